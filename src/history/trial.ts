@@ -1,0 +1,3 @@
+export interface TrialEvent {
+  type: 'trial';
+}

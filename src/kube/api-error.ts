@@ -1,0 +1,18 @@
+import {UserError} from '../user-error.js';
+
+/** The API server said no. The message is the server's own. */
+export class ApiError extends UserError {
+  override readonly name = 'ApiError';
+
+  constructor(
+    readonly code: number,
+    readonly reason: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function hasCode(error: unknown, ...codes: number[]): error is ApiError {
+  return error instanceof ApiError && codes.includes(error.code);
+}
