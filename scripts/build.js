@@ -1,12 +1,12 @@
 // Bundles src/ into dist/. Commands load their engines lazily, so splitting keeps `--help` quick.
-import {rm} from 'node:fs/promises';
+import {mkdir, rename, rm, writeFile} from 'node:fs/promises';
 import {join} from 'node:path';
 import {build} from 'esbuild';
 
 const root = join(import.meta.dirname, '..');
 if (process.argv.includes('--clean')) await rm(join(root, 'dist'), {recursive: true, force: true});
 
-await build({
+const {outputFiles} = await build({
   absWorkingDir: root,
   entryPoints: {cli: 'src/cli.ts'},
   outdir: 'dist',
@@ -20,4 +20,13 @@ await build({
     js: "import {createRequire as __createRequire} from 'node:module'; const require = __createRequire(import.meta.url);",
   },
   logLevel: 'warning',
+  write: false,
 });
+
+// A program that is running from dist/ must never load half a file, nor an entry point whose chunks aren't there yet.
+await mkdir(join(root, 'dist'), {recursive: true});
+const isEntry = ({path}) => Number(!/-\w{8}\.js$/.test(path));
+for (const {path, contents} of outputFiles.toSorted((a, b) => isEntry(a) - isEntry(b))) {
+  await writeFile(`${path}.${process.pid}`, contents);
+  await rename(`${path}.${process.pid}`, path);
+}

@@ -1,0 +1,54 @@
+import {Flags, type Interfaces} from '@oclif/core';
+import type {ConnectOptions} from '../kube/connect.js';
+import {durationFlag} from './duration.js';
+
+const helpGroup = 'KUBECTL';
+const text = (helpValue: string, summary: string): Interfaces.OptionFlag<string | undefined> =>
+  Flags.string({helpGroup, helpValue, summary});
+
+/** kubectl's own connection flags. */
+export const kubeFlags = {
+  namespace: Flags.string({char: 'n', helpValue: 'NAME', summary: "The namespace (default: the context's)."}),
+  kubeconfig: text('FILE', 'The kubeconfig to use.'),
+  context: text('NAME', 'The kubeconfig context to use.'),
+  cluster: text('NAME', 'The kubeconfig cluster to use.'),
+  user: text('NAME', 'The kubeconfig user to use.'),
+  server: Flags.string({helpGroup, char: 's', helpValue: 'URL', summary: "The API server's address."}),
+  token: text('TOKEN', 'A bearer token.'),
+  as: text('USER', 'A user to impersonate.'),
+  'as-group': Flags.string({
+    helpGroup,
+    helpValue: 'GROUP',
+    multiple: true,
+    multipleNonGreedy: true,
+    summary: 'A group to impersonate.',
+  }),
+  'as-uid': text('UID', 'A UID to impersonate.'),
+  'certificate-authority': text('FILE', "The server's certificate authority."),
+  'client-certificate': text('FILE', 'A client certificate.'),
+  'client-key': text('FILE', "That certificate's key."),
+  'tls-server-name': text('NAME', "The name on the server's certificate."),
+  'insecure-skip-tls-verify': Flags.boolean({helpGroup, summary: "Don't check that certificate."}),
+  'request-timeout': durationFlag({helpGroup, allowZero: true, summary: 'How long to wait for one request.'}),
+};
+
+export function connectOptions(flags: Partial<Interfaces.InferredFlags<typeof kubeFlags>>): ConnectOptions {
+  return {
+    kubeconfig: flags.kubeconfig,
+    context: flags.context,
+    cluster: flags.cluster,
+    user: flags.user,
+    namespace: flags.namespace,
+    server: flags.server,
+    token: flags.token,
+    as: flags.as,
+    asGroups: flags['as-group'],
+    asUid: flags['as-uid'],
+    certificateAuthority: flags['certificate-authority'],
+    clientCertificate: flags['client-certificate'],
+    clientKey: flags['client-key'],
+    tlsServerName: flags['tls-server-name'],
+    insecureSkipTlsVerify: flags['insecure-skip-tls-verify'],
+    requestTimeoutMs: flags['request-timeout'],
+  };
+}

@@ -1,0 +1,92 @@
+import {closeSync, createReadStream, openSync, writeFileSync} from 'node:fs';
+import {createInterface} from 'node:readline';
+import {messageOf, UserError} from '../user-error.js';
+import type {Entry} from './entry.js';
+import {isMap} from './object.js';
+
+const FORMAT = 'kubectl-reconcile-recording';
+const VERSION = 1;
+
+export interface Recorder {
+  write(entry: Entry): void;
+  /** Throws if anything could not be written. */
+  close(): void;
+}
+
+/** Each entry is written at once, so a run that is killed leaves all that it saw, and a slow disk piles nothing up. */
+export function startRecording(path: string, onFailure: () => void = () => {}): Recorder {
+  const refusal = (error: unknown): UserError =>
+    new UserError(`cannot write the recording ${path} (${messageOf(error)}). Give --record another path.`);
+  let file: number | undefined;
+  let failure: UserError | undefined;
+  try {
+    file = openSync(path, 'w', 0o600);
+    writeFileSync(file, `${JSON.stringify({format: FORMAT, version: VERSION})}\n`);
+  } catch (error) {
+    if (file !== undefined) closeSync(file);
+    throw refusal(error);
+  }
+  return {
+    write(entry) {
+      if (file === undefined || failure) return;
+      try {
+        writeFileSync(file, `${JSON.stringify(entry)}\n`);
+      } catch (error) {
+        failure = refusal(error);
+        onFailure();
+      }
+    },
+    close() {
+      if (file !== undefined) closeSync(file);
+      file = undefined;
+      if (failure) throw failure;
+    },
+  };
+}
+
+/** Streams a recording's entries. A last line that was cut off is left out: such a history has no `end` entry. */
+export async function* readRecording(path: string): AsyncGenerator<Entry> {
+  const input = createReadStream(path);
+  let number = 0;
+  let broken: number | undefined;
+  try {
+    for await (const line of createInterface({input, crlfDelay: Infinity})) {
+      number++;
+      if (number === 1) checkHeader(parse(line.replace(/^\uFEFF/, '')), path);
+      if (number === 1 || line.trim() === '') continue;
+      if (broken !== undefined) throw new UserError(`${path} is damaged: line ${broken} is not an entry.`);
+      const entry = parse(line);
+      if (isEntry(entry)) yield entry;
+      else broken = number;
+    }
+  } catch (error) {
+    throw error instanceof UserError ? error : new UserError(`cannot read ${path}: ${messageOf(error)}`);
+  } finally {
+    input.destroy();
+  }
+  if (number === 0) checkHeader(undefined, path);
+}
+
+function checkHeader(header: unknown, path: string): void {
+  if (!isMap(header) || header.format !== FORMAT) {
+    throw new UserError(`${path} is not a recording. Make one with --record.`);
+  }
+  if (header.version !== VERSION) {
+    const version = JSON.stringify(header.version);
+    throw new UserError(`${path} has format version ${version}, and this program reads ${VERSION}. Upgrade it.`);
+  }
+}
+
+function isEntry(value: unknown): value is Entry {
+  return (
+    isMap(value) && typeof value.type === 'string' && typeof value.seq === 'number' && typeof value.at === 'number'
+  );
+}
+
+function parse(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,148 @@
+import type {FieldChange} from '../history/diff.js';
+import type {Address} from '../history/write.js';
+import type {BurstNotice, ChangeNotice, ConflictNotice, Notice} from '../judge/notice.js';
+import {printable} from './printable.js';
+import type {Colour, Style} from './style.js';
+import {clip, count, duration, label, someOf, valueText, wrap} from './words.js';
+
+export interface LogLine {
+  at: number;
+  tag: string;
+  text: string;
+  details?: string[];
+  diff?: FieldChange[];
+}
+
+const MOST_FIELDS = 3;
+const TAG_WIDTH = 'metadata-only'.length;
+const INDENT = ' '.repeat('00:00:00.0 '.length + 2);
+const COLOURS: Record<string, Colour> = {
+  spec: 'cyan',
+  data: 'cyan',
+  added: 'blue',
+  deleted: 'blue',
+  burst: 'magenta',
+  Conflict: 'yellow',
+  AlreadyExists: 'yellow',
+  converged: 'green',
+  gap: 'red',
+};
+
+export function describeNotice(notice: Notice, qualified: boolean): LogLine {
+  const {at} = notice;
+  switch (notice.type) {
+    case 'change': {
+      const generation = notice.class === 'spec' && notice.generation ? `  gen ${notice.generation}` : '';
+      const text = label(notice.object, qualified) + generation + by([notice.writer]);
+      return {at, tag: tagOf(notice), text, diff: notice.event === 'modified' ? notice.diff : []};
+    }
+    case 'burst':
+      return describeBurst(notice, qualified);
+    case 'conflict':
+      return describeConflicts(notice, [notice], qualified);
+    case 'converged': {
+      const generation = notice.generation === undefined ? '' : `  gen ${notice.generation}`;
+      const took = notice.tookMs === undefined ? 'already at rest' : `in ${duration(notice.tookMs)}`;
+      return {at, tag: 'converged', text: `${label(notice.object, qualified)}${generation}  ${took}`};
+    }
+    case 'gap': {
+      const details = [`changes in the last ${duration(at - notice.since)} may have gone unseen: ${notice.reason}`];
+      return {at, tag: 'gap', text: notice.resource, details};
+    }
+  }
+}
+
+/** One counted line for `all`, which are like `first`. */
+export function describeFlood(first: ChangeNotice | ConflictNotice, all: Notice[], qualified: boolean): LogLine {
+  if (first.type === 'conflict') {
+    const conflicts = all.filter((notice) => notice.type === 'conflict');
+    return describeConflicts(first, conflicts, qualified);
+  }
+  const changes = all.filter((notice) => notice.type === 'change');
+  const names = [...new Set(changes.map(({object}) => label(object, qualified).slice(object.kind.length + 1)))];
+  const paths = first.event === 'modified' ? changes.flatMap(({diff}) => diff.map(({path}) => path)) : [];
+  return {
+    at: first.at,
+    tag: tagOf(first),
+    text: `${first.object.kind} ×${changes.length}${by(changes.map(({writer}) => writer))}`,
+    details: [someOf(names, 2), ...(paths.length > 0 ? [someOf(paths, 2)] : [])],
+  };
+}
+
+export function describeLongBurst({at, object, diff}: ChangeNotice, ageMs: number, qualified: boolean): LogLine {
+  return {at, tag: 'burst', text: `${label(object, qualified)}  still going after ${duration(ageMs)}`, diff};
+}
+
+function describeBurst(burst: BurstNotice, qualified: boolean): LogLine {
+  const {object, changes, durationMs, perSecond, generations, generationsSkipped, settledMs} = burst;
+  const classes = Object.entries(burst.classes).map(([name, amount]) => `${amount} ${name}`);
+  const outcome = [
+    generations ? count(generations, 'generation') : '',
+    generations && generationsSkipped !== undefined ? `${generationsSkipped} skipped` : '',
+    settledMs === undefined ? '' : `settled ${duration(settledMs)} after the last input`,
+  ].filter(Boolean);
+  return {
+    at: burst.at,
+    tag: 'burst',
+    text: `${label(object, qualified)}  ${changes} changes in ${duration(durationMs)} (${Math.round(perSecond)}/s)`,
+    details: [classes.join(', ') + by(burst.writers), ...(outcome.length > 0 ? [outcome.join(', ')] : [])],
+  };
+}
+
+function describeConflicts(first: ConflictNotice, all: ConflictNotice[], qualified: boolean): LogLine {
+  const {at, reason, client, verb = 'write', written, contended, subresource} = first;
+  const name = (address: Address): string =>
+    (qualified && address.namespace ? `${address.namespace}/` : '') + (address.name ?? '(unnamed)');
+  const names = all.map((conflict) => name(conflict.contended));
+  const what = written.resource === contended.resource ? '' : written.resource;
+  const object = [what, subresource].filter(Boolean).join('/');
+  return {
+    at,
+    tag: reason,
+    text: `${contended.resource} ${someOf(names, 2)}${all.length > 1 ? `  ×${all.length}` : ''}`,
+    details: [`${verb}${object && ` of ${object}`} by ${client}`],
+  };
+}
+
+function tagOf(change: ChangeNotice): string {
+  return change.event === 'modified' ? (change.class ?? 'modified') : change.event;
+}
+
+function by(writers: Array<string | undefined>): string {
+  const known = writers.filter((writer) => writer !== undefined);
+  return known.length === 0 ? '' : `  by ${someOf(known, 3)}`;
+}
+
+export function drawLine({at, tag, text, details = [], diff = []}: LogLine, style: Style): string {
+  const time = new Date(at);
+  const clock = `${time.toTimeString().slice(0, 8)}.${Math.floor(time.getMilliseconds() / 100)}`;
+  const head = `${clock} ${tag.padEnd(TAG_WIDTH)} `;
+  const painted = `${style.paint('dim', clock)} ${style.paint(COLOURS[tag] ?? 'dim', tag.padEnd(TAG_WIDTH))} `;
+  // The writer moves down whole, rather than leave a lone "by" at the end of the line.
+  const split = head.length + text.length > style.width ? text.indexOf('  by ') : -1;
+  const [title, more] = split === -1 ? [text, []] : [text.slice(0, split), [text.slice(split + 2)]];
+  const [first = '', ...rest] = wrap(title, style.width, head, INDENT);
+  const fields = diff.slice(0, MOST_FIELDS).flatMap((change) => drawField(change, style.width - INDENT.length));
+  if (diff.length > MOST_FIELDS) fields.push(`and ${count(diff.length - MOST_FIELDS, 'more field')}`);
+  const below = [
+    ...[...more, ...details].flatMap((detail) => wrap(detail, style.width, INDENT)),
+    ...fields.map((field) => INDENT + field),
+  ];
+  return [painted + first.slice(head.length), ...rest, ...below.map((line) => style.paint('dim', line))].join('\n');
+}
+
+/** On two lines where one won't do. Long values are cut so that the place where they differ shows. */
+function drawField({path, before, after}: FieldChange, width: number): string[] {
+  const name = printable(path);
+  let [was, now] = [printable(valueText(before)), printable(valueText(after))];
+  if (`${name}: ${was} → ${now}`.length <= width) return [`${name}: ${was} → ${now}`];
+  const room = width - '   → '.length;
+  if (was.length + now.length > room) {
+    let same = 0;
+    while (same < was.length && was[same] === now[same]) same++;
+    if (same > 12) [was, now] = [`…${was.slice(same - 8)}`, `…${now.slice(same - 8)}`];
+    was = clip(was, Math.max(Math.floor(room / 2), room - now.length));
+  }
+  const shortName = name.length < width ? name : `…${name.slice(2 - width)}`;
+  return [`${shortName}:`, `  ${was} → ${clip(now, room - was.length)}`];
+}

@@ -1,0 +1,84 @@
+import type {RunEnded} from '../history/entry.js';
+import {History} from '../history/history.js';
+import {startRecording} from '../history/recording.js';
+import {Judge} from '../judge/judge.js';
+import type {Notice} from '../judge/notice.js';
+import type {Report} from '../judge/report.js';
+import {printerFor, type Output} from './printer.js';
+import {startProgress, type Progress} from './progress.js';
+
+export interface SessionOptions {
+  output: Output;
+  /** Where to save the history. */
+  record?: string;
+  /** Whether text output has a live log. */
+  live: boolean;
+}
+
+/** One run's history, wired to the judge, the recording and the screen. */
+export interface Session {
+  history: History;
+  judge: Judge;
+  progress: Progress;
+  /** Aborted if the recording can no longer be written. `finish` then throws. */
+  failed: AbortSignal;
+  /** Ends the history, closes the recording and prints the report. */
+  finish(reason: RunEnded['reason']): Promise<Report>;
+  /** Stops with no report. It does nothing after `finish`, so it suits a `finally`. */
+  abandon(): void;
+}
+
+const TICK_MS = 100;
+
+// eslint-disable-next-line @typescript-eslint/require-await -- a bad path is a rejection, as in the other set-up steps
+export async function openSession({output, record, live}: SessionOptions): Promise<Session> {
+  const failure = new AbortController();
+  const recorder = record === undefined ? undefined : startRecording(record, () => failure.abort());
+  const [history, judge, progress] = [new History(), new Judge(), startProgress()];
+  const printer = printerFor(output, live, process.stdout);
+  let open = true;
+
+  const show = (notices: Notice[]): void => notices.forEach((notice) => printer.notice(notice));
+  history.listen((entry) => {
+    if (!open) return;
+    recorder?.write(entry);
+    show(judge.take(entry));
+  });
+  const ticker = setInterval(() => {
+    show(judge.advance(Date.now()));
+    printer.tick();
+  }, TICK_MS).unref();
+
+  const close = (): void => {
+    open = false;
+    clearInterval(ticker);
+    progress.stop();
+  };
+  return {
+    history,
+    judge,
+    progress,
+    failed: failure.signal,
+    // eslint-disable-next-line @typescript-eslint/require-await -- likewise for a full disk
+    async finish(reason) {
+      history.append({type: 'end', reason});
+      close();
+      const report = judge.report();
+      printer.report(report);
+      recorder?.close();
+      return report;
+    },
+    abandon() {
+      close();
+      try {
+        recorder?.close();
+      } catch {
+        // Whatever made the caller give up is the error to show.
+      }
+    },
+  };
+}
+
+export function exitCodeOf({verdict}: Pick<Report, 'verdict'>): number {
+  return {pass: 0, fail: 1, inconclusive: 3}[verdict];
+}

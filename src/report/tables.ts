@@ -1,0 +1,76 @@
+import Table from 'cli-table3';
+import type {ObjectSummary, ScenarioResult} from '../judge/report.js';
+import {printable} from './printable.js';
+import type {Colour, Style} from './style.js';
+import {count, label, wrap} from './words.js';
+
+export const VERDICT_COLOURS: Record<ScenarioResult['verdict'], Colour> = {
+  pass: 'green',
+  fail: 'red',
+  inconclusive: 'yellow',
+  skipped: 'dim',
+};
+
+const MOST_ROWS = 20;
+const ROLES = ['target', 'input', 'child'];
+
+/** If there are too many objects, the targets and then the busiest are shown. */
+export function drawObjects(objects: ObjectSummary[], qualified: boolean, style: Style): string[] {
+  if (objects.length === 0) return [];
+  const rejected = (row: ObjectSummary): number => (row.conflicts ?? 0) + (row.alreadyExists ?? 0);
+  const busiest = objects.toSorted(
+    (a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role) || rejected(b) - rejected(a) || b.changes - a.changes,
+  );
+  const shown = new Set(busiest.slice(0, MOST_ROWS));
+  const rows = objects
+    .filter((row) => shown.has(row))
+    .map((row) => [
+      label(row.object, qualified) + (row.role === 'input' ? ' (input)' : ''),
+      String(row.changes),
+      String(row.bursts),
+      row.conflicts === null && row.alreadyExists === null ? '?' : String(rejected(row)),
+      row.state,
+    ]);
+  const table = draw(['Object', 'Changes', 'Bursts', '409s', 'State'], rows, [1, 2, 3], style);
+  const hidden = objects.length - shown.size;
+  return hidden === 0 ? [table] : [table, `and ${count(hidden, 'more object')}; -o json lists them`];
+}
+
+export function drawScenarios(scenarios: ScenarioResult[], style: Style): string[] {
+  if (scenarios.length === 0) return [];
+  const notes = scenarios.some(({reason}) => reason);
+  const rows = scenarios.map(({name, trials, verdict, reason}) => [
+    ...[name, String(trials), verdict],
+    ...(notes ? [reason ?? ''] : []),
+  ]);
+  return [draw(['Scenario', 'Trials', 'Verdict', ...(notes ? ['Why'] : [])], rows, [1], style)];
+}
+
+function draw(head: string[], rows: string[][], numeric: number[], style: Style): string {
+  const widths = head.map((title, column) =>
+    Math.max(title.length, ...rows.map((row) => printable(row[column] ?? '').length)),
+  );
+  const room = style.width - 3 * head.length - 1;
+  while (widths.reduce((sum, width) => sum + width) > room) {
+    const widest = Math.max(...widths);
+    widths[widths.lastIndexOf(widest)] = widest - 1;
+  }
+  const table = new Table({
+    head: head.map((title) => style.paint('bold', title)),
+    colAligns: head.map((_, column) => (numeric.includes(column) ? 'right' : 'left')),
+    style: {head: [], border: [], compact: true},
+  });
+  for (const row of rows) {
+    table.push(
+      row.map((text, column) => {
+        if (head[column] === 'Verdict') return style.paint(VERDICT_COLOURS[text as ScenarioResult['verdict']], text);
+        const width = widths[column] ?? 1;
+        const pieces = new RegExp(`.{1,${width}}`, 'gu');
+        return wrap(text, width)
+          .flatMap((line) => line.match(pieces) ?? [''])
+          .join('\n');
+      }),
+    );
+  }
+  return table.toString();
+}

@@ -1,0 +1,108 @@
+import type {Finding, Mask, Report} from '../judge/report.js';
+import {printable} from './printable.js';
+import {PLAIN, type Style} from './style.js';
+import {drawObjects, drawScenarios, VERDICT_COLOURS} from './tables.js';
+import {count, duration, label, someOf, wrap} from './words.js';
+
+const INDENT = '    ';
+const MOST_RESIDUE = 5;
+const MOST_MASKS = 8;
+
+/** The report as text. What matters most comes last, where the eye lands. */
+export function drawReport(report: Report, style: Style = PLAIN): string {
+  const qualified = new Set(report.objects.flatMap(({object}) => object.namespace ?? [])).size > 1;
+  const findings = report.findings.toSorted((a, b) => Number(isFault(a)) - Number(isFault(b)));
+  const blocks = [
+    [...drawObjects(report.objects, qualified, style), ...drawScenarios(report.scenarios, style)],
+    drawCounts(report, style),
+    drawList('Left out of comparisons', describeMasks(report.masks), style),
+    drawList('Residue, which is harmless', firstOf(report.residue, MOST_RESIDUE), style),
+    drawList('Not covered', report.limits, style),
+    ...findings.map((finding) => drawFinding(finding, qualified, style)),
+    drawList(
+      report.verdict === 'inconclusive' ? 'Why there is no verdict' : 'Also in the way of a pass',
+      report.reasons,
+      style,
+    ),
+    drawVerdict(report, style),
+  ];
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+}
+
+function isFault({severity, allowed}: Finding): boolean {
+  return severity === 'error' && !allowed;
+}
+
+function drawCounts({counts, sources, command}: Report, {width}: Style): string[] {
+  const {changes, bursts, gaps, conflicts, alreadyExists} = counts;
+  const seenBy = sources.filter((source) => !source.unavailable).map(({name, coverage}) => `${name}: ${coverage}`);
+  const sandbox = command === 'stress' ? ', use --sandbox' : '';
+  const rejected =
+    conflicts === null && alreadyExists === null
+      ? 'not observable, since a watch never shows a rejected write. To see them, start the controller with ' +
+        `"-- COMMAND"${sandbox} or give --audit-log FILE.`
+      : `${conflicts ?? 'unknown'} Conflict, ${alreadyExists ?? 'unknown'} AlreadyExists (${someOf(seenBy, 5)})`;
+  return [
+    ...wrap([count(changes, 'change'), count(bursts, 'burst'), count(gaps, 'gap')].join(', '), width, 'Seen: '),
+    ...wrap(rejected, width, '409s: '),
+    ...sources.flatMap(({name, unavailable}) =>
+      unavailable ? wrap(`${name} is unavailable: ${unavailable}`, width, '      ') : [],
+    ),
+  ];
+}
+
+/** One item a reason. */
+function describeMasks(masks: Mask[]): string[] {
+  const byReason = new Map<string, string[]>();
+  for (const {object, path, reason} of masks)
+    byReason.set(reason, [...(byReason.get(reason) ?? []), `${object} ${path}`]);
+  const items = [...byReason].map(([reason, fields]) => `${reason}: ${someOf(fields, 3)}`);
+  return firstOf(items, MOST_MASKS);
+}
+
+function firstOf(items: string[], most: number): string[] {
+  return items.length <= most
+    ? items
+    : [...items.slice(0, most), `and ${items.length - most} more; -o json lists them`];
+}
+
+function drawList(title: string, items: string[], style: Style): string[] {
+  if (items.length === 0) return [];
+  return [style.paint('bold', `${title}:`), ...items.flatMap((item) => wrap(item, style.width, '  - '))];
+}
+
+function drawFinding(finding: Finding, qualified: boolean, style: Style): string[] {
+  const {rule, severity, object, message, details = [], steps = [], scenarios = [], advice, replay, allowed} = finding;
+  const notes = [...scenarios, ...(severity === 'warning' ? ['warning'] : []), ...(allowed ? ['allowed'] : [])];
+  const title = isFault(finding)
+    ? style.paint('red', `✗ ${printable(rule)}`)
+    : style.paint('yellow', `! ${printable(rule)}`);
+  return [
+    `${title}  ${printable(label(object, qualified) + (notes.length > 0 ? `  (${notes.join(', ')})` : ''))}`,
+    ...wrap(message, style.width, INDENT),
+    ...details.flatMap((detail) => wrap(detail, style.width, INDENT, `${INDENT}  `)),
+    ...steps.flatMap((step, index) => wrap(step, style.width, `${INDENT}${index + 1}. `)),
+    ...(advice ? wrap(advice, style.width, INDENT) : []),
+    // On one line, so that it can be pasted.
+    ...(replay ? [`${INDENT}Replay: ${printable(replay)}`] : []),
+  ];
+}
+
+function drawVerdict({verdict, subject, findings, durationMs, seed}: Report, style: Style): string[] {
+  const errors = findings.filter(isFault).length;
+  const allowed = findings.filter((finding) => finding.allowed).length;
+  const warnings = findings.length - errors - allowed;
+  const facts = [
+    errors > 0 && count(errors, 'error'),
+    warnings > 0 && count(warnings, 'warning'),
+    allowed > 0 && `${allowed} allowed`,
+    duration(durationMs),
+    seed !== undefined && `seed ${seed}`,
+  ].filter(Boolean);
+  const word = verdict.toUpperCase();
+  const [first = '', ...rest] = wrap(`${subject}  (${facts.join(', ')})`, style.width, `${word}  `);
+  return [style.paint('bold', style.paint(VERDICT_COLOURS[verdict], word)) + first.slice(word.length), ...rest];
+}
