@@ -1,0 +1,99 @@
+import http, {type OutgoingHttpHeaders} from 'node:http';
+import https from 'node:https';
+import {isIP} from 'node:net';
+import {checkServerIdentity, createSecureContext, type PeerCertificate} from 'node:tls';
+import {UserError} from '../user-error.js';
+import type {Cluster} from './cluster.js';
+import {credentialsFor, impersonation, readPem, type Credential} from './credentials.js';
+import type {Endpoint} from './endpoint.js';
+import {agentFor, hostOf, proxyFor} from './proxy.js';
+
+export type Transport = Pick<Cluster, 'server' | 'open' | 'close'> & {
+  /** The server, and the proxy if there is one, for messages. */
+  route: string;
+};
+
+/** Sockets, TLS and identity for one server. */
+export async function transportTo(endpoint: Endpoint, userAgent: string): Promise<Transport> {
+  const {url, cluster, user} = endpoint;
+  const closed = new AbortController();
+  const ca = await readPem(
+    'certificate authority',
+    cluster['certificate-authority-data'],
+    cluster['certificate-authority'],
+  );
+  const credentials = await credentialsFor(endpoint, ca, closed.signal);
+  const proxy = proxyFor(url, cluster['proxy-url'], process.env);
+  const agent = await agentFor(url, proxy);
+  const prefix = url.pathname.replace(/\/+$/, '');
+  const server = url.origin + prefix;
+  const certifiedName = cluster['tls-server-name'] ?? hostOf(url);
+  const base: https.RequestOptions = {
+    agent,
+    host: hostOf(url),
+    port: url.port || undefined,
+    ca,
+    rejectUnauthorized: !cluster['insecure-skip-tls-verify'],
+    // SNI cannot carry an address, so the name to verify is given apart from it.
+    servername: isIP(certifiedName) ? '' : certifiedName,
+    checkServerIdentity: (_host: string, certificate: PeerCertificate) =>
+      checkServerIdentity(certifiedName, certificate),
+  };
+  const identity = impersonation(user);
+  const checked = new WeakSet<Credential>();
+  const live = new Set<http.ClientRequest>();
+
+  return {
+    server,
+    route: proxy ? `${server} (through the proxy ${proxy.host})` : server,
+
+    async open(method, pathAndQuery, given) {
+      const credential = await credentials.get();
+      if (closed.signal.aborted) throw new UserError(`The connection to ${server} is closed.`);
+      if (!checked.has(credential)) checked.add(usable(credential));
+
+      const headers: OutgoingHttpHeaders = {'user-agent': userAgent};
+      for (const [name, value] of Object.entries(given)) if (value !== undefined) headers[name.toLowerCase()] = value;
+      // Both describe the caller's own hop, and its token is not for this server.
+      delete headers.host;
+      delete headers.authorization;
+      Object.assign(headers, identity, credential.authorization && {authorization: credential.authorization});
+
+      const options = {
+        ...base,
+        method,
+        path: prefix + pathAndQuery,
+        headers,
+        cert: credential.cert,
+        key: credential.key,
+      };
+      const request = (url.protocol === 'https:' ? https : http).request(options);
+      live.add(request);
+      request.once('close', () => live.delete(request));
+      request.once('response', ({statusCode}) => {
+        if (statusCode === 401) credentials.refused(credential);
+      });
+      return request;
+    },
+
+    close() {
+      closed.abort();
+      for (const request of live) request.on('error', () => undefined).destroy();
+      agent.destroy();
+    },
+  };
+}
+
+/** Node would throw its own, obscure errors for these, some of them from inside a proxy agent's callback. */
+function usable(credential: Credential): Credential {
+  const {authorization = '', cert, key} = credential;
+  if (/[^\x20-\x7e]/.test(authorization)) {
+    throw new UserError('The token holds a line break or another character that HTTP cannot carry. Copy it again.');
+  }
+  try {
+    if (cert) createSecureContext({cert, key});
+  } catch {
+    throw new UserError('The client certificate and key are not a matching PEM pair. Check them in the kubeconfig.');
+  }
+  return credential;
+}

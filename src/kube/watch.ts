@@ -1,0 +1,130 @@
+import type {ClientRequest, IncomingMessage} from 'node:http';
+import {isMap, type KubeObject} from '../history/object.js';
+import {UserError} from '../user-error.js';
+import {ApiError} from './api-error.js';
+import {pathOf, type Cluster, type ResourceType} from './cluster.js';
+import {LineSplitter} from './lines.js';
+import type {Selection} from './list.js';
+import {networkError, refusalOf, send} from './reply.js';
+
+export type Change = 'added' | 'modified' | 'deleted';
+
+export interface WatchOptions extends Selection {
+  resourceVersion: string;
+  idleTimeoutMs: number;
+  signal: AbortSignal;
+  onOpen(): void;
+  onEvent(event: Change | 'bookmark', object: KubeObject): void;
+}
+
+export type WatchEnd =
+  | {how: 'closed'}
+  | {how: 'failed'; error: UserError}
+  /** Resuming would skip the unreadable event, or meet it again. */
+  | {how: 'garbled'};
+
+const EVENTS = new Map<unknown, Change | 'bookmark'>([
+  ['ADDED', 'added'],
+  ['MODIFIED', 'modified'],
+  ['DELETED', 'deleted'],
+  ['BOOKMARK', 'bookmark'],
+]);
+
+/** One watch request, to its end. Trouble with the server is a result; only an exception from a callback rejects. */
+export async function watch(cluster: Cluster, type: ResourceType, options: WatchOptions): Promise<WatchEnd> {
+  const {signal, idleTimeoutMs} = options;
+  const failed = (error: unknown): WatchEnd => ({how: 'failed', error: networkError(error, cluster.server)});
+  let request: ClientRequest;
+  try {
+    request = await cluster.open('GET', watchPath(type, options), {accept: 'application/json'});
+  } catch (error) {
+    return failed(error);
+  }
+
+  let finish: (end: WatchEnd) => void = () => undefined;
+  const abort = (): void => finish({how: 'closed'});
+  const idle = setTimeout(
+    () => finish(failed(new UserError(`The watch of ${type.resource} was silent for ${idleTimeoutMs / 1000}s.`))),
+    idleTimeoutMs,
+  );
+  let over = false;
+  try {
+    return await new Promise<WatchEnd>((resolve, reject) => {
+      finish = (end) => {
+        over = true;
+        resolve(end);
+      };
+      const guarded = (step: () => void): void => {
+        try {
+          if (!over) step();
+        } catch (error) {
+          over = true;
+          reject(error instanceof Error ? error : new Error(String(error)));
+        }
+      };
+      const read = async (response: IncomingMessage): Promise<void> => {
+        if (response.statusCode !== 200) throw await refusalOf(response, cluster.server);
+        const lines = new LineSplitter();
+        response.on('error', (error) => finish(failed(error)));
+        response.on('end', () =>
+          finish(lines.midLine ? failed(new UserError('The watch ended inside an event.')) : {how: 'closed'}),
+        );
+        response.on('data', (chunk: Buffer) =>
+          guarded(() => {
+            idle.refresh();
+            for (const line of lines.split(chunk)) {
+              const end = deliver(line, options);
+              if (end) finish(end);
+              if (over) return;
+            }
+          }),
+        );
+        guarded(() => options.onOpen());
+      };
+      send(request)
+        .then(read)
+        .catch((error: unknown) => finish(failed(error)));
+      signal.addEventListener('abort', abort);
+      if (signal.aborted) abort();
+    });
+  } finally {
+    clearTimeout(idle);
+    signal.removeEventListener('abort', abort);
+    // Does nothing to a request that ended well, whose socket is kept for the next.
+    request.destroy();
+  }
+}
+
+function watchPath(type: ResourceType, options: WatchOptions): string {
+  const {namespace, labelSelector, fieldSelector, resourceVersion, idleTimeoutMs} = options;
+  // The server ends each watch before our idle timeout would, so that silence can only mean a dead connection.
+  const timeoutSeconds = Math.max(1, Math.floor((idleTimeoutMs / 1000) * (0.5 + Math.random() / 4)));
+  const query = new URLSearchParams({
+    watch: 'true',
+    allowWatchBookmarks: 'true',
+    resourceVersion,
+    timeoutSeconds: String(timeoutSeconds),
+    ...(labelSelector && {labelSelector}),
+    ...(fieldSelector && {fieldSelector}),
+  });
+  return `${pathOf(type, namespace)}?${query.toString()}`;
+}
+
+function deliver(line: string, options: WatchOptions): WatchEnd | undefined {
+  let parsed: unknown;
+  try {
+    parsed = JSON.parse(line);
+  } catch {
+    return {how: 'garbled'};
+  }
+  if (!isMap(parsed) || !isMap(parsed.object)) return {how: 'garbled'};
+  const {type, object} = parsed;
+  if (type === 'ERROR') {
+    const {code = 500, reason = '', message = ''} = object as {code?: number; reason?: string; message?: string};
+    return {how: 'failed', error: new ApiError(code, reason, message)};
+  }
+  const event = EVENTS.get(type);
+  if (!event || !isMap(object.metadata) || typeof object.metadata.resourceVersion !== 'string') return {how: 'garbled'};
+  options.onEvent(event, object as unknown as KubeObject);
+  return undefined;
+}
