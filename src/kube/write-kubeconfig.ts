@@ -1,0 +1,29 @@
+import {rm, writeFile} from 'node:fs/promises';
+
+export interface KubeconfigFields {
+  /** Of the context, the cluster and the user. */
+  name: string;
+  server: string;
+  /** PEM. */
+  ca: string;
+  token: string;
+  namespace?: string;
+}
+
+/** Writes a kubeconfig that only its owner can read. */
+export async function writeKubeconfig(
+  path: string,
+  {name, server, ca, token, namespace}: KubeconfigFields,
+): Promise<void> {
+  const config = {
+    apiVersion: 'v1',
+    kind: 'Config',
+    'current-context': name,
+    clusters: [{name, cluster: {server, 'certificate-authority-data': Buffer.from(ca).toString('base64')}}],
+    users: [{name, user: {token}}],
+    contexts: [{name, context: {cluster: name, user: name, namespace}}],
+  };
+  // The mode applies only to a new file.
+  await rm(path, {force: true});
+  await writeFile(path, `${JSON.stringify(config, null, 2)}\n`, {mode: 0o600, flag: 'wx'});
+}

@@ -1,0 +1,38 @@
+import {execFileSync} from 'node:child_process';
+import {readdirSync, readFileSync} from 'node:fs';
+
+export interface ProcessRow {
+  pid: number;
+  parent: number;
+  group: number;
+}
+
+/** Every running process. Zombies are left out: in a container, nothing may ever reap them. */
+export function runningProcesses(): ProcessRow[] {
+  return (process.platform === 'linux' ? fromProc() : fromPs())
+    .filter(([, state]) => state !== undefined && !/^[ZX]/.test(state))
+    .map(([pid, , parent, group]) => ({pid: Number(pid), parent: Number(parent), group: Number(group)}));
+}
+
+function fromProc(): string[][] {
+  return readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .map((pid) => {
+      try {
+        const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
+        // The command's name, in brackets, may hold spaces and brackets.
+        const [state = '', parent = '', group = '', ...rest] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+        // The first thread shows as a zombie while the others still hold the process's files and ports.
+        const threads = Number(rest[14]);
+        return [pid, threads > 1 ? 'R' : state, parent, group];
+      } catch {
+        return [];
+      }
+    });
+}
+
+function fromPs(): string[][] {
+  return execFileSync('ps', ['-A', '-o', 'pid=', '-o', 'state=', '-o', 'ppid=', '-o', 'pgid='], {encoding: 'utf8'})
+    .split('\n')
+    .map((line) => line.trim().split(/\s+/));
+}

@@ -1,0 +1,131 @@
+import {spawn} from 'node:child_process';
+import {once} from 'node:events';
+import {existsSync} from 'node:fs';
+import {createInterface} from 'node:readline';
+import {setTimeout as sleep} from 'node:timers/promises';
+import {messageOf, UserError} from '../user-error.js';
+import {runningProcesses} from './process-table.js';
+import {startWatchdog} from './watchdog.js';
+
+const KEPT_LINES = 40;
+const GRACE_MS = 5000;
+/** A process that outlasts SIGKILL by this long is not ours to kill (sudo) or is stuck in the kernel. */
+const KILL_WAIT_MS = 10_000;
+/** How long to wait for the last output, since a surviving child can hold the pipes open for ever. */
+const DRAIN_MS = 250;
+
+export interface Exit {
+  code: number | null;
+  signal: NodeJS.Signals | null;
+}
+
+export interface SpawnOptions {
+  /** The whole environment. Defaults to ours. */
+  env?: NodeJS.ProcessEnv;
+  cwd?: string;
+  /** Each line of stdout and stderr. */
+  onLine?: (line: string) => void;
+}
+
+/** A command and everything that it starts. */
+export interface ProcessTree {
+  readonly pid: number;
+  /** The command itself has ended. Its children may live on until `stop` or `kill`. */
+  readonly exited: Promise<Exit>;
+  lastLines(): string[];
+  /** SIGTERM, then SIGKILL after the grace period. Resolves once the whole tree is gone. */
+  stop(graceMs?: number): Promise<void>;
+  kill(): Promise<void>;
+}
+
+/** Starts a command in its own process group: Ctrl-C reaches only us, and the group dies with us, however we die. */
+export async function spawnTree(command: string, args: string[], options: SpawnOptions = {}): Promise<ProcessTree> {
+  const watchdog = await startWatchdog('kill -s KILL -- "-$1"');
+  let child;
+  try {
+    child = spawn(command, args, {env: options.env, cwd: options.cwd, detached: true, stdio: ['ignore', 'pipe', 'pipe']});
+    if (child.pid !== undefined) watchdog.arm(String(child.pid));
+    await once(child, 'spawn');
+  } catch (error) {
+    await watchdog.dismiss();
+    throw new UserError(`Can't start "${command}": ${whyNotStarted(error, command, options.cwd)}`);
+  }
+  const pid = child.pid!;
+  const outputs = [child.stdout, child.stderr];
+
+  const lines: string[] = [];
+  for (const input of outputs) {
+    createInterface({input, crlfDelay: Infinity}).on('line', (line) => {
+      if (lines.push(line) > KEPT_LINES) lines.shift();
+      options.onLine?.(line);
+    });
+  }
+
+  const groups = new Set([pid]);
+  const closed = new Promise((resolve) => child.once('close', resolve));
+  const exited = new Promise<Exit>((resolve) => child.once('exit', (code, signal) => resolve({code, signal}))).then(
+    async (exit) => {
+      await Promise.race([closed, sleep(DRAIN_MS, undefined, {ref: false})]);
+      // An empty group's id can be given to a stranger, so forget it now.
+      if (!refresh(groups)) await watchdog.dismiss();
+      return exit;
+    },
+  );
+
+  async function kill(): Promise<void> {
+    const deadline = performance.now() + KILL_WAIT_MS;
+    while (refresh(groups) && performance.now() < deadline) {
+      send(groups, 'SIGKILL');
+      await sleep(10);
+    }
+    if (groups.size === 0) await exited;
+    for (const output of outputs) output.destroy();
+    await watchdog.dismiss();
+  }
+
+  async function stop(graceMs = GRACE_MS): Promise<void> {
+    const deadline = performance.now() + graceMs;
+    if (refresh(groups)) send(groups, 'SIGTERM');
+    while (refresh(groups) && performance.now() < deadline) await sleep(25);
+    await kill();
+  }
+
+  return {pid, exited, lastLines: () => [...lines], stop, kill};
+}
+
+export function describeExit({code, signal}: Exit): string {
+  return signal === null ? `exited with code ${code}` : `was killed by ${signal}`;
+}
+
+/** Adds the groups that descendants have made for themselves, drops the empty ones, and tells if any are left. */
+function refresh(groups: Set<number>): boolean {
+  if (groups.size === 0) return false;
+  const table = runningProcesses();
+  const members = new Set(table.filter((row) => groups.has(row.group)));
+  groups.clear();
+  for (const member of members) {
+    groups.add(member.group);
+    for (const row of table) if (row.parent === member.pid) members.add(row);
+  }
+  return groups.size > 0;
+}
+
+function send(groups: Set<number>, signal: NodeJS.Signals): void {
+  for (const group of groups) {
+    try {
+      process.kill(-group, signal);
+    } catch {
+      // It ended after we looked.
+    }
+  }
+}
+
+function whyNotStarted(error: unknown, command: string, cwd: string | undefined): string {
+  const {code} = error as NodeJS.ErrnoException;
+  if (cwd !== undefined && !existsSync(cwd)) return `the folder ${cwd} does not exist.`;
+  if (code === 'EACCES') return 'it is not executable. Run chmod +x on it, or name its interpreter first.';
+  if (code !== 'ENOENT') return messageOf(error);
+  if (existsSync(command) && command.includes('/')) return 'the interpreter that it asks for was not found.';
+  if (/\s/.test(command)) return 'command not found. Give each argument as its own word, or use sh -c.';
+  return command.includes('/') ? 'no such file. Check the path.' : 'command not found. Check its spelling and PATH.';
+}

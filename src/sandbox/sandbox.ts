@@ -1,0 +1,125 @@
+import {SIMULATED_NODE} from '../history/tool.js';
+import type {Cluster} from '../kube/cluster.js';
+import {connect} from '../kube/connect.js';
+import {makeScratchDir} from '../process/scratch.js';
+import {startApiServer, startEtcd, waitForApiServer} from './api-server.js';
+import {findBinaries} from './binaries.js';
+import type {Binaries} from './binary-folder.js';
+import {Components, PortTaken} from './components.js';
+import {limitsOf, parseControllers, runs, type ControllerList} from './controller-list.js';
+import {checkControllerNames, startControllers} from './controllers.js';
+import {writeFiles} from './files.js';
+import {startNode} from './node.js';
+import {freePorts} from './ports.js';
+
+const PORT_ATTEMPTS = 5;
+
+export interface SandboxOptions {
+  /** `1.34` or `1.34.3`. */
+  version?: string;
+  /** A folder that holds the binaries. */
+  assets?: string;
+  /** As kube-controller-manager's `--controllers`, or `none`. */
+  controllers?: string;
+  /** Runs before the controllers start. Install CRDs here: the garbage collector is slow to notice later ones. */
+  prepare?: (cluster: Cluster) => Promise<void>;
+  progress?: (text: string) => void;
+  /** Cancels the start. It has no effect on a sandbox that has started, which its owner may still need to clean up. */
+  signal?: AbortSignal;
+}
+
+/** A throw-away real control plane with one simulated node. */
+export interface Sandbox {
+  /** The path of the administrator's kubeconfig. */
+  kubeconfig: string;
+  cluster: Cluster;
+  /** The path of the audit log: one line at Metadata level for each completed write. */
+  auditLog: string;
+  version: string;
+  binaries: Binaries;
+  collectsGarbage: boolean;
+  /** Sentences on what can't be checked here. */
+  limits: string[];
+  /** Resolves with a message if a component ends by itself. */
+  failure: Promise<string>;
+  stop(): Promise<void>;
+}
+
+/** Resolves once the API server, the node and the controllers are all at work. */
+export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
+  const asked = parseControllers(options.controllers);
+  options.progress?.('Looking for the Kubernetes binaries');
+  const binaries = await findBinaries(options);
+  if (binaries.controllerManager) await checkControllerNames(binaries.controllerManager, asked);
+
+  const controllers = binaries.controllerManager ? asked : [];
+  const limits = limitsOf(controllers);
+  if (controllers.length < asked.length) {
+    limits.unshift(
+      `${binaries.folder} has no kube-controller-manager. To get one, install micromamba and stop using that folder, or add the binary to it.`,
+    );
+  }
+
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return {...(await launch(binaries, controllers, options)), limits};
+    } catch (error) {
+      if (!(error instanceof PortTaken) || attempt === PORT_ATTEMPTS) throw error;
+    }
+  }
+}
+
+async function launch(
+  binaries: Binaries,
+  controllers: ControllerList,
+  {prepare, progress, signal}: SandboxOptions,
+): Promise<Omit<Sandbox, 'limits'>> {
+  signal?.throwIfAborted();
+  const dir = await makeScratchDir();
+  const components = new Components(dir.path, signal);
+  const running = new AbortController();
+  const connections: Cluster[] = [];
+  let stopped: Promise<void> | undefined;
+  const stop = () =>
+    (stopped ??= (async () => {
+      running.abort();
+      for (const connection of connections) connection.close();
+      await components.kill();
+      await dir.remove();
+    })());
+
+  try {
+    progress?.(`Starting etcd and kube-apiserver ${binaries.version}`);
+    const ports = await freePorts();
+    const files = await writeFiles(dir.path, `https://127.0.0.1:${ports.apiServer}`);
+    await startEtcd(components, binaries, files, ports);
+    await startApiServer(components, binaries, files, ports);
+    const cluster = await connect({kubeconfig: files.kubeconfigs.admin});
+    connections.push(cluster);
+    await waitForApiServer(components, cluster);
+
+    const nodeCluster = await connect({kubeconfig: files.kubeconfigs.node, name: SIMULATED_NODE});
+    connections.push(nodeCluster);
+    await startNode(nodeCluster, binaries.version, running.signal);
+    await prepare?.(cluster);
+
+    if (binaries.controllerManager && controllers.length > 0) {
+      progress?.('Starting the built-in controllers');
+      await startControllers(components, binaries.controllerManager, controllers, files, cluster);
+    }
+    signal?.throwIfAborted();
+    return {
+      kubeconfig: files.kubeconfigs.admin,
+      cluster,
+      auditLog: files.auditLog,
+      version: binaries.version,
+      binaries,
+      collectsGarbage: runs(controllers, 'garbagecollector'),
+      failure: components.failure,
+      stop,
+    };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}

@@ -1,0 +1,24 @@
+import {UserError} from '../user-error.js';
+
+export const DEFAULT_VERSION = '1.34';
+
+/** `1.31` or `1.31.4`, from what the user typed. */
+export function parseVersion(text: string): string {
+  const version = /^v?(\d+\.\d+(?:\.\d+)?)$/.exec(text.trim().replace(/^(v?\d+\.\d+)\.[x*]$/, '$1'))?.[1];
+  if (version === undefined) {
+    throw new UserError(`"${text}" is not a Kubernetes version. Give --kubernetes-version as 1.34 or 1.34.3.`);
+  }
+  return version;
+}
+
+/** Whether `version` is the wanted one, or a patch release of it. */
+export function satisfies(version: string, wanted: string): boolean {
+  return `${version}.`.startsWith(`${wanted}.`);
+}
+
+/** The full releases that satisfy `wanted`, newest first. */
+export function candidates(versions: string[], wanted: string): string[] {
+  return versions
+    .filter((version) => /^\d+\.\d+\.\d+$/.test(version) && satisfies(version, wanted))
+    .sort((a, b) => b.localeCompare(a, 'en', {numeric: true}));
+}
