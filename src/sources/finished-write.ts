@@ -1,0 +1,46 @@
+import type {Verb, Write} from '../history/write.js';
+import type {BodyFacts} from './body-facts.js';
+import {parseRejection} from './rejection.js';
+
+/** `at` is when the request ended, in epoch milliseconds. */
+export type OnWrite = (write: Write, at: number) => void;
+
+/** What a source knows of a write without reading its bodies. */
+export type WriteHead = Pick<
+  Write,
+  'source' | 'id' | 'startedAt' | 'user' | 'agent' | 'resource' | 'namespace' | 'name' | 'subresource' | 'code'
+> & {verb: Verb};
+
+/** Whether the request's body is DeleteOptions, or holds them, rather than the object or a patch. */
+export function sendsDeleteOptions({verb, subresource}: Pick<Write, 'verb' | 'subresource'>): boolean {
+  return verb === 'delete' || verb === 'deletecollection' || subresource === 'eviction';
+}
+
+/** `knownVersion` is a version that the object is known to have had before the request began. */
+export function finishedWrite(head: WriteHead, sent: BodyFacts, reply: BodyFacts, knownVersion?: string): Write {
+  const failed = head.code >= 400;
+  const stored = failed || head.verb === 'deletecollection' ? {} : reply;
+  const name = head.name ?? (head.verb === 'create' ? (sent.name ?? stored.name) : undefined);
+  const write: Write = {
+    ...head,
+    name,
+    // An object keeps its generateName for life; it bears on a write only when it chose the name.
+    generateName: head.verb === 'create' && sent.name === undefined ? sent.generateName : undefined,
+    owners: sent.owners ?? stored.owners,
+    sentVersion: sent.version,
+    storedVersion: stored.version,
+    noop: changedNothing(head, sent, stored, knownVersion),
+    rejection: failed ? parseRejection({...reply.status, code: head.code}, {...head, name}) : undefined,
+  };
+  for (const key of Object.keys(write) as Array<keyof Write>) if (write[key] === undefined) delete write[key];
+  return write;
+}
+
+function changedNothing({verb}: WriteHead, sent: BodyFacts, stored: BodyFacts, known?: string): boolean | undefined {
+  if ((verb !== 'update' && verb !== 'patch') || stored.version === undefined) return undefined;
+  // The write that removes the last finalizer deletes the object, yet its reply carries the old version.
+  if (stored.released) return undefined;
+  if (sent.version !== undefined) return stored.version === sent.version;
+  // A new version proves nothing here: another client may have made it.
+  return stored.version === known ? true : undefined;
+}
