@@ -9,7 +9,7 @@ import {messageOf, UserError} from '../user-error.js';
 const unsetIfEmpty = <Schema extends z.ZodMiniType>(schema: Schema) =>
   z.optional(
     z.pipe(
-      z.transform((value) => (value === null || value === '' ? undefined : value)),
+      z.transform((value): unknown => (value === null || value === '' ? undefined : value)),
       z.optional(schema),
     ),
   );
