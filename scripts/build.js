@@ -8,7 +8,7 @@ if (process.argv.includes('--clean')) await rm(join(root, 'dist'), {recursive: t
 
 const {outputFiles} = await build({
   absWorkingDir: root,
-  entryPoints: {cli: 'src/cli.ts'},
+  entryPoints: {cli: 'src/cli.ts', 'demo-controller': 'src/demo/main.ts'},
   outdir: 'dist',
   bundle: true,
   splitting: true,
