@@ -69,7 +69,7 @@ export async function startNode(cluster: Cluster, version: string, signal: Abort
     onEvent(event, object) {
       const uid = uidOf(object);
       const tenant = tenants.get(uid) ?? {pod: object as Pod, ip: takeAddress(), busy: false};
-      if (event === 'DELETED') {
+      if (event === 'deleted') {
         tenants.delete(uid);
         taken.delete(tenant.ip);
         return;
