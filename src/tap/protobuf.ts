@@ -1,0 +1,115 @@
+import type {BodyFacts} from '../sources/body-facts.js';
+
+const MAGIC = Buffer.from('k8s\0');
+
+/** Field numbers, from apimachinery's generated.proto files. Every built-in kind has its metadata in field 1. */
+const ENVELOPE = {type: 1, object: 2};
+const TYPE = {kind: 2};
+const OBJECT = {metadata: 1};
+const METADATA = {name: 1, generateName: 2, resourceVersion: 6, deletionTimestamp: 9, owners: 13, finalizers: 14};
+const OWNER = {uid: 4};
+const STATUS = {message: 3, reason: 4, details: 5};
+const DETAILS = {name: 1, group: 2, kind: 3, causes: 4};
+const CAUSE = {field: 3};
+const EVICTION = {deleteOptions: 2};
+const DELETE_OPTIONS = {preconditions: 2, dryRun: 5};
+const PRECONDITIONS = {resourceVersion: 2};
+
+/** The strings and nested messages of one protobuf message. Reading stops at the first byte that makes no sense. */
+class Message {
+  readonly #fields: Array<[number, Buffer]> = [];
+
+  constructor(bytes: Buffer = Buffer.alloc(0)) {
+    let at = 0;
+    const varint = (): number => {
+      let value = 0;
+      for (let scale = 1; at < bytes.length; scale *= 128) {
+        const byte = bytes.readUInt8(at++);
+        value += (byte & 0x7f) * scale;
+        if (byte < 0x80) return value;
+      }
+      return NaN;
+    };
+    while (at < bytes.length) {
+      const tag = varint();
+      const wireType = tag % 8;
+      if (wireType === 0) varint();
+      else if (wireType === 1) at += 8;
+      else if (wireType === 5) at += 4;
+      else if (wireType === 2) {
+        const length = varint();
+        if (!(at + length <= bytes.length)) return;
+        this.#fields.push([Math.floor(tag / 8), bytes.subarray(at, (at += length))]);
+      } else return;
+    }
+  }
+
+  all(field: number): Buffer[] {
+    return this.#fields.filter(([number]) => number === field).map(([, bytes]) => bytes);
+  }
+
+  has(field: number): boolean {
+    return this.all(field).length > 0;
+  }
+
+  /** Kubernetes writes unset strings as empty ones. */
+  text(field: number): string | undefined {
+    return this.all(field).at(-1)?.toString() || undefined;
+  }
+
+  message(field: number): Message {
+    return new Message(this.all(field).at(-1));
+  }
+
+  messages(field: number): Message[] {
+    return this.all(field).map((bytes) => new Message(bytes));
+  }
+}
+
+export function isProtobuf(body: Buffer): boolean {
+  return body.subarray(0, MAGIC.length).equals(MAGIC);
+}
+
+/** From an object or a Status. */
+export function factsOfProtobuf(body: Buffer): BodyFacts {
+  const {kind, object} = unwrap(body);
+  if (kind === 'Status') return {status: statusOf(object)};
+  const metadata = object.message(OBJECT.metadata);
+  const owners = metadata.messages(METADATA.owners).flatMap((owner) => owner.text(OWNER.uid) ?? []);
+  return {
+    name: metadata.text(METADATA.name),
+    generateName: metadata.text(METADATA.generateName),
+    version: metadata.text(METADATA.resourceVersion),
+    owners: owners.length > 0 ? owners : undefined,
+    released: metadata.has(METADATA.deletionTimestamp) && !metadata.has(METADATA.finalizers),
+  };
+}
+
+/** From DeleteOptions, or an Eviction that holds them. */
+export function factsOfProtobufDelete(body: Buffer): BodyFacts {
+  const {kind, object} = unwrap(body);
+  const options = kind === 'Eviction' ? object.message(EVICTION.deleteOptions) : object;
+  return {
+    version: options.message(DELETE_OPTIONS.preconditions).text(PRECONDITIONS.resourceVersion),
+    dryRun: options.has(DELETE_OPTIONS.dryRun),
+  };
+}
+
+function unwrap(body: Buffer): {kind?: string; object: Message} {
+  const envelope = new Message(body.subarray(MAGIC.length));
+  return {kind: envelope.message(ENVELOPE.type).text(TYPE.kind), object: envelope.message(ENVELOPE.object)};
+}
+
+function statusOf(status: Message): BodyFacts['status'] {
+  const details = status.message(STATUS.details);
+  return {
+    reason: status.text(STATUS.reason),
+    message: status.text(STATUS.message),
+    details: {
+      name: details.text(DETAILS.name),
+      group: details.text(DETAILS.group),
+      kind: details.text(DETAILS.kind),
+      causes: details.messages(DETAILS.causes).map((cause) => ({field: cause.text(CAUSE.field)})),
+    },
+  };
+}
