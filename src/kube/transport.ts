@@ -30,6 +30,7 @@ export async function transportTo(endpoint: Endpoint, userAgent: string): Promis
   const certifiedName = cluster['tls-server-name'] ?? hostOf(url);
   const base: https.RequestOptions = {
     agent,
+    protocol: url.protocol,
     host: hostOf(url),
     port: url.port || undefined,
     ca,
