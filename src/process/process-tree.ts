@@ -43,7 +43,12 @@ export async function spawnTree(command: string, args: string[], options: SpawnO
   const watchdog = await startWatchdog('kill -s KILL -- "-$1"');
   let child;
   try {
-    child = spawn(command, args, {env: options.env, cwd: options.cwd, detached: true, stdio: ['ignore', 'pipe', 'pipe']});
+    child = spawn(command, args, {
+      env: options.env,
+      cwd: options.cwd,
+      detached: true,
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
     if (child.pid !== undefined) watchdog.arm(String(child.pid));
     await once(child, 'spawn');
   } catch (error) {

@@ -25,7 +25,11 @@ export class Components {
     this.failure = new Promise((resolve) => (this.#fail = resolve));
   }
 
-  async start(binary: string, flags: Record<string, string | number | boolean>, onLine?: (line: string) => void): Promise<void> {
+  async start(
+    binary: string,
+    flags: Record<string, string | number | boolean>,
+    onLine?: (line: string) => void,
+  ): Promise<void> {
     let portTaken = false;
     const tree = await spawnTree(
       binary,
@@ -48,7 +52,10 @@ export class Components {
     this.#trees.push(tree);
     void tree.exited.then((exit) => {
       if (this.#stopping) return;
-      const output = tree.lastLines().slice(-5).map((line) => `  ${line.slice(0, 300)}`);
+      const output = tree
+        .lastLines()
+        .slice(-5)
+        .map((line) => `  ${line.slice(0, 300)}`);
       const headline = `The sandbox's ${basename(binary)} ${describeExit(exit)}.`;
       const message = output.length === 0 ? headline : [`${headline} Its last output:`, ...output].join('\n');
       this.#death ??= portTaken ? new PortTaken(message) : new UserError(message);
@@ -62,8 +69,11 @@ export class Components {
     for (let lastError = ''; ; await sleep(POLL_MS)) {
       this.signal?.throwIfAborted();
       if (this.#death) throw this.#death;
+      if (this.#stopping) throw new UserError('The sandbox was stopped.');
       if (performance.now() > deadline) {
-        throw new UserError(`The sandbox waited ${START_TIMEOUT_MS / 1000}s for ${what} and gave up. ${lastError}`.trim());
+        throw new UserError(
+          `The sandbox waited ${START_TIMEOUT_MS / 1000}s for ${what} and gave up. ${lastError}`.trim(),
+        );
       }
       try {
         // Whoever took our port may accept a connection and never answer.

@@ -14,28 +14,39 @@ export const conda: Installer = {
 
     const prefix = join(workDir, 'prefix');
     const packages = [`kubernetes-server=${version}`, `kubernetes-client=${version}`, 'etcd'];
-    const tree = await spawnTree(
-      client,
-      ['create', '--yes', '--quiet', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge', ...packages],
-      // Keeps several hundred megabytes of packages, and a dead environment, out of the user's own conda folders.
-      {env: {...env, CONDA_PKGS_DIRS: join(workDir, 'packages'), CONDA_REGISTER_ENVS: 'false', MAMBA_REGISTER_ENVS: 'false'}},
-    );
-    const cancel = () => void tree.kill();
-    signal?.addEventListener('abort', cancel);
-    if (signal?.aborted) cancel();
-    const exit = await tree.exited;
-    signal?.removeEventListener('abort', cancel);
-    await tree.kill();
-    if (exit.code !== 0) {
-      const lines = tree.lastLines().filter((line) => line.trim() !== '');
-      throw new Error([`${basename(client)} ${describeExit(exit)}`, ...lines.slice(-5)].join('\n      '));
+    // Keeps several hundred megabytes of packages out of the user's own conda folders.
+    const ownEnv = {...env, CONDA_PKGS_DIRS: join(workDir, 'packages')};
+    const where = ['--yes', '--quiet', '--prefix', prefix];
+    try {
+      await run(
+        client,
+        ['create', ...where, '--override-channels', '--channel', 'conda-forge', ...packages],
+        ownEnv,
+        signal,
+      );
+      for (const name of BINARY_NAMES)
+        await rename(await realpath(join(prefix, 'bin', name)), join(target, 'bin', name));
+      // The binaries look for their libraries in ../lib.
+      if (existsSync(join(prefix, 'lib'))) await rename(join(prefix, 'lib'), join(target, 'lib'));
+    } finally {
+      // Takes it off the user's list of environments.
+      if (existsSync(prefix)) await run(client, ['env', 'remove', ...where], ownEnv).catch(() => {});
     }
-
-    for (const name of BINARY_NAMES) await rename(await realpath(join(prefix, 'bin', name)), join(target, 'bin', name));
-    // The binaries look for their libraries in ../lib.
-    if (existsSync(join(prefix, 'lib'))) await rename(join(prefix, 'lib'), join(target, 'lib'));
   },
 };
+
+async function run(client: string, args: string[], env: NodeJS.ProcessEnv, signal?: AbortSignal): Promise<void> {
+  const tree = await spawnTree(client, args, {env});
+  const cancel = () => void tree.kill();
+  signal?.addEventListener('abort', cancel);
+  if (signal?.aborted) cancel();
+  const exit = await tree.exited;
+  signal?.removeEventListener('abort', cancel);
+  await tree.kill();
+  if (exit.code === 0) return;
+  const lines = tree.lastLines().filter((line) => line.trim() !== '');
+  throw new Error([`${basename(client)} ${describeExit(exit)}`, ...lines.slice(-5)].join('\n      '));
+}
 
 function findClient(env: NodeJS.ProcessEnv): string | undefined {
   // An activated shell may have these only as functions, with the executable's path in a variable.

@@ -39,9 +39,13 @@ export function limitsOf(list: ControllerList): string[] {
   return [
     !list.includes('*') && `Only these built-in controllers run: ${on.join(', ')}.`,
     list.includes('*') && off.length > 0 && `These built-in controllers do not run: ${off.join(', ')}.`,
-    !runs(list, 'garbagecollector') && "Nothing collects garbage, so clean-up after a parent's deletion cannot be checked.",
+    !runs(list, 'garbagecollector') &&
+      "Nothing collects garbage, so clean-up after a parent's deletion cannot be checked.",
     !runs(list, 'namespace') && 'Nothing empties a deleted namespace, so it stays Terminating.',
-    runs(list.filter((item) => item !== '*'), 'nodelifecycle') &&
+    runs(
+      list.filter((item) => item !== '*'),
+      'nodelifecycle',
+    ) &&
       'The simulated node sends no heartbeats, so the node lifecycle controller will mark it and its Pods not ready.',
   ].filter((limit) => limit !== false);
 }

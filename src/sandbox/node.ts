@@ -49,7 +49,7 @@ export async function startNode(cluster: Cluster, version: string, signal: Abort
   async function serve(tenant: Tenant): Promise<void> {
     tenant.busy = true;
     let served;
-    for (let failures = 0; served !== tenant.pod && tenants.has(uidOf(tenant.pod)) && !signal.aborted; ) {
+    for (let failures = 0; served !== tenant.pod && tenants.has(uidOf(tenant.pod)) && !signal.aborted;) {
       const {pod} = tenant;
       try {
         await advance(cluster, tenant);
