@@ -42,7 +42,7 @@ export function connectOptions(flags: Partial<Interfaces.InferredFlags<typeof ku
     server: flags.server,
     token: flags.token,
     as: flags.as,
-    asGroups: flags['as-group'],
+    asGroup: flags['as-group'],
     asUid: flags['as-uid'],
     certificateAuthority: flags['certificate-authority'],
     clientCertificate: flags['client-certificate'],

@@ -2,7 +2,7 @@ import Table from 'cli-table3';
 import type {ObjectSummary, ScenarioResult} from '../judge/report.js';
 import {printable} from './printable.js';
 import type {Colour, Style} from './style.js';
-import {count, label, wrap} from './words.js';
+import {clip, count, label, wrap} from './words.js';
 
 export const VERDICT_COLOURS: Record<ScenarioResult['verdict'], Colour> = {
   pass: 'green',
@@ -12,6 +12,7 @@ export const VERDICT_COLOURS: Record<ScenarioResult['verdict'], Colour> = {
 };
 
 const MOST_ROWS = 20;
+const MOST_STATE = 120;
 const ROLES = ['target', 'input', 'child'];
 
 /** If there are too many objects, the targets and then the busiest are shown. */
@@ -29,7 +30,7 @@ export function drawObjects(objects: ObjectSummary[], qualified: boolean, style:
       String(row.changes),
       String(row.bursts),
       row.conflicts === null && row.alreadyExists === null ? '?' : String(rejected(row)),
-      row.state,
+      clip(row.state, MOST_STATE),
     ]);
   const table = draw(['Object', 'Changes', 'Bursts', '409s', 'State'], rows, [1, 2, 3], style);
   const hidden = objects.length - shown.size;

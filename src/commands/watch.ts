@@ -1,0 +1,73 @@
+import {resolve} from 'node:path';
+import {Flags} from '@oclif/core';
+import {UserError} from '../user-error.js';
+import {BaseCommand} from './base.js';
+import {connectOptions, durationFlag, judgeFlags, kubeFlags, outputFlags, settingsOf, sourceFlags} from './flags.js';
+
+export default class Watch extends BaseCommand {
+  static override summary = 'Watch a controller at work, and judge whether it converges.';
+
+  static override description = `Follows the targets and everything that they own, and never writes. Logs each change, burst, 409 and convergence, then gives a verdict. With "-- COMMAND" it runs the controller behind a proxy that sees every write.
+
+Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also answers to "kubectl reconcile watch".`;
+
+  static override usage = 'reconcile-watch TYPE[/NAME]... [FLAGS] [-- COMMAND...]';
+
+  static override examples = [
+    {description: 'Watch one Deployment until Ctrl-C', command: 'kubectl reconcile-watch deploy/web -n shop'},
+    {
+      description: 'Wait for an update to settle',
+      command: 'kubectl reconcile-watch widget/a --until-converged --timeout 60s',
+    },
+    {
+      description: 'See 409s from an audit log',
+      command: 'kubectl reconcile-watch widgets -l app=shop --audit-log audit.log',
+    },
+    {description: 'See 409s by running the controller', command: 'kubectl reconcile-watch widgets -A -- go run ./cmd'},
+  ];
+
+  static override strict = false;
+
+  static override flags = {
+    'all-namespaces': Flags.boolean({char: 'A', summary: 'Watch targets in every namespace.'}),
+    selector: Flags.string({char: 'l', helpValue: 'LABELS', summary: 'Watch the targets with these labels.'}),
+    with: Flags.string({
+      helpValue: 'TYPE[/NAME]',
+      multiple: true,
+      multipleNonGreedy: true,
+      summary: "Also follow what the target reads but doesn't own.",
+    }),
+    for: durationFlag({summary: 'End after this long.'}),
+    'until-converged': Flags.boolean({summary: 'End once every target has converged, or at --timeout.'}),
+    ...sourceFlags,
+    ...outputFlags,
+    ...judgeFlags,
+    ...kubeFlags,
+  };
+
+  async run(): Promise<number> {
+    const {flags, argv} = await this.parse(Watch);
+    if (argv.length === 0) throw new UserError('say what to watch, as in: kubectl reconcile-watch deploy/web');
+    if (flags['audit-log']?.some((path) => flags.record && resolve(path) === resolve(flags.record))) {
+      throw new UserError('--record would overwrite the audit log. Give it another path.');
+    }
+    const settings = settingsOf(flags);
+    const [{runWatch}, {exitCodeOf}] = await Promise.all([import('../watch/watch.js'), import('../report/session.js')]);
+    const report = await runWatch({
+      targets: argv.map(String),
+      inputs: flags.with ?? [],
+      selector: flags.selector,
+      allNamespaces: flags['all-namespaces'] ?? false,
+      connect: connectOptions(flags),
+      settings,
+      output: flags.output,
+      record: flags.record,
+      auditLogs: [...new Set(flags['audit-log'])],
+      controllerCommand: this.controllerCommand,
+      forMs: flags.for,
+      untilConverged: flags['until-converged'] ?? false,
+      signal: this.signal,
+    });
+    return exitCodeOf(report);
+  }
+}

@@ -1,0 +1,71 @@
+import {uidOf, type KubeObject} from '../history/object.js';
+import type {Address} from '../history/write.js';
+
+/**
+ * Whose an object is. A map: it is followed, or was. `foreign`: an unselected object of a target's kind, or one owned
+ * outside the trees. `free`: nobody owns it.
+ */
+export type Standing = {tree?: string} | 'foreign' | 'free';
+
+/** Deleted objects are remembered for the writes and children that trail them; only so many, to bound memory. */
+const MOST_DELETED = 10_000;
+
+interface Holder {
+  uid: string;
+  standing: Standing;
+  deleted?: boolean;
+}
+
+/** Finds objects the way requests name them: by resource, namespace and name. */
+export class Standings {
+  readonly #byName = new Map<string, Map<string, Holder>>();
+  readonly #deleted = new Map<string, {key: string; resource: string; tree?: string}>();
+
+  /** An object that was once followed stays so here, until another takes its name. */
+  set(resource: string, object: KubeObject, standing: Standing): void {
+    const [key, uid] = [keyOf(object.metadata), uidOf(object)];
+    const holders = this.#byName.get(key) ?? new Map<string, Holder>();
+    const old = holders.get(resource);
+    if (old?.uid === uid && typeof old.standing === 'object' && typeof standing === 'string') return;
+    this.#byName.set(key, holders.set(resource, {uid, standing}));
+  }
+
+  bury(resource: string, object: KubeObject, tree: string | undefined): void {
+    const [key, uid] = [keyOf(object.metadata), uidOf(object)];
+    const holder = this.#byName.get(key)?.get(resource);
+    if (holder?.uid === uid) holder.deleted = true;
+    this.#deleted.set(uid, {key, resource, tree});
+    for (const [oldest, grave] of this.#deleted) {
+      if (this.#deleted.size <= MOST_DELETED) break;
+      this.#deleted.delete(oldest);
+      const holders = this.#byName.get(grave.key);
+      if (holders?.get(grave.resource)?.uid === oldest) holders.delete(grave.resource);
+      if (holders?.size === 0) this.#byName.delete(grave.key);
+    }
+  }
+
+  treeOfDeleted(uid: string): string | undefined {
+    return this.#deleted.get(uid)?.tree;
+  }
+
+  of(address: Address): Standing | undefined {
+    const holder = this.#byName.get(keyOf(address))?.get(address.resource);
+    return holder?.deleted && holder.standing === 'free' ? undefined : holder?.standing;
+  }
+
+  /** The standing of the object, of any kind, whose name is the longest that `name` equals or extends with `-`. */
+  ofNamesake(namespace: string | undefined, name: string): {tree: string} | 'foreign' | undefined {
+    for (let end = name.length; end > 0; end = name.lastIndexOf('-', end - 1)) {
+      const holders = [...(this.#byName.get(keyOf({namespace, name: name.slice(0, end)}))?.values() ?? [])];
+      for (const {standing} of holders) {
+        if (typeof standing === 'object' && standing.tree !== undefined) return {tree: standing.tree};
+      }
+      if (holders.some(({standing}) => standing === 'foreign')) return 'foreign';
+    }
+    return undefined;
+  }
+}
+
+function keyOf({namespace = '', name = ''}: {namespace?: string; name?: string}): string {
+  return `${namespace}/${name}`;
+}

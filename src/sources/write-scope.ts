@@ -1,0 +1,84 @@
+import type {WriteSeen} from '../history/entry.js';
+import type {Write} from '../history/write.js';
+import type {ObjectTree, Selection} from './object-tree.js';
+
+/** How long a write waits for the watch event that would show whose object it made. */
+export const HOLD_MS = 1000;
+
+/** Written all the time, and named after the objects that they are about. No tree holds them. */
+export const CHATTER = new Set(['events', 'events.events.k8s.io', 'leases.coordination.k8s.io']);
+
+interface Held {
+  write: Write;
+  at: number;
+  due: number;
+}
+
+/** Keeps the writes that bear on the followed objects. An audit log has a whole cluster's, and a tap a whole controller's. */
+export class WriteScope {
+  /** By object, so that each object's writes stay in order. */
+  readonly #held = new Map<string, Held[]>();
+
+  constructor(
+    private readonly objects: ObjectTree,
+    private readonly selection: Selection,
+    private readonly emit: (write: WriteSeen, at: number) => void,
+  ) {}
+
+  get holding(): boolean {
+    return this.#held.size > 0;
+  }
+
+  take(write: Write, at: number, now: number): void {
+    const key = `${write.resource}/${write.namespace}/${write.name}`;
+    const queue = this.#held.get(key) ?? [];
+    queue.push({write, at, due: now + HOLD_MS});
+    this.#held.set(key, queue);
+    this.#release(key, queue, now);
+  }
+
+  advance(now: number): void {
+    for (const [key, queue] of this.#held) this.#release(key, queue, now);
+  }
+
+  drain(): void {
+    this.advance(Infinity);
+  }
+
+  #release(key: string, queue: Held[], now: number): void {
+    for (let held = queue[0]; held; held = queue[0]) {
+      const known = this.#known(held.write);
+      if (!known && held.due > now) return;
+      queue.shift();
+      const kept = known ?? this.#likely(held.write);
+      if (kept) this.emit({type: 'write', ...held.write, tree: kept.tree}, held.at);
+    }
+    this.#held.delete(key);
+  }
+
+  #known(write: Write): {tree?: string} | undefined {
+    const {standings} = this.objects;
+    const contended = write.rejection?.contended;
+    const ties = [
+      standings.of(write),
+      ...(write.owners ?? []).map((uid) => this.objects.treeOf(uid)).map((tree) => (tree ? {tree} : undefined)),
+      contended && standings.of(contended),
+    ].filter((standing) => typeof standing === 'object');
+    return ties.find(({tree}) => tree !== undefined) ?? ties[0];
+  }
+
+  /** Nothing ties the write to a tree. A create that keeps failing looks like this, and must not go unseen. */
+  #likely(write: Write): {tree?: string} | undefined {
+    const {standings} = this.objects;
+    const standing = standings.of(write);
+    if (standing === 'foreign' || write.owners?.length) return undefined;
+    const chatter = CHATTER.has(write.resource);
+    const namesake = chatter
+      ? undefined
+      : standings.ofNamesake(write.namespace, write.name ?? write.generateName ?? '');
+    const ours = typeof namesake === 'object' ? namesake : undefined;
+    if (write.source !== 'tap') return standing === undefined && write.rejection ? ours : undefined;
+    // In a namespace that isn't watched, the target's kind is all that shows an object to be someone else's.
+    return ours ?? (this.selection.isTargetKind(write.resource) ? undefined : {});
+  }
+}

@@ -1,0 +1,116 @@
+import type {Draft} from '../history/entry.js';
+import {hasCode} from '../kube/api-error.js';
+import type {Cluster, ResourceType} from '../kube/cluster.js';
+import {follow, type Following} from '../kube/follow.js';
+import type {ObjectTree} from '../sources/object-tree.js';
+import {CHATTER} from '../sources/write-scope.js';
+import {UserError} from '../user-error.js';
+import type {Gaps} from './gaps.js';
+import {isWatchable, whereOf, type Wanted} from './wanted.js';
+
+/** How many first lists run at once. */
+const PARALLEL_LISTS = 8;
+
+export interface FollowersOptions {
+  cluster: Cluster;
+  wanted: Wanted;
+  tree: ObjectTree;
+  gaps: Gaps;
+  signal: AbortSignal;
+}
+
+/** One watch for each kind that could hold a target, an input or a child. */
+export class Followers {
+  readonly #tried = new Set<string>();
+  readonly #following: Array<{resource: string; following: Following}> = [];
+  #forbidden: string[] = [];
+
+  constructor(private readonly options: FollowersOptions) {}
+
+  /** The kinds that the user named. The run can't do without them. */
+  async followNamed(): Promise<void> {
+    const {wanted} = this.options;
+    const named = [...wanted.targets, ...wanted.inputs];
+    for (const {type} of named) {
+      if (this.#tried.has(type.resource)) continue;
+      this.#tried.add(type.resource);
+      const ofType = named.filter((target) => target.type.resource === type.resource);
+      try {
+        await this.#follow(type, this.#namespace());
+      } catch (error) {
+        if (!hasCode(error, 403)) throw error;
+        this.#forbidden.push(type.resource);
+        // A role may grant only one namespace, or only certain names.
+        const names = new Set(ofType.map(({name}) => name));
+        for (const name of names.has(undefined) ? [undefined] : names) {
+          await this.#follow(type, wanted.namespace, name).catch((refusal: unknown) => {
+            if (!hasCode(refusal, 403)) throw refusal;
+            const fix = `Ask for "list" and "watch" on ${type.resource}${whereOf(wanted, ofType)}.`;
+            throw new UserError(`${refusal.message}. ${fix}`);
+          });
+        }
+      }
+    }
+  }
+
+  /** Every other kind that a child could be, if it is new to us. Gives the limits that this puts on the run. */
+  async followRest(types: ResourceType[]): Promise<Draft[]> {
+    const {wanted, signal} = this.options;
+    const queue = types.filter(
+      (type) =>
+        isWatchable(type) &&
+        (type.namespaced || wanted.clusterWide) &&
+        !CHATTER.has(type.resource) &&
+        !this.#tried.has(type.resource),
+    );
+    for (const {resource} of queue) this.#tried.add(resource);
+    const messages: string[] = [];
+    const work = async (): Promise<void> => {
+      for (let type = queue.shift(); type && !signal.aborted; type = queue.shift()) {
+        try {
+          await this.#follow(type, this.#namespace());
+        } catch (error) {
+          if (signal.aborted) return;
+          if (!(error instanceof UserError)) throw error;
+          if (hasCode(error, 403)) this.#forbidden.push(type.resource);
+          else messages.push(`Children among ${type.resource} are not seen: ${error.message}`);
+        }
+      }
+    };
+    await Promise.all(Array.from({length: PARALLEL_LISTS}, work));
+
+    if (this.#forbidden.length > 0) {
+      const where = this.#namespace() === undefined ? 'cluster-wide' : `in namespace ${this.#namespace()}`;
+      const kinds = this.#forbidden.toSorted().join(', ');
+      messages.unshift(`Children of these kinds are not seen without "list" and "watch" on them ${where}: ${kinds}.`);
+      this.#forbidden = [];
+    }
+    return messages.map((message) => ({type: 'limit', message}));
+  }
+
+  /** The watches that are down now. */
+  down(): Array<{resource: string; since: number}> {
+    return this.#following.flatMap(({resource, following}) => {
+      const since = following.downSince();
+      return since === undefined ? [] : [{resource, since}];
+    });
+  }
+
+  #namespace(): string | undefined {
+    const {clusterWide, namespace} = this.options.wanted;
+    return clusterWide ? undefined : namespace;
+  }
+
+  async #follow(type: ResourceType, namespace: string | undefined, name?: string): Promise<void> {
+    const {cluster, tree, gaps, signal} = this.options;
+    const {resource} = type;
+    const following = await follow(cluster, type, {
+      namespace,
+      fieldSelector: name === undefined ? undefined : `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}`,
+      signal,
+      onEvent: (event, object) => tree.take(resource, event, object),
+      onGap: ({since, reason}) => gaps.take({type: 'gap', resource, since, reason}, Date.now()),
+    });
+    this.#following.push({resource, following});
+  }
+}

@@ -1,0 +1,43 @@
+import type {Draft, Gap} from '../history/entry.js';
+
+/** A relist's events come straight after its gap. */
+const CATCH_UP_MS = 1000;
+
+/**
+ * Dozens of kinds are watched in case a child turns up. A gap in one that never held a followed object is a small limit
+ * on the verdict, so those are named together, once, and only the others are recorded as gaps.
+ */
+export class Gaps {
+  readonly #relevant: Set<string>;
+  readonly #others = new Map<string, {gap: Gap; at: number}>();
+
+  constructor(
+    named: string[],
+    private readonly append: (draft: Draft) => void,
+  ) {
+    this.#relevant = new Set(named);
+  }
+
+  take(gap: Gap, now: number): void {
+    if (this.#relevant.has(gap.resource)) this.append(gap);
+    else this.#others.set(gap.resource, {gap, at: now});
+  }
+
+  /** Call before recording an object of this resource. */
+  sawObject(resource: string, now: number): void {
+    this.#relevant.add(resource);
+    const other = this.#others.get(resource);
+    if (!other || now - other.at > CATCH_UP_MS) return;
+    this.#others.delete(resource);
+    this.append(other.gap);
+  }
+
+  close(down: Array<{resource: string; since: number}>, now: number): void {
+    const reason = 'the watch was still down when the run ended';
+    for (const {resource, since} of down) this.take({type: 'gap', resource, since, reason, open: true}, now);
+    if (this.#others.size === 0) return;
+    const kinds = [...this.#others.keys()].sort();
+    const named = kinds.slice(0, 5).join(', ') + (kinds.length > 5 ? ` and ${kinds.length - 5} more kinds` : '');
+    this.append({type: 'limit', message: `No child was seen among ${named}, but the watch on them had a gap.`});
+  }
+}

@@ -1,0 +1,117 @@
+import {setTimeout as sleep} from 'node:timers/promises';
+import type {Draft, RunEnded} from '../history/entry.js';
+import type {Settings} from '../history/settings.js';
+import type {Report} from '../judge/report.js';
+import type {Cluster} from '../kube/cluster.js';
+import {connect, type ConnectOptions} from '../kube/connect.js';
+import {discover} from '../kube/discovery.js';
+import type {Output} from '../report/printer.js';
+import {openSession, type Session} from '../report/session.js';
+import {duration} from '../report/words.js';
+import {watchObjects} from './objects.js';
+import {resolveWanted, whereOf, type Request} from './wanted.js';
+import {WatchedWrites} from './writes.js';
+
+export interface WatchOptions extends Request {
+  connect: ConnectOptions;
+  settings: Settings;
+  output: Output;
+  record?: string;
+  auditLogs: string[];
+  /** Empty if the controller runs elsewhere. */
+  controllerCommand: string[];
+  forMs?: number;
+  untilConverged: boolean;
+  signal: AbortSignal;
+}
+
+const POLL_MS = 100;
+
+/** Runs one watch to its end, and prints it. */
+export async function runWatch(options: WatchOptions): Promise<Report> {
+  const cluster = await connect(options.connect);
+  try {
+    const session = await openSession({output: options.output, record: options.record, live: true});
+    try {
+      return await observe(cluster, session, options);
+    } finally {
+      session.abandon();
+    }
+  } finally {
+    cluster.close();
+  }
+}
+
+async function observe(cluster: Cluster, session: Session, options: WatchOptions): Promise<Report> {
+  const {history, progress} = session;
+  const {signal, settings, selector} = options;
+  const subject = [...options.targets, ...(selector ? ['-l', selector] : [])].join(' ');
+
+  // Ctrl-C cancels the set-up. After that the watches outlive it, until the last writes have been placed.
+  const watches = new AbortController();
+  const cancel = (): void => {
+    watches.abort();
+    cluster.close();
+  };
+  signal.throwIfAborted();
+  signal.addEventListener('abort', cancel);
+  let writes: WatchedWrites | undefined;
+  try {
+    if (process.stderr.isTTY) progress.update(`Looking for ${subject}`);
+    const discovery = await discover(cluster);
+    const wanted = resolveWanted(options, discovery, cluster.namespace);
+    const objects = await watchObjects(cluster, discovery, wanted, history, watches.signal);
+    signal.removeEventListener('abort', cancel);
+
+    history.append({type: 'run', command: 'watch', subject, settings});
+    writes = new WatchedWrites(objects.tree, wanted, history);
+    const tapped = options.controllerCommand.length > 0;
+    for (const source of sourcesOf(options.auditLogs, tapped)) history.append(source);
+    for (const path of options.auditLogs) await writes.followAuditLog(path);
+    objects.open();
+    if (tapped) await writes.runController(cluster, options.controllerCommand, progress, signal);
+
+    progress.stop();
+    const nothing = objects.targets === 0 ? ' Nothing matches yet.' : '';
+    progress.note(`Watching ${subject}${whereOf(wanted, wanted.targets)} ${untilOf(options)}.${nothing}`);
+    const reason = await waitForEnd(session, options, writes);
+    await writes.drain();
+    objects.close();
+    return await session.finish(reason);
+  } catch (error) {
+    session.abandon();
+    if (watches.signal.aborted) signal.throwIfAborted();
+    throw error;
+  } finally {
+    signal.removeEventListener('abort', cancel);
+    watches.abort();
+    await writes?.close();
+  }
+}
+
+function sourcesOf(auditLogs: string[], tapped: boolean): Draft[] {
+  const audits = auditLogs.map((detail): Draft => ({type: 'source', name: 'audit', coverage: 'exact', detail}));
+  return tapped ? [{type: 'source', name: 'tap', coverage: 'exact'}, ...audits] : audits;
+}
+
+function untilOf({untilConverged, forMs}: WatchOptions): string {
+  if (untilConverged) return 'until it converges';
+  return forMs === undefined ? 'until Ctrl-C' : `for ${duration(forMs)}`;
+}
+
+async function waitForEnd(
+  {judge, failed}: Session,
+  {forMs = Infinity, untilConverged, settings, signal}: WatchOptions,
+  writes: WatchedWrites,
+): Promise<RunEnded['reason']> {
+  const start = Date.now();
+  // What settles at the last moment of the timeout still needs its quiet period.
+  const end = start + Math.min(forMs, untilConverged ? settings.timeoutMs + settings.quietMs : Infinity);
+  for (let now = start; now < end && !writes.controllerExited; now = Date.now()) {
+    if (signal.aborted || failed.aborted) return 'interrupted';
+    // A controller that has only just started has had no chance to disturb anything.
+    if (untilConverged && now - start >= settings.quietMs && judge.converged(now)) break;
+    await sleep(Math.min(POLL_MS, end - now));
+  }
+  return 'finished';
+}

@@ -1,0 +1,20 @@
+import {expect, it} from 'vitest';
+import type {Draft} from '../../src/history/entry.js';
+import {Gaps} from '../../src/watch/gaps.js';
+
+it('records gaps in kinds that matter, and names the rest in one limit', () => {
+  const drafts: Draft[] = [];
+  const gaps = new Gaps(['widgets'], (draft) => drafts.push(draft));
+  for (const resource of ['widgets', 'pods', 'roles']) gaps.take({type: 'gap', resource, since: 1, reason: '410'}, 5);
+  gaps.sawObject('pods', 6);
+  gaps.close(
+    ['pods', 'jobs'].map((resource) => ({resource, since: 7})),
+    9,
+  );
+  expect(drafts).toMatchObject([
+    {type: 'gap', resource: 'widgets'},
+    {type: 'gap', resource: 'pods', since: 1},
+    {type: 'gap', resource: 'pods', since: 7, open: true},
+    {type: 'limit', message: expect.stringContaining('jobs, roles')},
+  ]);
+});
