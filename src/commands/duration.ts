@@ -1,5 +1,4 @@
-import {Flags} from '@oclif/core';
-import {UserError} from '../user-error.js';
+import {Errors, Flags} from '@oclif/core';
 
 const UNIT_MS: Record<string, number> = {ns: 1e-6, us: 1e-3, µs: 1e-3, ms: 1, s: 1000, m: 60_000, h: 3_600_000};
 const PART = /(\d+(?:\.\d*)?|\.\d+)(ns|us|µs|ms|s|m|h)/g;
@@ -22,9 +21,10 @@ export const durationFlag = Flags.custom<number, {allowZero?: boolean}>({
   parse(text, _context, {allowZero}) {
     // kubectl reads a bare --request-timeout as seconds.
     const ms = parseDuration(allowZero && /^\d+$/.test(text) ? `${text}s` : text);
-    if (ms === undefined) throw new UserError(`"${text}" is not a duration. Give a unit, as in 500ms, 30s or 1m30s.`);
-    if (ms === 0 && !allowZero) throw new UserError('give a duration above zero, such as 30s.');
-    if (ms > LONGEST_MS) throw new UserError(`"${text}" is too long. The most is 576h.`);
+    if (ms === undefined)
+      throw new Errors.CLIError(`"${text}" is not a duration. Give a unit, as in 500ms, 30s or 1m30s.`);
+    if (ms === 0 && !allowZero) throw new Errors.CLIError('give a duration above zero, such as 30s.');
+    if (ms > LONGEST_MS) throw new Errors.CLIError(`"${text}" is too long. The most is 576h.`);
     return Promise.resolve(ms);
   },
 });
