@@ -40,7 +40,8 @@ function changedNothing({verb}: WriteHead, sent: BodyFacts, stored: BodyFacts, k
   if ((verb !== 'update' && verb !== 'patch') || stored.version === undefined) return undefined;
   // The write that removes the last finalizer deletes the object, yet its reply carries the old version.
   if (stored.released) return undefined;
-  if (sent.version !== undefined) return stored.version === sent.version;
+  // Version 0 asks for an unconditional write.
+  if (sent.version !== undefined && sent.version !== '0') return stored.version === sent.version;
   // A new version proves nothing here: another client may have made it.
   return stored.version === known ? true : undefined;
 }

@@ -62,7 +62,7 @@ export async function startController(command: string[], tap: Tap, options: Cont
         exit.signal === null ? `exit code ${exit.code}` : `signal ${exit.signal}`,
       );
       const output = (): string[] => tree.lastLines().map((line) => stripVTControlCharacters(line));
-      await waitUntilUp({name: command.join(' '), startUp, ended, output, progress, signal});
+      await waitUntilUp({name: program, startUp, ended, output, progress, signal});
       current.up = true;
       void ended.then((how) => {
         if (current.ending) return;

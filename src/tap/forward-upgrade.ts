@@ -21,8 +21,8 @@ export async function forwardUpgrade(
     client.write(headOf(reply, reply.rawHeaders));
     client.write(serverHead);
     server.write(clientHead);
-    pipeline(client, server, () => server.destroy());
-    pipeline(server, client, () => client.destroy());
+    relay(client, server);
+    relay(server, client);
   });
   upstream.on('response', (reply) => {
     answered = true;
@@ -32,6 +32,11 @@ export async function forwardUpgrade(
   client.on('close', () => upstream.destroy());
   if (client.destroyed) upstream.destroy();
   else upstream.end();
+}
+
+function relay(from: Duplex, to: Duplex): void {
+  from.on('error', () => to.destroy()).on('close', () => to.end(() => to.destroy()));
+  from.pipe(to);
 }
 
 export function refuseUpgrade(client: Duplex, status: string): void {

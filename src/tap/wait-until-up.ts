@@ -3,7 +3,7 @@ import {UserError} from '../user-error.js';
 import type {Phase, StartUp} from './start-up.js';
 
 export interface Starting {
-  /** The command line, for messages. */
+  /** The program, for messages. Its arguments may hold credentials. */
   name: string;
   startUp: StartUp;
   /** Resolves with `exit code 1` or `signal SIGSEGV`. */
