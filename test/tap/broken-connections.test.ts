@@ -44,7 +44,7 @@ test("a watch's query and headers pass at once, and a break is not shown as a cl
   const {sent, received, upstream} = await send('GET', path);
   expect(received.url).toBe(path);
   expect(received.headers.authorization).toBeUndefined();
-  upstream.writeHead(200, {warning: ['299 - "a"', '299 - "b"']}).flushHeaders();
+  upstream.setHeader('warning', ['299 - "a"', '299 - "b"']).flushHeaders();
   const [reply] = await once(sent, 'response');
   expect(reply.headersDistinct.warning).toHaveLength(2);
   upstream.destroy();
