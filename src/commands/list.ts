@@ -1,7 +1,9 @@
 import type {Command} from '@oclif/core';
 import Sandbox from './sandbox.js';
+import Watch from './watch.js';
 
 /** Each key is what follows `kubectl` in help, with `:` for a space. All answer to `kubectl reconcile NAME` too. */
 export const commands: Record<string, Command.Class> = {
+  'reconcile-watch': Watch,
   'reconcile:sandbox': Sandbox,
 };
