@@ -1,3 +1,63 @@
-export interface TrialEvent {
-  type: 'trial';
+/** `reference`: a fresh object, never updated. `survey`: shows how the controller behaves. `scenario`: puts it to the test. */
+export type Purpose = 'reference' | 'survey' | 'scenario';
+
+/** The scenarios that the run means to cover. With `skipped`, one that it can't. */
+export interface ScenarioPlanned {
+  type: 'scenario';
+  name: string;
+  skipped?: string;
 }
+
+export interface TrialStarted {
+  type: 'trial';
+  /** The `tree` of its objects. */
+  trial: string;
+  purpose: Purpose;
+  scenario?: string;
+  /** Text that is this trial's own, such as its namespace, with the placeholder that stands for it in comparisons. */
+  aliases: Record<string, string>;
+}
+
+/** Recorded just before the tool acts. Waiting is not a step. */
+export interface StepTaken {
+  type: 'step';
+  trial: string;
+  action: string;
+  text: string;
+}
+
+/** Keeps the trial's objects as they are now, for checks to cite. */
+export interface SnapshotTaken {
+  type: 'snapshot';
+  trial: string;
+  id: number;
+}
+
+/** What the trial's objects should be like. */
+export type Expectation =
+  /** The target's status is current. */
+  | {state: 'healthy'}
+  /** Healthy, and like the snapshots of fresh objects. Each walk is snapshots of one object after successive updates. */
+  | {state: 'fresh'; references: number[]; walks: number[][]};
+
+/** The wait for an expectation is over: it held, or time ran out. */
+export interface CheckMade {
+  type: 'check';
+  trial: string;
+  expected: Expectation;
+  waitedMs: number;
+  /** The objects had been left alone for the quiet period, or didn't need to be. */
+  rested: boolean;
+}
+
+/** Nothing in the trial is judged after this. */
+export interface TrialEnded {
+  type: 'trial-end';
+  trial: string;
+  /** Why it tested nothing. */
+  skipped?: string;
+  /** Why it could not be finished. */
+  abandoned?: string;
+}
+
+export type TrialEvent = ScenarioPlanned | TrialStarted | StepTaken | SnapshotTaken | CheckMade | TrialEnded;

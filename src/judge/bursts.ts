@@ -1,0 +1,87 @@
+import type {ChangeClass} from '../history/diff.js';
+import type {ObjectRef} from '../history/object.js';
+import type {Burst} from './notice.js';
+
+const BURST_CHANGES = 5;
+const BURST_WINDOW_MS = 2000;
+
+/** One change to an object, as far as a burst cares. */
+export interface Beat {
+  at: number;
+  writer?: string;
+  class?: ChangeClass;
+  /** The generation before the change, and after it. */
+  from?: number;
+  generation?: number;
+  observed?: number;
+}
+
+interface Open {
+  burst: Burst;
+  lastAt: number;
+  from?: number;
+  generation?: number;
+  /** Generations after `from` that observedGeneration has shown: how many, and the latest. */
+  shown: number;
+  observed: number;
+}
+
+/** Finds the bursts in one object's changes. */
+export class BurstFinder {
+  #recent: Beat[] = [];
+  #open?: Open;
+
+  constructor(private readonly object: ObjectRef) {}
+
+  /** The burst under way, if this change is part of one. Call `close` first. */
+  add(beat: Beat): Burst | undefined {
+    this.#recent = [...this.#recent.filter(({at}) => beat.at - at <= BURST_WINDOW_MS), beat];
+    const [first = beat] = this.#recent;
+    if (!this.#open && this.#recent.length < BURST_CHANGES) return undefined;
+    const open = (this.#open ??= {
+      burst: {
+        object: this.object,
+        startedAt: first.at,
+        durationMs: 0,
+        changes: 0,
+        perSecond: 0,
+        writers: [],
+        classes: {},
+      },
+      lastAt: first.at,
+      from: first.from,
+      shown: 0,
+      observed: first.from ?? 0,
+    });
+    for (const each of this.#recent.splice(0)) extend(open, each);
+    return open.burst;
+  }
+
+  /** The burst, if it is over by `now`. */
+  close(now: number): Burst | undefined {
+    const open = this.#open;
+    if (!open || now - open.lastAt < BURST_WINDOW_MS) return undefined;
+    this.#open = undefined;
+    return open.burst;
+  }
+}
+
+function extend(open: Open, beat: Beat): void {
+  const {burst} = open;
+  open.lastAt = beat.at;
+  burst.changes++;
+  burst.durationMs = beat.at - burst.startedAt;
+  burst.perSecond = Number(((burst.changes * 1000) / Math.max(burst.durationMs, 1)).toFixed(1));
+  if (beat.writer !== undefined && !burst.writers.includes(beat.writer)) burst.writers.push(beat.writer);
+  if (beat.class) burst.classes[beat.class] = (burst.classes[beat.class] ?? 0) + 1;
+  if (open.from === undefined || beat.generation === undefined) return;
+  burst.generations = beat.generation - open.from;
+  if (beat.observed === undefined) return;
+  if (beat.observed > open.observed) {
+    open.observed = beat.observed;
+    open.shown++;
+  }
+  // The latest generation is not skipped, only awaited.
+  const awaited = open.observed < beat.generation ? 1 : 0;
+  burst.generationsSkipped = burst.generations - open.shown - awaited;
+}

@@ -1,0 +1,42 @@
+import {isMap, type Json, type JsonMap, type KubeObject} from '../history/object.js';
+import {valueAt} from '../history/path.js';
+
+export function conditionsOf(object: KubeObject): JsonMap[] {
+  const conditions = valueAt(object, ['status', 'conditions']);
+  return Array.isArray(conditions) ? conditions.filter(isMap) : [];
+}
+
+export function conditionOf(object: KubeObject, type: string): JsonMap | undefined {
+  return conditionsOf(object).find((condition) => condition.type === type);
+}
+
+export function isTrue(condition: JsonMap | undefined): condition is JsonMap {
+  return condition?.status === 'True' || condition?.status === true;
+}
+
+/** `Ready is False (Pending: waiting for the database)`. */
+export function showCondition({type, status, reason, message}: JsonMap): string {
+  const why = [reason, message].filter((text) => typeof text === 'string' && text !== '') as string[];
+  return `${textOf(type)} is ${textOf(status)}${why.length > 0 ? ` (${why.join(': ')})` : ''}`;
+}
+
+function textOf(value: Json | undefined): string {
+  return typeof value === 'string' ? value : JSON.stringify(value ?? null);
+}
+
+/**
+ * The generation that the status speaks of, from the status itself or else from its conditions. Some controllers put
+ * -1 or a hash there, which says nothing.
+ */
+export function observedGeneration(object: KubeObject): number | undefined {
+  const {generation} = object.metadata;
+  if (generation === undefined) return undefined;
+  const usable = (value: Json | undefined): number[] => {
+    const number = typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value;
+    return typeof number === 'number' && number >= 1 && number <= generation ? [number] : [];
+  };
+  const [own] = usable(valueAt(object, ['status', 'observedGeneration']));
+  if (own !== undefined) return own;
+  const stamped = conditionsOf(object).flatMap((condition) => usable(condition.observedGeneration));
+  return stamped.length > 0 ? Math.max(...stamped) : undefined;
+}

@@ -1,0 +1,79 @@
+import type {Role} from '../../history/entry.js';
+import {isMap, type Json, type JsonMap, type KubeObject} from '../../history/object.js';
+import {KEY_PREFIX} from '../../history/tool.js';
+import {withoutTime} from '../timestamps.js';
+
+/** A trial's objects at one moment. */
+export interface Snapshot {
+  aliases: Record<string, string>;
+  objects: Array<{object: KubeObject; role: Role; seq: number}>;
+}
+
+/** An object with all that is bound to differ between trials taken out. */
+export interface Normal {
+  source: KubeObject;
+  role: Role;
+  seq: number;
+  /** `Kind name`, or `Kind *` where the name is generated. Masks are kept by this. */
+  key: string;
+  generated: boolean;
+  body: JsonMap;
+}
+
+/** Annotations in which clients keep a copy of the object itself. */
+const SELF_COPY = /[/.]last-(?:applied|handled)/;
+
+export function aliased(text: string, aliases: Record<string, string>): string {
+  return Object.entries(aliases).reduce((result, [own, placeholder]) => result.replaceAll(own, placeholder), text);
+}
+
+export function normalise(
+  {aliases, objects}: Snapshot,
+  isGenerated: (object: KubeObject, name: string) => boolean,
+): Normal[] {
+  const named = objects.map((each) => {
+    const name = aliased(each.object.metadata.name, aliases);
+    return {...each, name, generated: each.role === 'child' && isGenerated(each.object, name)};
+  });
+  // Only the UIDs of live objects get a placeholder, so a reference to a dead one shows as a difference.
+  const placeholders = named.flatMap(({object: {kind, metadata}, generated}): Array<[string, string]> => [
+    [metadata.uid ?? '', `<uid of ${kind}>`],
+    [generated ? metadata.name : '', `<name of ${kind}>`],
+  ]);
+  const longestFirst = placeholders.filter(([text]) => text !== '').sort(([a], [b]) => b.length - a.length);
+  const all = {...Object.fromEntries(longestFirst), ...aliases};
+  return named.map(({object, role, seq, name, generated}) => {
+    const {apiVersion, kind, metadata, ...rest} = object;
+    const {labels, annotations, finalizers, ownerReferences} = metadata;
+    const kept = {metadata: {labels, annotations, finalizers, ownerReferences}, ...rest} as unknown as Json;
+    const body = (clean(kept, [], all) ?? {}) as JsonMap;
+    return {source: object, role, seq, generated, key: `${kind} ${generated ? '*' : name}`, body};
+  });
+}
+
+function clean(value: Json | undefined, path: string[], aliases: Record<string, string>): Json | undefined {
+  const inStatus = path[0] === 'status';
+  if (Array.isArray(value)) {
+    if (path.at(-1) === 'conditions' && inStatus && value.every(isCondition)) {
+      return clean(Object.fromEntries(value.map(({type, status}) => [type, status ?? 'Unknown'])), path, aliases);
+    }
+    const items = value.map((item) => clean(item, [...path, '*'], aliases) ?? (isMap(item) ? {} : item));
+    return items.length > 0 ? items : undefined;
+  }
+  if (isMap(value)) {
+    const entries = Object.entries(value).flatMap(([key, inner]): Array<[string, Json]> => {
+      const dropped = key.startsWith(KEY_PREFIX) || SELF_COPY.test(key) || (inStatus && key === 'observedGeneration');
+      const cleaned = dropped ? undefined : clean(inner, [...path, key], aliases);
+      return cleaned === undefined ? [] : [[aliased(key, aliases), cleaned]];
+    });
+    return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+  }
+  // In a status, a zero is as good as an omission: which one is stored depends on how it was last written.
+  if (value === null || (inStatus && !value)) return undefined;
+  const timeless = withoutTime(value, path.at(-1));
+  return typeof timeless === 'string' ? aliased(timeless, aliases) : timeless;
+}
+
+function isCondition(item: Json): item is JsonMap & {type: string} {
+  return isMap(item) && typeof item.type === 'string';
+}

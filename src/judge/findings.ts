@@ -1,0 +1,81 @@
+import type {Policy} from '../history/settings.js';
+import type {Finding} from './report.js';
+import type {Charge, Rule} from './rule.js';
+import {RULES} from './rules/index.js';
+import {shellWords} from './shell.js';
+import type {Tree} from './tree.js';
+
+interface Filed {
+  rule: Rule;
+  key: string;
+  charge: Charge;
+  steps: string[];
+}
+
+/** A finding, and the trees that showed it. */
+export interface Merged {
+  finding: Finding;
+  trees: Tree[];
+}
+
+export function failsRun({rule, severity}: Finding, policy: Policy = {}): boolean {
+  if (policy.allow?.includes(rule)) return false;
+  return severity === 'error' || policy.strict === true || (policy.failOn?.includes(rule) ?? false);
+}
+
+/** Gathers the rules' charges, and makes one finding of those with one cause. */
+export class Findings {
+  /** The latest charge for each tree, rule and key. */
+  readonly #byTree = new Map<Tree | undefined, Map<string, Filed>>();
+
+  file(rule: Rule, charge: Charge): void {
+    const {tree, object, path} = charge;
+    const own = charge.key ?? [tree?.trial ? '' : object.namespace, object.kind, object.name, path].join('/');
+    const key = `${rule.id} ${charge.severity ?? ''} ${own}`;
+    const filed = this.#byTree.get(tree) ?? new Map<string, Filed>();
+    this.#byTree.set(tree, filed.set(key, {rule, key, charge, steps: [...(tree?.steps ?? [])]}));
+  }
+
+  /** The rules that have charged a tree so far. */
+  rulesAgainst(tree: Tree): Rule[] {
+    return [...(this.#byTree.get(tree)?.values() ?? [])].map(({rule}) => rule);
+  }
+
+  merge(policy: Policy | undefined, replay: string[] | undefined): Merged[] {
+    const groups = new Map<string, Filed[]>();
+    const everywhere = [...(this.#byTree.get(undefined)?.values() ?? [])];
+    for (const filed of this.#byTree.values()) {
+      const causes = new Set([...filed.values(), ...everywhere].map(({rule}) => rule.id));
+      for (const each of filed.values()) {
+        if (each.rule.yieldsTo?.some((id) => causes.has(id))) continue;
+        groups.set(each.key, [...(groups.get(each.key) ?? []), each]);
+      }
+    }
+    return [...groups.values()]
+      .map((group) => merged(group, policy, replay))
+      .sort((a, b) => rank(a.finding) - rank(b.finding));
+  }
+}
+
+function rank({rule, severity}: Finding): number {
+  return (severity === 'error' ? 0 : RULES.length) + RULES.findIndex(({id}) => id === rule);
+}
+
+function merged(group: Filed[], policy: Policy | undefined, replay: string[] | undefined): Merged {
+  const shortest = group.reduce((best, each) => (each.steps.length < best.steps.length ? each : best));
+  const {tree, key, severity = shortest.rule.severity, ...rest} = shortest.charge;
+  const finding: Finding = {rule: shortest.rule.id, severity, ...rest};
+  const trees = group.flatMap(({charge}) => charge.tree ?? []);
+  if (policy?.allow?.includes(finding.rule)) finding.allowed = true;
+  const scenario = tree?.trial?.scenario;
+  if (tree?.trial) {
+    const scenarios = [scenario, ...trees.map(({trial}) => trial?.scenario)];
+    finding.scenarios = [...new Set(scenarios.filter((name) => name !== undefined))];
+    finding.steps = shortest.steps;
+  }
+  if (replay) {
+    const split = replay.includes('--') ? replay.indexOf('--') : replay.length;
+    finding.replay = shellWords(replay.toSpliced(split, 0, ...(scenario ? ['--scenario', scenario] : [])));
+  }
+  return {finding, trees};
+}

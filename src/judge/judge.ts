@@ -1,0 +1,165 @@
+import type {Entry, EntryOf} from '../history/entry.js';
+import {isTool} from '../history/tool.js';
+import {Conflicts} from './conflicts.js';
+import {Assessor} from './end-state/assess.js';
+import {Findings} from './findings.js';
+import type {Notice} from './notice.js';
+import type {Report} from './report.js';
+import type {Charge, Observer} from './rule.js';
+import {RULES} from './rules/index.js';
+import {standingOf} from './standing.js';
+import {Timeline} from './timeline.js';
+import {Tree} from './tree.js';
+import {Trials} from './trials.js';
+import {reportOf, type Case} from './verdict.js';
+import {World} from './world.js';
+
+/** How far the history's clock must move before every burst and tree is looked at again. */
+const SWEEP_MS = 100;
+
+/** Reads a history, entry by entry. A live run and a replay of its recording get the same report. */
+export class Judge {
+  readonly world = new World();
+  readonly assessor = new Assessor(this.world);
+  readonly findings = new Findings();
+  readonly #case: Case = {
+    world: this.world,
+    findings: this.findings,
+    timeline: new Timeline(this.world),
+    conflicts: new Conflicts(),
+    trials: new Trials(),
+    sources: [],
+    limits: [],
+    gaps: 0,
+    now: 0,
+  };
+  readonly #observers = new Map(RULES.map((rule) => [rule, rule.observe(this.world)]));
+  #seq = 0;
+  #sweptAt = 0;
+
+  take(entry: Entry): Notice[] {
+    const notices = this.advance(entry.at);
+    this.#seq = entry.seq;
+    this.#case.now = Math.max(this.#case.now, entry.at);
+    notices.push(...this.#read(entry));
+    return notices;
+  }
+
+  /** Brings out the notices that are due by `now` without waiting for the next entry. It changes no finding. */
+  advance(now: number): Notice[] {
+    if (now - this.#sweptAt < SWEEP_MS) return [];
+    this.#sweptAt = now;
+    return [...this.#case.timeline.advance(this.#seq, now)];
+  }
+
+  /** Whether there are targets, and each has converged and stayed so for the quiet period. */
+  converged(now: number): boolean {
+    const trees = [...this.world.trees.values()].filter((tree) => tree.target);
+    const watched = now - this.world.startedAt >= this.world.settings.quietMs;
+    return watched && trees.length > 0 && trees.every((tree) => !standingOf(this.world, tree, now).doubt);
+  }
+
+  report(): Report {
+    return reportOf(this.#case);
+  }
+
+  *#read(entry: Entry): Iterable<Notice> {
+    const {world} = this;
+    const {timeline, trials} = this.#case;
+    switch (entry.type) {
+      case 'run':
+        this.#case.run = entry;
+        world.settings = entry.settings;
+        world.startedAt = entry.at;
+        return;
+      case 'source':
+        return void this.#case.sources.push(entry);
+      case 'limit':
+        return void this.#case.limits.push(entry);
+      case 'object':
+        return yield* this.#readObject(entry);
+      case 'write':
+        return yield* this.#readWrite(entry);
+      case 'gap':
+        this.#case.gaps++;
+        world.blind ||= entry.open === true;
+        world.noteStimulus(entry.at);
+        return yield {
+          type: 'gap',
+          seq: entry.seq,
+          at: entry.at,
+          resource: entry.resource,
+          since: entry.since,
+          reason: entry.reason,
+        };
+      case 'controller':
+        if (entry.event === 'started') world.noteStimulus(entry.at);
+        return this.#ask((observer) => observer.onController?.(entry));
+      case 'scenario':
+        return trials.plan(entry);
+      case 'trial': {
+        const tree = new Tree(entry.trial, entry);
+        world.trees.set(tree.id, tree);
+        return trials.start(tree);
+      }
+      case 'end':
+        this.#case.end = entry;
+        for (const tree of world.trees.values())
+          if (!tree.closed) this.#ask((observer) => observer.onClose?.(tree, entry.at));
+        return yield* timeline.advance(entry.seq, entry.at, true);
+      default:
+        return this.#readTrial(entry);
+    }
+  }
+
+  *#readObject(entry: EntryOf<'object'>): Iterable<Notice> {
+    const change = this.world.see(entry);
+    const tree = this.world.openTree(entry.tree);
+    if (tree && entry.event === 'listed' && entry.role === 'target') this.#case.timeline.expectConvergence(tree);
+    if (!change) return;
+    yield* this.#case.timeline.take(change);
+    this.#ask((observer) => observer.onChange?.(change));
+  }
+
+  *#readWrite(entry: EntryOf<'write'>): Iterable<Notice> {
+    if (isTool(entry.agent) || this.world.trees.get(entry.tree ?? '')?.closed) return;
+    yield* this.#case.conflicts.take(entry);
+    this.#ask((observer) => observer.onWrite?.(entry, this.world.openTree(entry.tree)));
+  }
+
+  #readTrial(entry: EntryOf<'step' | 'snapshot' | 'check' | 'trial-end'>): void {
+    const tree = this.world.openTree(entry.trial);
+    if (!tree) return;
+    switch (entry.type) {
+      case 'step':
+        tree.steps.push(entry.text);
+        tree.action = entry.action;
+        return tree.noteInput(entry.at);
+      case 'snapshot':
+        return this.assessor.keep(entry.id, tree);
+      case 'check': {
+        const assessment = this.assessor.assess(tree, entry.expected);
+        this.#case.trials.check(tree, entry, assessment);
+        return this.#ask((observer) => observer.onCheck?.({tree, entry, assessment}));
+      }
+      case 'trial-end':
+        this.#ask((observer) => observer.onClose?.(tree, entry.at));
+        this.#case.trials.end(tree, entry);
+        tree.closed = true;
+        return tree.members.clear();
+    }
+  }
+
+  /** A rule that crashes is set aside, and rules out a pass. */
+  #ask(question: (observer: Observer) => Iterable<Charge> | void): void {
+    for (const [rule, observer] of this.#observers) {
+      try {
+        for (const charge of question(observer) ?? []) this.findings.file(rule, charge);
+      } catch (error) {
+        this.#observers.delete(rule);
+        const message = `The rule ${rule.id} crashed on entry ${this.#seq}: ${String(error)}. Please report this, with a --record file.`;
+        this.#case.limits.push({message, inconclusive: true});
+      }
+    }
+  }
+}

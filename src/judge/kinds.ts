@@ -1,0 +1,108 @@
+import {groupOf, type KubeObject} from '../history/object.js';
+import {valueAt} from '../history/path.js';
+import {conditionOf, isTrue} from './conditions.js';
+import {
+  daemonSetStatus,
+  deploymentStatus,
+  jobStatus,
+  podStatus,
+  quotaStatus,
+  replicaSetStatus,
+  statefulSetStatus,
+} from './kind-status.js';
+import type {Status} from './status.js';
+
+/** The intent of a built-in kind: what Kubernetes documents of it that would otherwise look like a fault. */
+export interface KnownKind {
+  status?: (object: KubeObject) => Status | undefined;
+  /** Fields that record the path taken. A difference in them is residue. */
+  history?: string[];
+  /** Fields that the cluster fills in, differently each time. A copy must not carry them, and they aren't compared. */
+  assigned?: string[];
+  /** Fields that follow objects outside the tree, so that they move with no input that we can see. */
+  shared?: string[];
+  /** Fields that existing children don't follow. */
+  creationOnly?: string[];
+  /** Kinds of children that it leaves behind on purpose. */
+  retains?: string[];
+  /** Its children run once, and it doesn't replace them. */
+  runsOnce?: boolean;
+  /** Its name ends in a hash that depends on past collisions. */
+  hashedName?: boolean;
+  /** No controller is expected to undo an edit to it. */
+  unenforced?: boolean;
+  inactive?: (object: KubeObject) => boolean;
+}
+
+const annotation = (key: string): string => `metadata.annotations[${JSON.stringify(key)}]`;
+const label = (key: string): string => `metadata.labels[${JSON.stringify(key)}]`;
+const JOB_LABELS = ['controller-uid', 'batch.kubernetes.io/controller-uid', 'job-name', 'batch.kubernetes.io/job-name'];
+
+const KINDS: Record<string, KnownKind> = {
+  'apps/Deployment': {
+    status: deploymentStatus,
+    history: [annotation('deployment.kubernetes.io/revision'), 'status.collisionCount'],
+  },
+  'apps/ReplicaSet': {
+    status: replicaSetStatus,
+    history: [
+      ...['revision', 'revision-history', 'desired-replicas', 'max-replicas'].map((name) =>
+        annotation(`deployment.kubernetes.io/${name}`),
+      ),
+      label('pod-template-hash'),
+      'spec.selector.matchLabels.pod-template-hash',
+      `spec.template.${label('pod-template-hash')}`,
+    ],
+    creationOnly: ['spec.template'],
+    hashedName: true,
+  },
+  '/ReplicationController': {status: replicaSetStatus, creationOnly: ['spec.template']},
+  'apps/StatefulSet': {
+    status: statefulSetStatus,
+    history: ['status.collisionCount', 'status.currentRevision', 'status.updateRevision', 'status.currentReplicas'],
+    retains: ['PersistentVolumeClaim'],
+  },
+  'apps/DaemonSet': {
+    status: daemonSetStatus,
+    history: [annotation('deprecated.daemonset.template.generation'), 'status.collisionCount'],
+  },
+  'apps/ControllerRevision': {hashedName: true, inactive: () => true},
+  'batch/Job': {
+    status: jobStatus,
+    history: ['failed', 'succeeded', 'terminating', 'conditions', 'uncountedTerminatedPods'].map(
+      (field) => `status.${field}`,
+    ),
+    assigned: ['spec.selector', ...JOB_LABELS.flatMap((key) => [label(key), `spec.template.${label(key)}`])],
+    creationOnly: ['spec.template'],
+    inactive: (job) => ['Complete', 'Failed'].some((type) => isTrue(conditionOf(job, type))),
+  },
+  'batch/CronJob': {history: ['status'], creationOnly: ['spec.jobTemplate'], runsOnce: true},
+  '/Pod': {
+    status: podStatus,
+    history: ['pod-template-hash', 'controller-revision-hash', 'pod-template-generation'].map(label),
+    assigned: ['spec.nodeName', 'status'],
+    unenforced: true,
+    inactive: (pod) => ['Succeeded', 'Failed'].includes(valueAt(pod, ['status', 'phase']) as string),
+  },
+  '/Service': {
+    assigned: ['spec.healthCheckNodePort', 'status.loadBalancer'],
+  },
+  '/PersistentVolumeClaim': {
+    // A claim may wait for its first consumer for ever, and that is no fault of whoever made it.
+    status: () => undefined,
+    assigned: ['spec.volumeName', 'status'],
+    unenforced: true,
+  },
+  '/ResourceQuota': {status: quotaStatus, shared: ['status.used']},
+  'policy/PodDisruptionBudget': {shared: ['status']},
+  'autoscaling/HorizontalPodAutoscaler': {shared: ['status'], assigned: ['status']},
+};
+
+export function knownKind(object: KubeObject): KnownKind {
+  return KINDS[`${groupOf(object)}/${object.kind}`] ?? {};
+}
+
+/** Whether a leftover does nothing: it has finished, is scaled to zero, or is only a record. */
+export function isInactive(object: KubeObject): boolean {
+  return knownKind(object).inactive?.(object) ?? valueAt(object, ['spec', 'replicas']) === 0;
+}

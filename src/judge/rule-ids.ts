@@ -1,0 +1,3 @@
+import {RULES} from './rules/index.js';
+
+export const RULE_IDS: readonly string[] = RULES.map((rule) => rule.id);

@@ -1,0 +1,81 @@
+import type {Edit} from '../../history/diff.js';
+import {refOf} from '../../history/object.js';
+import {isTool} from '../../history/tool.js';
+import type {Change} from '../change.js';
+import {isAmong} from '../fields.js';
+import {knownKind} from '../kinds.js';
+import type {Rule} from '../rule.js';
+import type {Member} from '../tree.js';
+import {showValue} from '../words.js';
+import {isKubectl} from '../writer.js';
+
+/** How often one writer must undo another's change. Once or twice is a repair. */
+const UNDOS = 3;
+/** An autoscaler's turn comes every 15s, and a GitOps sync's every few minutes. */
+const LONGEST_ROUND_MS = 300_000;
+const FIELDS_KEPT = 200;
+
+interface Turn {
+  edit: Edit;
+  writer: string;
+  at: number;
+  /** The entries in which each writer undid the other. */
+  undos: Map<string, number[]>;
+}
+
+interface Turns {
+  stimuli: number;
+  byPath: Map<string, Turn>;
+}
+
+/** With no new input, a field keeps being set back and forth between writers. */
+export const fieldFight: Rule = {
+  id: 'field-fight',
+  severity: 'error',
+  observe() {
+    const objects = new WeakMap<Member, Turns>();
+    return {
+      *onChange(change) {
+        const {tree, member, after, writer, at, seq} = change;
+        const {byPath} = turnsOf(objects, change);
+        const {shared} = knownKind(after);
+        for (const edit of change.edits) {
+          const last = byPath.get(edit.path);
+          byPath.delete(edit.path);
+          if (writer === undefined || isTool(writer) || byPath.size >= FIELDS_KEPT) continue;
+          if (isAmong(edit.segments, shared)) continue;
+          const rivals = last && last.writer !== writer && !(isKubectl(writer) && isKubectl(last.writer));
+          const undos = rivals && at - last.at <= LONGEST_ROUND_MS ? last.undos : new Map<string, number[]>();
+          byPath.set(edit.path, {edit, writer, at, undos});
+          if (!rivals || JSON.stringify(edit.after) !== JSON.stringify(last.edit.before)) continue;
+          const evidence = undos.get(writer) ?? [];
+          if (evidence.length === UNDOS) continue;
+          undos.set(writer, evidence);
+          if (evidence.push(seq) < UNDOS) continue;
+          yield {
+            tree,
+            object: refOf(after),
+            key: `${tree.trial ? '' : member.object.metadata.namespace}/${after.kind}/${after.metadata.name}`,
+            path: edit.path,
+            message: `${edit.path} keeps going back and forth: ${last.writer} sets ${showValue(edit.before)}, and ${writer} sets ${showValue(edit.after)} again`,
+            advice:
+              'Give the field one owner: have the other writer leave it as it finds it, or omit it from its apply.',
+            evidence,
+          };
+        }
+      },
+    };
+  },
+};
+
+/** Input starts the count again. A turn in a fight over the target's own spec is input too, but must not end it. */
+function turnsOf(objects: WeakMap<Member, Turns>, {tree, member, input, writer}: Change): Turns {
+  const turns = objects.get(member) ?? {stimuli: tree.stimuli, byPath: new Map<string, Turn>()};
+  const ownTurn = input && !isTool(writer) && turns.stimuli === tree.stimuli - 1;
+  if (turns.stimuli !== tree.stimuli) {
+    for (const [path, {edit}] of turns.byPath) if (!ownTurn || edit.segments[0] === 'status') turns.byPath.delete(path);
+  }
+  turns.stimuli = tree.stimuli;
+  objects.set(member, turns);
+  return turns;
+}

@@ -1,0 +1,48 @@
+import {refOf} from '../../history/object.js';
+import type {Charge, Rule} from '../rule.js';
+import {isPending, type Status} from '../status.js';
+import type {Member, Tree} from '../tree.js';
+import {showDuration} from '../words.js';
+
+const ADVICE: Partial<Record<Status['state'], string>> = {
+  behind:
+    'Likely cause: the update was dropped, or a failed reconcile was not retried. Queue the key on every event, and requeue on every error.',
+  silent: 'Likely cause: the event was dropped, or the controller is stuck. It did react to another fresh object.',
+};
+const SLOW = 'If the controller is only slow, raise --timeout.';
+
+/** The latest generation is not reached by the deadline, or the object says that it has stalled. */
+export const notConverged: Rule = {
+  id: 'not-converged',
+  severity: 'error',
+  yieldsTo: ['controller-crashed', 'field-fight'],
+  observe: (world) => ({
+    *onCheck({tree, entry, assessment: {unfinished}}) {
+      if (!unfinished) return;
+      const {member, status} = unfinished;
+      // A fresh object that is unhealthy may just have a bad spec. One that is passed over is the controller's doing.
+      const passedOver = member.role === 'target' && ['behind', 'silent'].includes(status.state);
+      if (tree.trial?.purpose === 'scenario' || passedOver) yield charge(tree, member, status, entry.waitedMs);
+    },
+    *onClose(tree, at) {
+      const target = tree.liveTarget;
+      if (tree.trial || world.blind || !target || tree.pendingSince === undefined) return;
+      const status = world.statusOf(target);
+      const waited = at - tree.pendingSince;
+      if (isPending(status) && (status.state === 'stalled' || waited >= world.settings.timeoutMs)) {
+        yield charge(tree, target, status, waited);
+      }
+    },
+  }),
+};
+
+function charge(tree: Tree, {object, seq}: Member, {state, message, path}: Status, waitedMs: number): Charge {
+  return {
+    tree,
+    object: refOf(object),
+    path,
+    message: state === 'stalled' ? `it has stalled: ${message}` : `after ${showDuration(waitedMs)}, ${message}`,
+    advice: state === 'stalled' ? undefined : `${ADVICE[state] ?? ''} ${SLOW}`.trim(),
+    evidence: [seq],
+  };
+}

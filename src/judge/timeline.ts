@@ -1,0 +1,105 @@
+import {refOf} from '../history/object.js';
+import {BurstFinder} from './bursts.js';
+import type {Change} from './change.js';
+import {observedGeneration} from './conditions.js';
+import type {Burst, Notice} from './notice.js';
+import {standingOf} from './standing.js';
+import type {Member, Tree} from './tree.js';
+import type {World} from './world.js';
+
+const BURSTS_KEPT = 100;
+
+export interface Activity {
+  changes: number;
+  bursts: number;
+}
+
+/** Tells the story of the changes: each one, the bursts that they form, and the convergence that follows. */
+export class Timeline {
+  readonly total: Activity = {changes: 0, bursts: 0};
+  /** The largest ones. */
+  readonly bursts: Burst[] = [];
+  readonly #activity = new WeakMap<Member, Activity & {finder: BurstFinder}>();
+  readonly #bursting = new Map<Member, Burst>();
+  /** Trees that owe a convergence notice, with their target's last burst. */
+  readonly #unsettled = new Map<Tree, Burst | undefined>();
+
+  constructor(private readonly world: World) {}
+
+  activityOf(member: Member): Activity {
+    return this.#activity.get(member) ?? {changes: 0, bursts: 0};
+  }
+
+  expectConvergence(tree: Tree): void {
+    if (!tree.trial && tree.target && !this.#unsettled.has(tree)) this.#unsettled.set(tree, undefined);
+  }
+
+  *take(change: Change): Iterable<Notice> {
+    const {seq, at, event, tree, member, before, after, writer} = change;
+    const object = refOf(after);
+    const {generation} = after.metadata;
+    const activity = this.#activity.get(member) ?? {changes: 0, bursts: 0, finder: new BurstFinder(object)};
+    this.#activity.set(member, activity);
+    yield* this.#closeBurst(member, seq, at);
+    activity.changes++;
+    this.total.changes++;
+    if (change.input || tree.pendingSince !== undefined) this.expectConvergence(tree);
+
+    const beat = {at, writer, class: change.class, from: before?.metadata.generation, generation};
+    const burst =
+      event === 'modified' ? activity.finder.add({...beat, observed: observedGeneration(after)}) : undefined;
+    if (burst && !this.#bursting.has(member)) {
+      this.#bursting.set(member, burst);
+      activity.bursts++;
+      this.total.bursts++;
+      if (member === tree.target && this.#unsettled.has(tree)) this.#unsettled.set(tree, burst);
+    }
+    const diff = change.edits.map(({segments, ...edit}) => edit);
+    const inBurst = burst !== undefined;
+    yield {
+      type: 'change',
+      seq,
+      at,
+      event,
+      object,
+      role: member.role,
+      generation,
+      class: change.class,
+      diff,
+      writer,
+      inBurst,
+    };
+  }
+
+  /** The notices that the mere passing of time has brought. `ending` closes the bursts still under way. */
+  *advance(seq: number, now: number, ending = false): Iterable<Notice> {
+    const converged = [...this.#unsettled.keys()].flatMap((tree) => this.#settle(tree, seq, now));
+    for (const member of this.#bursting.keys()) yield* this.#closeBurst(member, seq, ending ? Infinity : now);
+    yield* converged;
+  }
+
+  #settle(tree: Tree, seq: number, now: number): Notice[] {
+    const {quietMs} = this.world.settings;
+    const target = tree.liveTarget;
+    if (!target) this.#unsettled.delete(tree);
+    if (!target || now - tree.disturbedAt < quietMs || standingOf(this.world, tree, now).doubt) return [];
+    const tookMs = tree.outputAt && Math.max(0, tree.outputAt - (tree.inputAt ?? this.world.startedAt));
+    const burst = this.#unsettled.get(tree);
+    if (burst) burst.settledMs = tookMs;
+    this.#unsettled.delete(tree);
+    const {object} = target;
+    return [{type: 'converged', seq, at: now, object: refOf(object), generation: object.metadata.generation, tookMs}];
+  }
+
+  *#closeBurst(member: Member, seq: number, now: number): Iterable<Notice> {
+    const burst = this.#activity.get(member)?.finder.close(now);
+    if (!burst) return;
+    this.#bursting.delete(member);
+    this.bursts.push(burst);
+    if (this.bursts.length > BURSTS_KEPT) {
+      const smallest = this.bursts.reduce((least, each) => (each.changes < least.changes ? each : least));
+      this.bursts.splice(this.bursts.indexOf(smallest), 1);
+    }
+    yield {type: 'burst', seq, at: burst.startedAt + burst.durationMs, ...burst};
+  }
+}

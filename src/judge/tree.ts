@@ -1,0 +1,81 @@
+import type {Role} from '../history/entry.js';
+import type {KubeObject} from '../history/object.js';
+import type {TrialStarted} from '../history/trial.js';
+
+/** A live object. */
+export interface Member {
+  object: KubeObject;
+  resource: string;
+  role: Role;
+  /** The entry that last showed it. */
+  seq: number;
+  changedAt: number;
+  pulse?: Pulse;
+}
+
+/** An object's last change that might be a heartbeat. */
+export interface Pulse {
+  at: number;
+  paths: string;
+  /** How many like it there have been in a row, far enough apart and with no input between. */
+  beats: number;
+}
+
+/** The objects that are judged together: a watched target with all that it owns, or all that one trial holds. */
+export class Tree {
+  readonly members = new Map<string, Member>();
+  /** The last target seen, which may since have been deleted. */
+  target?: Member;
+  /** Field managers that write the target's status or create its children. */
+  readonly controllers = new Set<string>();
+  /** What the tool has done to it, in order. */
+  readonly steps: string[] = [];
+  /** The last of them, by name. */
+  action?: string;
+
+  /** Counts whatever could give a controller a reason to write: inputs, restarts, gaps. */
+  stimuli = 0;
+  /** When something last asked for a new state. Absent if nothing has since the run began. */
+  inputAt?: number;
+  /** The first output since `inputAt`, and the last output of all. */
+  reactedAt?: number;
+  outputAt?: number;
+  /** When the quiet period last began again. */
+  disturbedAt = -Infinity;
+  /** A spec or data changed at this time, and no output has followed. */
+  unansweredAt?: number;
+  /** Since when the target's status has said that it is unfinished, counted from the last change to a spec. */
+  pendingSince?: number;
+  closed = false;
+
+  constructor(
+    readonly id: string,
+    readonly trial?: TrialStarted,
+  ) {}
+
+  get liveTarget(): Member | undefined {
+    const {target} = this;
+    return target && this.members.get(target.object.metadata.uid ?? '') === target ? target : undefined;
+  }
+
+  children(): Member[] {
+    return [...this.members.values()].filter((member) => member.role === 'child');
+  }
+
+  noteStimulus(at: number): void {
+    this.stimuli++;
+    this.disturbedAt = at;
+  }
+
+  noteInput(at: number): void {
+    this.noteStimulus(at);
+    this.inputAt = at;
+    this.reactedAt = undefined;
+  }
+
+  noteOutput(at: number): void {
+    this.disturbedAt = this.outputAt = at;
+    this.reactedAt ??= at;
+    this.unansweredAt = undefined;
+  }
+}

@@ -1,0 +1,121 @@
+import type {EntryOf, Limit} from '../history/entry.js';
+import {nameOf, refOf} from '../history/object.js';
+import type {Conflicts} from './conflicts.js';
+import {failsRun, type Findings} from './findings.js';
+import type {Finding, ObjectSummary, Report, ScenarioResult} from './report.js';
+import {standingOf} from './standing.js';
+import type {Timeline} from './timeline.js';
+import type {Tree} from './tree.js';
+import type {Trials} from './trials.js';
+import {showList} from './words.js';
+import type {World} from './world.js';
+
+/** All that the judge has gathered. */
+export interface Case {
+  world: World;
+  findings: Findings;
+  timeline: Timeline;
+  conflicts: Conflicts;
+  trials: Trials;
+  run?: EntryOf<'run'>;
+  end?: EntryOf<'end'>;
+  sources: Array<EntryOf<'source'>>;
+  limits: Array<Omit<Limit, 'type'>>;
+  gaps: number;
+  now: number;
+}
+
+/** Fail outranks inconclusive, which outranks pass. A pass needs evidence: the lack of findings is not enough. */
+export function reportOf(gathered: Case): Report {
+  const {world, run, timeline, trials, sources, limits} = gathered;
+  const {policy} = world.settings;
+  const merged = gathered.findings.merge(policy, run?.replay);
+  const treesWith = (test: (finding: Finding) => boolean): Set<Tree> =>
+    new Set(merged.flatMap(({finding, trees}) => (test(finding) ? trees : [])));
+  const explained = treesWith(({severity}) => severity === 'error');
+  const scenarios = trials.results(
+    treesWith((finding) => failsRun(finding, policy)),
+    explained,
+  );
+
+  const observable = sources.some(({coverage, unavailable}) => coverage === 'exact' && unavailable === undefined);
+  const tally = observable ? gathered.conflicts.total : {conflicts: null, alreadyExists: null};
+  const findings = [...merged.map(({finding}) => finding), ...overBudget(gathered, tally.conflicts)];
+  const stress = run?.command === 'stress';
+
+  const reasons = limits.filter(({inconclusive}) => inconclusive).map(({message}) => message);
+  if (!gathered.end) reasons.push('The history stops before the run ended.');
+  if (world.blind) reasons.push('The watch was down when the run ended, so the last state seen may be out of date.');
+  if (policy?.maxConflicts !== undefined && !observable) {
+    reasons.push('--max-conflicts needs a source that sees every 409: pass -- COMMAND or --audit-log.');
+  }
+  reasons.push(...(stress ? stressDoubts(gathered, scenarios, reasons) : watchDoubts(gathered, explained)));
+  const failed = findings.some((finding) => failsRun(finding, policy));
+
+  return {
+    schemaVersion: 1,
+    command: run?.command ?? 'check',
+    subject: run?.subject ?? '',
+    verdict: failed ? 'fail' : reasons.length > 0 ? 'inconclusive' : 'pass',
+    reasons: [...new Set(reasons)],
+    durationMs: gathered.now - world.startedAt,
+    seed: run?.seed,
+    counts: {...timeline.total, gaps: gathered.gaps, ...tally},
+    sources: sources.map(({name, coverage, detail, unavailable}) => ({name, coverage, detail, unavailable})),
+    scenarios,
+    findings,
+    objects: stress ? [] : summaries(gathered, observable),
+    bursts: stress ? [] : timeline.bursts,
+    masks: [...trials.masks.values()],
+    residue: [...trials.residue].sort(),
+    limits: [...new Set(limits.filter(({inconclusive}) => !inconclusive).map(({message}) => message))],
+  };
+}
+
+function overBudget({world, run}: Case, conflicts: number | null): Finding[] {
+  const budget = world.settings.policy?.maxConflicts;
+  if (budget === undefined || conflicts === null || conflicts <= budget) return [];
+  const message = `${conflicts} Conflicts, where --max-conflicts allows ${budget}`;
+  return [
+    {rule: 'max-conflicts', severity: 'error', object: {kind: 'Run', name: run?.subject ?? ''}, message, evidence: []},
+  ];
+}
+
+function stressDoubts({end}: Case, scenarios: ScenarioResult[], known: string[]): string[] {
+  if (end?.reason === 'interrupted') return ['The run was interrupted.'];
+  if (known.length > 0) return [];
+  const doubts = scenarios.flatMap(({name, verdict, reason}) =>
+    verdict === 'inconclusive' ? `${name}: ${reason}` : [],
+  );
+  return scenarios.every(({verdict}) => verdict === 'skipped') ? ['No scenario could run.'] : doubts;
+}
+
+function watchDoubts({world, now, run}: Case, explained: Set<Tree>): string[] {
+  const trees = [...world.trees.values()].filter((tree) => tree.target);
+  if (trees.length === 0)
+    return [`Nothing matched ${run?.subject ?? 'the target'}. Check the namespace and the selector.`];
+  const byDoubt = new Map<string, string[]>();
+  for (const tree of trees) {
+    const {doubt} = standingOf(world, tree, now);
+    if (doubt === undefined || !tree.target || explained.has(tree)) continue;
+    const names = byDoubt.get(doubt) ?? [];
+    byDoubt.set(doubt, names);
+    names.push(nameOf(tree.target.object));
+  }
+  return [...byDoubt].map(([doubt, names]) => `${names.length > 1 ? 'Each of ' : ''}${showList(names)} ${doubt}.`);
+}
+
+function summaries({world, timeline, conflicts, now}: Case, observable: boolean): ObjectSummary[] {
+  return [...world.trees.values()].flatMap((tree) => {
+    const members = new Set([...(tree.target ? [tree.target] : []), ...tree.members.values()]);
+    return [...members].map((member): ObjectSummary => {
+      const object = refOf(member.object);
+      const {changes, bursts} = timeline.activityOf(member);
+      const tally = observable
+        ? conflicts.on({...object, resource: member.resource})
+        : {conflicts: null, alreadyExists: null};
+      const state = member === tree.target ? standingOf(world, tree, now).summary : world.statusOf(member).message;
+      return {object, role: member.role, changes, bursts, ...tally, state};
+    });
+  });
+}

@@ -1,0 +1,126 @@
+import {classOfChange, diffObjects, isContent} from '../history/diff.js';
+import type {EntryOf} from '../history/entry.js';
+import {uidOf} from '../history/object.js';
+import {DEFAULT_TIMEOUT_MS, MIN_QUIET_MS, type Settings} from '../history/settings.js';
+import {isTool, TOOL} from '../history/tool.js';
+import type {Change} from './change.js';
+import {cosmeticOf} from './cosmetic.js';
+import {takePulse} from './heartbeat.js';
+import {isPending, statusOf, type Status} from './status.js';
+import {Tree, type Member} from './tree.js';
+import {creatorOf, isKubectl, likelyWriter, statusWritersOf} from './writer.js';
+
+/** Metadata that controllers keep for themselves. A removal from it has no known writer, but is no input. */
+const LIFECYCLE = new Set<unknown>(['finalizers', 'ownerReferences']);
+
+/** What the history has shown so far: the live objects in their trees. It turns object entries into changes. */
+export class World {
+  settings: Settings = {timeoutMs: DEFAULT_TIMEOUT_MS, quietMs: MIN_QUIET_MS};
+  startedAt = 0;
+  /** The watch was down when the run ended, so the objects may be out of date. */
+  blind = false;
+  readonly trees = new Map<string, Tree>();
+  /** `Kind path` of each field seen to beat steadily. */
+  readonly heartbeats = new Set<string>();
+
+  statusOf({object, role}: Member): Status {
+    return statusOf(object, role === 'target' ? this.settings.intent?.readyCondition : undefined);
+  }
+
+  /** Nothing after a trial's verdict is judged, so a closed tree is not found. */
+  openTree(id: string | undefined): Tree | undefined {
+    const tree = id === undefined ? undefined : this.trees.get(id);
+    return tree?.closed ? undefined : tree;
+  }
+
+  noteStimulus(at: number): void {
+    for (const tree of this.trees.values()) tree.noteStimulus(at);
+  }
+
+  see(entry: EntryOf<'object'>): Change | undefined {
+    const {event, object, role, resource, seq, at} = entry;
+    const uid = uidOf(object);
+    const id = entry.tree ?? uid;
+    const tree = this.trees.get(id) ?? new Tree(id);
+    if (tree.closed) return undefined;
+    this.trees.set(id, tree);
+    const known = tree.members.get(uid);
+    const before = known?.object;
+    const member = Object.assign(known ?? {changedAt: at}, {object, resource, role, seq});
+    if (event === 'deleted' || event === 'released') tree.members.delete(uid);
+    else tree.members.set(uid, member);
+    if (role === 'target' && (event !== 'deleted' || !tree.liveTarget)) tree.target = member;
+    this.#learnControllers(tree, member, known === undefined);
+
+    if (event === 'listed' || event === 'released') {
+      this.#trackPending(tree, member, this.startedAt);
+      return undefined;
+    }
+    const change = this.#read({seq, at, event, tree, member, before, after: object});
+    this.#apply(change);
+    if (entry.tree === undefined && !change.heartbeat) this.#spread(change);
+    member.changedAt = at;
+    return change;
+  }
+
+  #read(seen: Pick<Change, 'seq' | 'at' | 'event' | 'tree' | 'member' | 'before' | 'after'>): Change {
+    const {event, tree, member, before, after} = seen;
+    if (event !== 'modified' || before === undefined) {
+      const writer = event === 'added' ? creatorOf(after) : undefined;
+      const finalized = event === 'deleted' && before?.metadata.deletionTimestamp !== undefined;
+      const input = member.role !== 'child' && !finalized;
+      return {...seen, edits: [], writer, input, heartbeat: false};
+    }
+    const edits = diffObjects(before, after);
+    const changeClass = classOfChange(edits);
+    const writer = likelyWriter(before, after, edits);
+    const input =
+      writer === TOOL ||
+      (member.role !== 'child' &&
+        changeClass !== 'status' &&
+        !(writer !== undefined && tree.controllers.has(writer)) &&
+        edits.some(({segments}) => !LIFECYCLE.has(segments[1])));
+    const change = {...seen, edits, class: changeClass, cosmetic: cosmeticOf(before, after, edits), writer, input};
+    return {...change, heartbeat: !input && takePulse(change)};
+  }
+
+  #apply({tree, member, at, event, input, heartbeat, edits, after, class: changeClass}: Change): void {
+    const asksForWork = member.role !== 'child' && (event === 'added' || isContent(changeClass));
+    if (heartbeat) {
+      if ((member.pulse?.beats ?? 0) > 1) for (const {path} of edits) this.heartbeats.add(`${after.kind} ${path}`);
+    } else if (input) {
+      tree.noteInput(at);
+      if (asksForWork) tree.unansweredAt = at;
+    } else if (member.role === 'input' && statusWritersOf(after).some(isTool)) {
+      // The simulated node starts an input Pod whether or not any controller is running.
+      tree.disturbedAt = at;
+    } else tree.noteOutput(at);
+    if (asksForWork && input) tree.pendingSince = undefined;
+    this.#trackPending(tree, member, at);
+  }
+
+  /** A watch's `--with` object bears on every tree that could read it. */
+  #spread({at, after, input, class: changeClass, tree: own}: Change): void {
+    const {namespace} = after.metadata;
+    for (const tree of this.trees.values()) {
+      if (tree === own || !canRead(tree, namespace)) continue;
+      if (input && changeClass !== 'metadata-only') tree.noteInput(at);
+      else if (input || changeClass === 'status') tree.stimuli++;
+    }
+  }
+
+  #trackPending(tree: Tree, member: Member, at: number): void {
+    if (member !== tree.target) return;
+    tree.pendingSince = isPending(this.statusOf(member)) ? (tree.pendingSince ?? at) : undefined;
+  }
+
+  #learnControllers(tree: Tree, {object, role}: Member, isNew: boolean): void {
+    const writers = role === 'target' ? statusWritersOf(object) : role === 'child' && isNew ? [creatorOf(object)] : [];
+    for (const writer of writers) if (writer !== undefined && !isKubectl(writer)) tree.controllers.add(writer);
+  }
+}
+
+export function canRead(tree: Tree, namespace: string | undefined): boolean {
+  const own = tree.target?.object.metadata.namespace;
+  return tree.target !== undefined && (own === undefined || namespace === undefined || own === namespace);
+}
