@@ -35,7 +35,7 @@ export async function findBinaries(options: BinaryOptions = {}): Promise<Binarie
   await mkdir(cache, {recursive: true}).catch((error: unknown) => {
     throw new UserError(`Can't make the cache: ${messageOf(error)}. Set KUBECTL_RECONCILE_CACHE to a writable folder.`);
   });
-  const failures = [];
+  const failures: string[] = [];
   for (const installer of installers) {
     try {
       return await install(installer, cache, {version, env, progress, signal});

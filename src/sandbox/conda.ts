@@ -16,7 +16,7 @@ export const conda: Installer = {
     const packages = [`kubernetes-server=${version}`, `kubernetes-client=${version}`, 'etcd'];
     // Keeps several hundred megabytes of packages out of the user's own conda folders.
     const ownEnv = {...env, CONDA_PKGS_DIRS: join(workDir, 'packages')};
-    const where = ['--yes', '--quiet', '--prefix', prefix];
+    const where = ['--yes', '--prefix', prefix];
     try {
       await run(
         client,

@@ -28,7 +28,7 @@ export interface SandboxOptions {
   signal?: AbortSignal;
 }
 
-/** A throw-away real control plane with one simulated node. */
+/** A throw-away real control plane. Its simulated node runs in this process, so blocking (execSync) stalls Pods. */
 export interface Sandbox {
   /** The path of the administrator's kubeconfig. */
   kubeconfig: string;

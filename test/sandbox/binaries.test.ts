@@ -105,7 +105,7 @@ test.each(['micromamba', 'mamba', 'conda'])('prefers %s to the archive', async (
   await writeBinaries(join(path, 'forge'), '1.31.4', ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kubectl']);
   await installClient(
     client,
-    `echo "$@" >> '${path}/calls'; [ $1 = create ] && mkdir "$5" && cp -R '${path}/forge' "$5/bin"`,
+    `echo "$@" >> '${path}/calls'; [ $1 = create ] && mkdir "$4" && cp -R '${path}/forge' "$4/bin"`,
   );
   expect((await findBinaries({env, version: '1.31'})).controllerManager).toMatch(
     /1.31.4\/bin\/kube-controller-manager$/,
