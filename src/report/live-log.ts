@@ -9,7 +9,7 @@ const HOLD_MS = 1000;
 /** A burst that doesn't end would otherwise look like silence. It is mentioned at this age, then at each doubling. */
 const LONG_BURST_MS = 5000;
 /** The fewest like lines that are folded into one. */
-const FLOOD = {conflict: 2, change: 4};
+const FLOOD = {conflict: 2, change: 8};
 
 interface Held {
   notice: Notice;
@@ -99,12 +99,12 @@ function keyOf(object: ObjectRef): string {
   return label(object, true);
 }
 
-/** Notices with the same key say the same thing. Changes to what the user named are never folded. */
+/** Notices with the same key can share a line. Changes to what the user named are never folded. */
 function floodOf(notice: Notice): string | undefined {
   if (notice.type === 'conflict') {
     const {reason, client, verb, written, subresource, contended} = notice;
     return [reason, client, verb, written.resource, subresource, contended.resource, contended.namespace].join(' ');
   }
   if (notice.type !== 'change' || notice.role !== 'child') return undefined;
-  return [notice.event, notice.class, notice.object.kind].join(' ');
+  return notice.object.kind;
 }

@@ -22,6 +22,7 @@ const COLOURS: Record<string, Colour> = {
   added: 'blue',
   deleted: 'blue',
   burst: 'magenta',
+  churn: 'magenta',
   Conflict: 'yellow',
   AlreadyExists: 'yellow',
   converged: 'green',
@@ -59,13 +60,15 @@ export function describeFlood(first: ChangeNotice | ConflictNotice, all: Notice[
     return describeConflicts(first, conflicts, qualified);
   }
   const changes = all.filter((notice) => notice.type === 'change');
-  const names = [...new Set(changes.map(({object}) => label(object, qualified).slice(object.kind.length + 1)))];
-  const paths = first.event === 'modified' ? changes.flatMap(({diff}) => diff.map(({path}) => path)) : [];
+  const objects = new Set(changes.map(({object}) => label(object, qualified)));
+  const tags = changes.map(tagOf);
+  const tally = [...new Set(tags)].map((tag) => `${tags.filter((each) => each === tag).length} ${tag}`);
+  const subject = objects.size === 1 ? label(first.object, qualified) : `${first.object.kind} ×${objects.size}`;
   return {
     at: first.at,
-    tag: tagOf(first),
-    text: `${first.object.kind} ×${changes.length}${by(changes.map(({writer}) => writer))}`,
-    details: [someOf(names, 2), ...(paths.length > 0 ? [someOf(paths, 2)] : [])],
+    tag: 'churn',
+    text: `${subject}  ${count(changes.length, 'change')}`,
+    details: [tally.join(', ')],
   };
 }
 
@@ -100,8 +103,14 @@ function describeConflicts(first: ConflictNotice, all: ConflictNotice[], qualifi
     at,
     tag: reason,
     text: `${contended.resource} ${someOf(names, 2)}${all.length > 1 ? `  ×${all.length}` : ''}`,
-    details: [`${verb}${object && ` of ${object}`} by ${client}`],
+    details: [`${verb}${object && ` of ${object}`} by ${shortAgent(client)}`],
   };
+}
+
+/** `manager/v1.2.3 (linux/amd64) kubernetes/abc1234/system:serviceaccount:ns:job-controller` is `job-controller`. */
+function shortAgent(agent: string): string {
+  const [, product, part] = /^([^/]+)\/\S+ \(.*\) kubernetes\/[^/]+(?:\/(?:.*:)?(.+))?$/.exec(agent) ?? [];
+  return part ?? product ?? agent;
 }
 
 function tagOf(change: ChangeNotice): string {

@@ -6,8 +6,12 @@ import type {OnWrite} from '../sources/finished-write.js';
 /** How long after a change its line is surely in a live log. */
 const LOGGED_WITHIN_MS = 1000;
 
-/** Follows an audit log, and records whatever it failed to show. */
+/**
+ * Follows an audit log, and records whatever it failed to show. It counts as a source only once it proves to be live:
+ * a saved copy would otherwise vouch that there were no 409s.
+ */
 export async function watchAuditLog(path: string, onWrite: OnWrite, history: History): Promise<Follower> {
+  const source = {type: 'source', name: 'audit', coverage: 'exact', detail: path} as const;
   let unreadable: {lines: number; first: number} | undefined;
   let firstChangeAt = Infinity;
   let alive = false;
@@ -17,6 +21,7 @@ export async function watchAuditLog(path: string, onWrite: OnWrite, history: His
   });
   const follower = await followAudit(path, {
     onWrite(write, at) {
+      if (!alive) history.append(source);
       alive = true;
       onWrite(write, at);
     },
@@ -33,11 +38,10 @@ export async function watchAuditLog(path: string, onWrite: OnWrite, history: His
         const message = `Unreadable lines in ${path} may hide writes: ${unreadable.lines}, from line ${unreadable.first}.`;
         history.append({type: 'limit', message});
       }
-      // A saved copy of a log would otherwise vouch that there were no 409s.
-      if (!alive && Date.now() - firstChangeAt > LOGGED_WITHIN_MS) {
-        const unavailable = `objects changed, but ${path} logged no write. Give the file that this API server is writing now.`;
-        history.append({type: 'source', name: 'audit', coverage: 'exact', detail: path, unavailable});
-      }
+      if (alive) return;
+      const silent = Date.now() - firstChangeAt > LOGGED_WITHIN_MS;
+      const why = `objects changed, but ${path} logged no write. Give the file that this API server is writing now.`;
+      history.append({...source, unavailable: silent ? why : undefined});
     },
   };
 }

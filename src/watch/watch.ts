@@ -1,5 +1,5 @@
 import {setTimeout as sleep} from 'node:timers/promises';
-import type {Draft, RunEnded} from '../history/entry.js';
+import type {RunEnded} from '../history/entry.js';
 import type {Settings} from '../history/settings.js';
 import type {Report} from '../judge/report.js';
 import type {Cluster} from '../kube/cluster.js';
@@ -66,7 +66,7 @@ async function observe(cluster: Cluster, session: Session, options: WatchOptions
     history.append({type: 'run', command: 'watch', subject, settings});
     writes = new WatchedWrites(objects.tree, wanted, history);
     const tapped = options.controllerCommand.length > 0;
-    for (const source of sourcesOf(options.auditLogs, tapped)) history.append(source);
+    if (tapped) history.append({type: 'source', name: 'tap', coverage: 'exact'});
     for (const path of options.auditLogs) await writes.followAuditLog(path);
     objects.open();
     if (tapped) await writes.runController(cluster, options.controllerCommand, progress, signal);
@@ -87,11 +87,6 @@ async function observe(cluster: Cluster, session: Session, options: WatchOptions
     watches.abort();
     await writes?.close();
   }
-}
-
-function sourcesOf(auditLogs: string[], tapped: boolean): Draft[] {
-  const audits = auditLogs.map((detail): Draft => ({type: 'source', name: 'audit', coverage: 'exact', detail}));
-  return tapped ? [{type: 'source', name: 'tap', coverage: 'exact'}, ...audits] : audits;
 }
 
 function untilOf({untilConverged, forMs}: WatchOptions): string {

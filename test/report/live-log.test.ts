@@ -52,12 +52,12 @@ describe('the live log', () => {
   });
 
   it('folds floods into counted lines', () => {
-    const pods = [...'abcde'].map((name) =>
+    const pods = [...'abcdefgh'].map((name) =>
       change({event: 'added', role: 'child', object: {...web, kind: 'Pod', name}}),
     );
     expect(logOf([conflict, ...pods, conflict, conflict])).toEqual([
       expect.stringMatching(/Conflict +resourcequotas quota {2}×3\n +create of pods by maker/),
-      expect.stringMatching(/added +Pod ×5.*\n +a, b and 3 more/),
+      expect.stringMatching(/churn +Pod ×8 {2}8 changes\n +8 added/),
     ]);
   });
 

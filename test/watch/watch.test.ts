@@ -6,6 +6,7 @@ import {widgetCrd} from '../../src/demo/manifests.js';
 import {readRecording} from '../../src/history/recording.js';
 import {Judge} from '../../src/judge/judge.js';
 import {parseLabelSelector} from '../../src/sources/label-selector.js';
+import {relayTo} from '../kube/relay.js';
 import {until, useControlPlane} from '../support/control-plane.js';
 import {controllerCommand, manifest} from '../support/controllers.js';
 import {readJsonLines, startWatch} from './start-watch.js';
@@ -205,6 +206,40 @@ describe('targets', () => {
     expect(objects.map(({object}: any) => named(object)).sort()).toEqual(
       (await fromServer('selectable,env!=prod')).map(({metadata}: any) => named(metadata)).sort(),
     );
+  });
+});
+
+describe('evidence that is missing', () => {
+  it('rules out a pass if the server is away at the end', async () => {
+    const namespace = await deployments('web');
+    const relay = await relayTo(plane.cluster.server);
+    const watching = await startWatch(plane, ['deploy/web', '-n', namespace, '--server', relay.server]);
+    await watching.waitFor(/"type":"converged"/);
+    relay.cut();
+    const before = relay.connections();
+    relay.mend();
+    await run(namespace, 'label deploy web resumed=yes');
+    await watching.waitFor(/metadata.labels.resumed/);
+    expect(relay.connections()).toBeGreaterThan(before);
+    expect(watching.output()).not.toContain('"type":"gap"');
+
+    relay.cut();
+    await run(namespace, 'label deploy web unseen=yes');
+    const {code, report} = await watching.interrupt();
+    expect(report.reasons).toContainEqual(expect.stringContaining('watch was down'));
+    expect(code).toBe(3);
+  });
+
+  it('gives no count from an audit log that nothing writes to', async () => {
+    const namespace = await deployments('web');
+    const saved = join(folder, 'saved.log');
+    writeFileSync(saved, `${JSON.stringify(readJsonLines(plane.sandbox.auditLog)[0])}\n`);
+    const watching = await startWatch(plane, ['deploy/web', '-n', namespace, '--audit-log', saved]);
+    await run(namespace, 'scale deploy web --replicas 2');
+    await watching.waitFor(/"type":"converged".*"generation":2/);
+    const {report} = await watching.interrupt();
+    expect(report.counts.conflicts).toBeNull();
+    expect(report.sources).toMatchObject([{name: 'audit', unavailable: expect.stringContaining('logged no write')}]);
   });
 });
 
