@@ -1,9 +1,13 @@
 import type {Command} from '@oclif/core';
+import Demo from './demo.js';
 import Sandbox from './sandbox.js';
+import Stress from './stress.js';
 import Watch from './watch.js';
 
 /** Each key is what follows `kubectl` in help, with `:` for a space. All answer to `kubectl reconcile NAME` too. */
 export const commands: Record<string, Command.Class> = {
   'reconcile-watch': Watch,
+  'reconcile-stress': Stress,
+  'reconcile:demo': Demo,
   'reconcile:sandbox': Sandbox,
 };

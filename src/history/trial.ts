@@ -1,5 +1,8 @@
-/** `reference`: a fresh object, never updated. `survey`: shows how the controller behaves. `scenario`: puts it to the test. */
-export type Purpose = 'reference' | 'survey' | 'scenario';
+/**
+ * `reference`: a fresh object, never updated. `survey`: shows how the controller behaves. `canary`: shows that it is
+ * keeping up. `scenario`: puts it to the test.
+ */
+export type Purpose = 'reference' | 'survey' | 'canary' | 'scenario';
 
 /** The scenarios that the run means to cover. With `skipped`, one that it can't. */
 export interface ScenarioPlanned {

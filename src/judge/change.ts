@@ -20,6 +20,6 @@ export interface Change {
   writer?: string;
   /** It came from outside: a user, the tool, or another system. All else is the controllers' output. */
   input: boolean;
-  /** A lone touch of a timestamp, or a slow, steady repeat. It doesn't disturb the quiet period. */
+  /** A lone touch of a timestamp, a slow and steady repeat, or a field declared as ignored. It doesn't disturb the quiet period. */
   heartbeat: boolean;
 }

@@ -1,4 +1,5 @@
 import type {Policy} from '../history/settings.js';
+import {aliased} from './end-state/normalise.js';
 import type {Finding} from './report.js';
 import type {Charge, Rule} from './rule.js';
 import {RULES} from './rules/index.js';
@@ -30,8 +31,8 @@ export class Findings {
 
   file(rule: Rule, charge: Charge): void {
     const {tree, object, path} = charge;
-    const own = charge.key ?? [tree?.trial ? '' : object.namespace, object.kind, object.name, path].join('/');
-    const key = `${rule.id} ${charge.severity ?? ''} ${own}`;
+    const own = charge.key ?? [object.namespace, object.kind, object.name, path].join('/');
+    const key = `${rule.id} ${charge.severity ?? ''} ${aliased(own, tree?.trial?.aliases ?? {})}`;
     const filed = this.#byTree.get(tree) ?? new Map<string, Filed>();
     this.#byTree.set(tree, filed.set(key, {rule, key, charge, steps: [...(tree?.steps ?? [])]}));
   }

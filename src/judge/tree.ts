@@ -37,9 +37,14 @@ export class Tree {
   stimuli = 0;
   /** When something last asked for a new state. Absent if nothing has since the run began. */
   inputAt?: number;
-  /** The first output since `inputAt`, and the last output of all. */
+  /** The first output since `inputAt`. */
   reactedAt?: number;
+  firstOutputAt?: number;
   outputAt?: number;
+  /** The longest wait for an output since `inputAt`. */
+  longestSilenceMs = 0;
+  /** The entry that last changed a member. */
+  version = 0;
   /** When the quiet period last began again. */
   disturbedAt = -Infinity;
   /** A spec or data changed at this time, and no output has followed. */
@@ -71,10 +76,13 @@ export class Tree {
     this.noteStimulus(at);
     this.inputAt = at;
     this.reactedAt = undefined;
+    this.longestSilenceMs = 0;
   }
 
   noteOutput(at: number): void {
+    this.longestSilenceMs = Math.max(this.longestSilenceMs, at - this.disturbedAt);
     this.disturbedAt = this.outputAt = at;
+    this.firstOutputAt ??= at;
     this.reactedAt ??= at;
     this.unansweredAt = undefined;
   }

@@ -1,10 +1,11 @@
 import {classOfChange, diffObjects, isContent} from '../history/diff.js';
 import type {EntryOf} from '../history/entry.js';
-import {uidOf} from '../history/object.js';
+import {refOf, uidOf} from '../history/object.js';
 import {DEFAULT_TIMEOUT_MS, MIN_QUIET_MS, type Settings} from '../history/settings.js';
 import {isTool, TOOL} from '../history/tool.js';
 import type {Change} from './change.js';
 import {cosmeticOf} from './cosmetic.js';
+import {isDeclared} from './fields.js';
 import {takePulse} from './heartbeat.js';
 import {isPending, statusOf, type Status} from './status.js';
 import {Tree, type Member} from './tree.js';
@@ -44,6 +45,7 @@ export class World {
     const tree = this.trees.get(id) ?? new Tree(id);
     if (tree.closed) return undefined;
     this.trees.set(id, tree);
+    tree.version = seq;
     const known = tree.members.get(uid);
     const before = known?.object;
     const member = Object.assign(known ?? {changedAt: at}, {object, resource, role, seq});
@@ -81,7 +83,8 @@ export class World {
         !(writer !== undefined && tree.controllers.has(writer)) &&
         edits.some(({segments}) => !LIFECYCLE.has(segments[1])));
     const change = {...seen, edits, class: changeClass, cosmetic: cosmeticOf(before, after, edits), writer, input};
-    return {...change, heartbeat: !input && takePulse(change)};
+    const ignored = edits.every(({segments}) => isDeclared(refOf(after), segments, this.settings.intent?.ignore));
+    return {...change, heartbeat: !input && (ignored || takePulse(change))};
   }
 
   #apply({tree, member, at, event, input, heartbeat, edits, after, class: changeClass}: Change): void {

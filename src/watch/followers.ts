@@ -5,7 +5,7 @@ import {follow, type Following} from '../kube/follow.js';
 import type {ObjectTree} from '../sources/object-tree.js';
 import {CHATTER} from '../sources/write-scope.js';
 import {UserError} from '../user-error.js';
-import type {Gaps} from './gaps.js';
+import type {Gaps} from '../sources/gaps.js';
 import {isWatchable, whereOf, type Wanted} from './wanted.js';
 
 /** How many first lists run at once. */

@@ -6,7 +6,7 @@ import {discover, type Discovery} from '../kube/discovery.js';
 import {ObjectTree} from '../sources/object-tree.js';
 import {UserError} from '../user-error.js';
 import {Followers} from './followers.js';
-import {Gaps} from './gaps.js';
+import {Gaps} from '../sources/gaps.js';
 import {whereOf, type Wanted} from './wanted.js';
 
 /** A controller may install CRDs of its own, and then make children of those kinds. */

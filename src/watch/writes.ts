@@ -6,7 +6,7 @@ import type {Follower} from '../sources/files/follow-file.js';
 import type {OnWrite} from '../sources/finished-write.js';
 import type {ObjectTree, Selection} from '../sources/object-tree.js';
 import {WriteScope} from '../sources/write-scope.js';
-import {watchAuditLog} from './audit-logs.js';
+import {watchAuditLog} from '../sources/audit/audit-logs.js';
 
 const TICK_MS = 50;
 /** At the end, how long writes that are still undecided get for their watch events. */

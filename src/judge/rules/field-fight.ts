@@ -36,7 +36,7 @@ export const fieldFight: Rule = {
     const objects = new WeakMap<Member, Turns>();
     return {
       *onChange(change) {
-        const {tree, member, after, writer, at, seq} = change;
+        const {tree, after, writer, at, seq} = change;
         const {byPath} = turnsOf(objects, change);
         const {shared} = knownKind(after);
         for (const edit of change.edits) {
@@ -55,7 +55,7 @@ export const fieldFight: Rule = {
           yield {
             tree,
             object: refOf(after),
-            key: `${tree.trial ? '' : member.object.metadata.namespace}/${after.kind}/${after.metadata.name}`,
+            key: `${after.metadata.namespace}/${after.kind}/${after.metadata.name}`,
             path: edit.path,
             message: `${edit.path} keeps going back and forth: ${last.writer} sets ${showValue(edit.before)}, and ${writer} sets ${showValue(edit.after)} again`,
             advice:

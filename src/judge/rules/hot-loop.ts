@@ -164,7 +164,7 @@ function charge(tree: Tree, {object, manner, fields, writer, count, startedAt, l
   return {
     tree,
     object,
-    key: `${tree.trial ? '' : object.namespace}/${object.kind}/${object.name}`,
+    key: `${object.namespace}/${object.kind}/${object.name}`,
     path: fields[0],
     message: `written ${count} times in ${showDuration(lastAt - startedAt)}${by} with no new input; ${what(showList(fields))}`,
     advice,

@@ -1,6 +1,6 @@
 import {expect, it} from 'vitest';
 import type {Draft} from '../../src/history/entry.js';
-import {Gaps} from '../../src/watch/gaps.js';
+import {Gaps} from '../../src/sources/gaps.js';
 
 it('records gaps in kinds that matter, and names the rest in one limit', () => {
   const drafts: Draft[] = [];

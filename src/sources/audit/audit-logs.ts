@@ -1,7 +1,7 @@
-import type {History} from '../history/history.js';
-import {followAudit} from '../sources/audit/follow-audit.js';
-import type {Follower} from '../sources/files/follow-file.js';
-import type {OnWrite} from '../sources/finished-write.js';
+import type {History} from '../../history/history.js';
+import {followAudit} from './follow-audit.js';
+import type {Follower} from '../files/follow-file.js';
+import type {OnWrite} from '../finished-write.js';
 
 /** How long after a change its line is surely in a live log. */
 const LOGGED_WITHIN_MS = 1000;

@@ -1,0 +1,23 @@
+type Token = {type: 'arg'; input: string} | {type: 'flag'; flag: string; input: string};
+
+/** What a replay chooses for itself, or must not print or overwrite. */
+const LEFT_OUT = new Set(['scenario', 'seed', 'output', 'record', 'report', 'token']);
+const SECRET_VALUES = /^(secrets?\/[^:]+:[^=]+=).*$/is;
+
+/** The stress command as it was typed, pinned to its seed. */
+export function replayOf(
+  tokens: readonly Token[],
+  flags: Record<string, {type: string; char?: string}>,
+  seed: number,
+  controllerCommand: string[],
+): string[] {
+  const words = tokens.flatMap((token) => {
+    if (token.type === 'arg') return [token.input];
+    if (LEFT_OUT.has(token.flag)) return [];
+    const {type, char} = flags[token.flag] ?? {};
+    const name = char && token.flag !== 'yes' ? `-${char}` : `--${token.flag}`;
+    return type === 'boolean' ? [name] : [name, token.input.replace(SECRET_VALUES, '$1<redacted>')];
+  });
+  const controller = controllerCommand.length > 0 ? ['--', ...controllerCommand] : [];
+  return ['kubectl', 'reconcile-stress', ...words, '--seed', String(seed), ...controller];
+}

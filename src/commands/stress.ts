@@ -1,0 +1,117 @@
+import {randomInt} from 'node:crypto';
+import {Flags} from '@oclif/core';
+import {SCENARIOS} from '../stress/scenarios/index.js';
+import {UserError} from '../user-error.js';
+import {BaseCommand} from './base.js';
+import {connectOptions, judgeFlags, kubeFlags, outputFlags, settingsOf, sourceFlags} from './flags.js';
+import {replayOf} from './replay.js';
+import {sandboxFlags, sandboxOptions} from './sandbox-flags.js';
+
+const repeatable = {multiple: true, multipleNonGreedy: true} as const;
+
+export default class Stress extends BaseCommand {
+  static override summary = 'Provoke a controller, and judge whether it always ends in the same state.';
+
+  static override description = `Makes copies of the target, takes each to a known spec by a different path, and compares it with a fresh object that has that spec. It changes only its own copies, and removes them afterwards.
+
+Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also answers to "kubectl reconcile stress".`;
+
+  static override usage = 'reconcile-stress [TYPE/NAME] [-f FILE]... [FLAGS] [-- COMMAND...]';
+
+  static override examples = [
+    {
+      description: 'Run your controller on a throw-away control plane',
+      command: 'kubectl reconcile-stress -f crd.yaml -f sample.yaml --vary spec.size=1,3 --sandbox -- go run ./cmd',
+    },
+    {
+      description: 'Stress copies of a live object',
+      command: 'kubectl reconcile-stress deploy/web --vary spec.replicas=1,3,5 --yes',
+    },
+  ];
+
+  static override strict = false;
+
+  static override flags = {
+    filename: Flags.string({
+      ...repeatable,
+      char: 'f',
+      helpValue: 'FILE|DIR|-',
+      summary: 'Manifests: CRDs, inputs and the target.',
+    }),
+    with: Flags.string({
+      ...repeatable,
+      helpValue: 'TYPE[/NAME]',
+      summary: 'Copy this live object into each trial too.',
+    }),
+    vary: Flags.string({
+      ...repeatable,
+      helpValue: '[TYPE/NAME:]PATH=V1,V2',
+      summary: 'A field, and the values to move it between, as YAML. null removes it.',
+    }),
+    scenario: Flags.string({
+      ...repeatable,
+      delimiter: ',',
+      helpValue: 'A,B',
+      summary: `Run only these: ${SCENARIOS.map(({name}) => name).join(', ')}.`,
+    }),
+    seed: Flags.integer({helpValue: 'N', min: 0, summary: 'Repeat the trials of an earlier run (default: random).'}),
+    parallel: Flags.integer({helpValue: 'N', min: 1, summary: 'The most trials to have under way at once.'}),
+    'same-namespace': Flags.boolean({summary: 'Put the copies in the current namespace, and make no scratch ones.'}),
+    'dry-run': Flags.boolean({summary: 'Print the plan, and change nothing.'}),
+    yes: Flags.boolean({char: 'y', summary: "Don't ask before creating objects."}),
+    sandbox: Flags.boolean({helpGroup: 'SANDBOX', summary: 'Run on a throw-away real control plane.'}),
+    ...sandboxFlags,
+    ...sourceFlags,
+    ...outputFlags,
+    ...judgeFlags,
+    ...kubeFlags,
+  };
+
+  async run(): Promise<number> {
+    const {flags, argv, raw} = await this.parse(Stress);
+    const {filename: files = [], scenario: scenarios = [], seed = randomInt(100_000)} = flags;
+    if (argv.length === 0 && files.length === 0) {
+      throw new UserError(
+        'say what to stress: manifests with -f, or a live object, as in: kubectl reconcile-stress deploy/web',
+      );
+    }
+    const unknown = scenarios.find((name) => !SCENARIOS.some((scenario) => scenario.name === name));
+    if (unknown !== undefined) {
+      throw new UserError(
+        `--scenario: "${unknown}" is no scenario. They are ${SCENARIOS.map(({name}) => name).join(', ')}.`,
+      );
+    }
+    const stray = Object.keys(sandboxFlags).find((name) => name in flags);
+    if (stray && !flags.sandbox) throw new UserError(`--${stray} is for the sandbox. Add --sandbox, or leave it out.`);
+    const settings = settingsOf(flags);
+    const [{runStress}, {readManifests}, {exitCodeOf}] = await Promise.all([
+      import('../stress/stress.js'),
+      import('../stress/subject/manifests.js'),
+      import('../report/session.js'),
+    ]);
+    const report = await runStress(
+      {
+        target: argv.map(String),
+        with: flags.with ?? [],
+        vary: flags.vary ?? [],
+        scenarios,
+        seed,
+        parallel: flags.parallel,
+        sameNamespace: flags['same-namespace'] ?? false,
+        dryRun: flags['dry-run'] ?? false,
+        yes: flags.yes ?? false,
+        sandbox: flags.sandbox ? sandboxOptions(flags) : undefined,
+        connect: connectOptions(flags),
+        controllerCommand: this.controllerCommand,
+        auditLogs: [...new Set(flags['audit-log'])],
+        settings,
+        output: flags.output,
+        record: flags.record,
+        replay: replayOf(raw, Stress.flags, seed, this.controllerCommand),
+        signal: this.signal,
+      },
+      await readManifests(files),
+    );
+    return report ? exitCodeOf(report) : 0;
+  }
+}

@@ -1,0 +1,138 @@
+import {nameOf, refOf} from '../history/object.js';
+import type {Assessment} from '../judge/end-state/assess.js';
+import {isAmong, isDeclared} from '../judge/fields.js';
+import {knownKind} from '../judge/kinds.js';
+import {showDuration, showList} from '../judge/words.js';
+import type {Lab} from './lab/lab.js';
+import type {References} from './lab/references.js';
+import type {Trial} from './lab/trial.js';
+import {rehearseUpdates} from './rehearse.js';
+import type {Spec} from './values/spec.js';
+
+/** How long the controller's queue may grow under the trials that act at once. */
+const BACKLOG_MS = 1500;
+const [FEWEST_ACTING, MOST_ACTING] = [2, 8];
+
+export interface Calibration {
+  /** The specs that a fresh object is healthy with. Those with a visible effect come first. */
+  variants: Spec[];
+}
+
+/** Makes the references, and learns the controller's pace from them. Undefined if there is nothing to judge against. */
+export async function calibrate(
+  lab: Lab,
+  references: References,
+  base: Spec,
+  candidates: Spec[],
+): Promise<Calibration | undefined> {
+  const {history} = lab.parts;
+  const doubt = (message: string): undefined => void history.append({type: 'limit', message, inconclusive: true});
+  const movable = candidates.filter((spec) => !isCreationOnly(lab, spec));
+
+  const first = await references.plant(base);
+  await rehearseUpdates(first.copy, movable);
+  const admitted = references.admit(first, base);
+  admitted.catch(() => {});
+  const works = await lab.until(() => first.tree.closed || first.assess({state: 'healthy'}).holds, lab.timeoutMs);
+  lab.pace.reactionMs = (first.tree.outputAt ?? first.createdAt) - first.createdAt;
+  // Whether copies can live side by side shows only in all that one of them makes.
+  if (!works || lab.parts.layout !== 'scratch' || mayCollide(first)) {
+    const colliding = (await lab.until(() => first.isQuiet || first.tree.closed, lab.timeoutMs)) && mayCollide(first);
+    lab.serial ||= colliding;
+    const failure = await admitted;
+    if (failure) return doubt(whyNot(lab, base, failure));
+    if (lab.serial) await lab.close(first);
+  }
+
+  const specs = [base, ...movable];
+  const failures = lab.serial ? await addInTurn(references, specs) : await addTogether(lab, references, specs);
+  const failure = (await admitted) ?? failures.get(base);
+  if (failure) return doubt(whyNot(lab, base, failure));
+  for (const [spec, assessment] of failures) doubt(whyNot(lab, spec, assessment));
+
+  const healthy = movable.filter((spec) => !failures.has(spec));
+  const hasEffect = (spec: Spec): boolean =>
+    lab.parts.judge.assessor.effects(references.snapshotsOf(base), references.snapshotsOf(spec)).length > 0;
+  // A controller may do the part that shows the spec well after the rest.
+  const waitMs = lab.serial || healthy.length === 0 ? 0 : lab.timeoutMs;
+  const effective = (await lab.until(() => healthy.some(hasEffect), waitMs, 500)) ? healthy.filter(hasEffect) : [];
+  if (effective.length === 0) {
+    if (failures.size > 0) return undefined;
+    const tried =
+      healthy.length > 0
+        ? `Varying ${showList(fieldsOf(healthy))} changed nothing that can be seen`
+        : 'No field can be updated';
+    return doubt(
+      `${tried}, so a stale end state would look like a right one. Pass --vary with a field that the controller acts on.`,
+    );
+  }
+  const idle = fieldsOf(healthy).filter((field) => !fieldsOf(effective).includes(field));
+  if (idle.length > 0) history.append({type: 'limit', message: `Varying ${showList(idle, 10)} had no visible effect.`});
+  if (lab.serial) for (const spec of effective) await references.walk(spec);
+  return {variants: [...effective, ...healthy.filter((spec) => !effective.includes(spec))]};
+}
+
+function fieldsOf(specs: Spec[]): string[] {
+  return [...new Set(specs.flatMap((spec) => (spec.field ? spec.nameOf(spec.field) : [])))];
+}
+
+function isCreationOnly({parts: {settings, history}}: Lab, spec: Spec): boolean {
+  if (!spec.field) return false;
+  const {of, path} = spec.field;
+  const declared = isDeclared(refOf(of.object), path, settings.intent?.creationOnly);
+  if (!declared && !isAmong(path, knownKind(of.object).creationOnly)) return false;
+  history.append({
+    type: 'limit',
+    message: `${spec.nameOf(spec.field)} applies only at creation, so it was not updated.`,
+  });
+  return true;
+}
+
+/** Whether it made something whose name the next copy would want too. */
+function mayCollide({copy}: Trial): boolean {
+  return [...copy.live.values()].some(({object: {metadata}}) => {
+    return metadata.generateName === undefined && !`${metadata.namespace}/${metadata.name}`.includes(copy.id);
+  });
+}
+
+/** No further references can be made beside a trial, so they are all made now. */
+async function addInTurn(references: References, specs: Spec[]): Promise<Map<Spec, Assessment>> {
+  const failures = new Map<Spec, Assessment>();
+  for (const [index, spec] of specs.entries()) {
+    const [failure] = await references.add(spec, index === 0 ? 3 : 4);
+    if (failure) failures.set(spec, failure);
+  }
+  return failures;
+}
+
+async function addTogether(lab: Lab, references: References, specs: Spec[]): Promise<Map<Spec, Assessment>> {
+  const failures = new Map<Spec, Assessment>();
+  const trials: Trial[] = [];
+  const wanted = specs.flatMap((spec, index) => (index === 0 ? [spec] : [spec, spec]));
+  await Promise.all(
+    wanted.map(async (spec) => {
+      const trial = await references.plant(spec);
+      trials.push(trial);
+      const failure = await references.admit(trial, spec);
+      if (failure) failures.set(spec, failure);
+    }),
+  );
+  // The first few were created together, so how far apart they finished shows what each costs the controller.
+  const finished = trials.slice(0, 3).flatMap(({tree}) => tree.outputAt ?? []);
+  const costMs = (Math.max(...finished) - Math.min(...finished)) / Math.max(1, finished.length - 1);
+  lab.stage.limit = Math.max(FEWEST_ACTING, Math.min(MOST_ACTING, Math.floor(BACKLOG_MS / costMs) || 0));
+  return failures;
+}
+
+function whyNot({timeoutMs, parts: {layout}}: Lab, spec: Spec, {unfinished}: Assessment): string {
+  const fresh = `fresh ${spec.subject.target.object.kind} with ${spec.toString()}`;
+  const within = showDuration(timeoutMs);
+  if (!unfinished)
+    return `A ${fresh} was still being written to after ${within}, so it has no end state to compare with.`;
+  const {member, status} = unfinished;
+  if (status.state === 'silent') {
+    const scope = layout === 'scratch' ? ' If it watches only one namespace, pass -n NAME --same-namespace.' : '';
+    return `No controller reacted to a ${fresh} within ${within}. Start it, or pass -- COMMAND.${scope}`;
+  }
+  return `A ${fresh} was not healthy after ${within} (${nameOf(member.object)}: ${status.message}). Give it what it needs with -f or --with, choose other values, or raise --timeout.`;
+}

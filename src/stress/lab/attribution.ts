@@ -1,0 +1,80 @@
+import {uidOf, type KubeObject} from '../../history/object.js';
+import type {Write} from '../../history/write.js';
+import type {Copy} from './copy.js';
+
+/** What every namespace is given, on any cluster. */
+const ALWAYS_AMBIENT = ['configmaps kube-root-ca.crt', 'serviceaccounts default'];
+
+/** Tells which trial an object or a write belongs to. */
+export class Attribution {
+  readonly #byToken = new Map<string, Copy>();
+  readonly #byUid = new Map<string, Copy>();
+  readonly #token: RegExp;
+  readonly #ambient = new Set(ALWAYS_AMBIENT);
+  /** For copies that keep the manifests' names: the one whose turn it is. */
+  #latest?: Copy;
+
+  constructor(run: string) {
+    this.#token = new RegExp(`${run}[a-z\\d]{2}`);
+  }
+
+  add(copy: Copy): void {
+    this.#byToken.set(copy.id, copy);
+    this.#latest = copy;
+  }
+
+  get copies(): Copy[] {
+    return [...this.#byToken.values()];
+  }
+
+  ofObject(resource: string, object: KubeObject): Copy | undefined {
+    const {name, namespace, labels = {}, ownerReferences = []} = object.metadata;
+    const copy =
+      this.#byUid.get(uidOf(object)) ??
+      this.#find(
+        resource,
+        name,
+        namespace,
+        ownerReferences.map(({uid}) => uid),
+      ) ??
+      this.#bearing(Object.values(labels).join());
+    if (copy) this.#byUid.set(uidOf(object), copy);
+    return copy;
+  }
+
+  ofWrite({resource, name, generateName, namespace, owners = []}: Write): Copy | undefined {
+    return (
+      this.#find(resource, name ?? generateName, namespace, owners) ??
+      this.copies.find(({live}) =>
+        [...live.values()].some(({type, object: {metadata}}) => {
+          return type.resource === resource && metadata.name === name && metadata.namespace === namespace;
+        }),
+      )
+    );
+  }
+
+  /** Notes an object that an empty namespace received. */
+  learnAmbient(resource: string, name: string): void {
+    this.#ambient.add(ambientKey(resource, name));
+  }
+
+  isAmbient(resource: string, name: string | undefined): boolean {
+    return name !== undefined && this.#ambient.has(ambientKey(resource, name));
+  }
+
+  #find(resource: string, name: string | undefined, namespace: string | undefined, owners: string[]): Copy | undefined {
+    const latest = this.#latest;
+    if (latest?.site.layout === 'as-is' && latest.roleOf(resource, name, namespace) !== 'child') return latest;
+    const owner = owners.map((uid) => this.#byUid.get(uid)).find((copy) => copy !== undefined);
+    return this.#bearing(namespace) ?? owner ?? this.#bearing(name);
+  }
+
+  #bearing(text: string | undefined): Copy | undefined {
+    return this.#byToken.get(this.#token.exec(text ?? '')?.[0] ?? '');
+  }
+}
+
+/** Some clusters give each ServiceAccount a Secret with a generated name. */
+function ambientKey(resource: string, name: string): string {
+  return `${resource} ${resource === 'secrets' ? name.replace(/-[a-z\d]{5}$/, '-') : name}`;
+}

@@ -1,0 +1,62 @@
+import type {Spec} from '../values/spec.js';
+import type {Lab} from './lab.js';
+import type {Trial} from './trial.js';
+
+/**
+ * Tells silence from a backlog. A controller takes its work roughly in order, so once it has reacted to an object
+ * created after some moment, it has got to what was asked of it before.
+ */
+export class Canary {
+  readonly #reactions: Array<{createdAt: number; reactedAt: number}> = [];
+  readonly #awaited = new Set<Trial>();
+  #flight?: Promise<void>;
+  /** When the latest canary that got no reaction was sent. */
+  #lostAt = -Infinity;
+
+  constructor(
+    private readonly lab: Lab,
+    private readonly spec: Spec,
+  ) {}
+
+  /** Any trial's creation can serve as one. */
+  enlist(trial: Trial): void {
+    this.#awaited.add(trial);
+  }
+
+  /** When the controller was seen to have got past `moment`, if it has been. */
+  passedAt(moment: number): number | undefined {
+    if (this.lab.serial) return moment;
+    for (const trial of this.#awaited) {
+      const reactedAt = trial.tree.firstOutputAt;
+      if (reactedAt !== undefined && trial.createdAt < Infinity)
+        this.#reactions.push({createdAt: trial.createdAt, reactedAt});
+      if (trial.tree.closed || (reactedAt !== undefined && trial.createdAt < Infinity)) this.#awaited.delete(trial);
+    }
+    const times = this.#reactions.filter(({createdAt}) => createdAt >= moment).map(({reactedAt}) => reactedAt);
+    return times.length > 0 ? Math.min(...times) : undefined;
+  }
+
+  /** Whether one sent after `moment` went unanswered for the whole timeout. */
+  isLost(moment: number): boolean {
+    return this.#lostAt >= moment;
+  }
+
+  /** Sends one, unless one is on its way. */
+  send(): Promise<void> {
+    this.#flight ??= this.#fly()
+      .catch((error: unknown) => this.lab.parts.halt.abort(error))
+      .finally(() => (this.#flight = undefined));
+    return this.#flight;
+  }
+
+  async #fly(): Promise<void> {
+    const {lab} = this;
+    const trial = lab.open('canary');
+    this.enlist(trial);
+    await trial.act('create', 'create a canary', () => trial.copy.create(this.spec));
+    const isAnswered = (): boolean => trial.tree.firstOutputAt !== undefined;
+    if (!(await lab.until(isAnswered, lab.timeoutMs))) this.#lostAt = trial.createdAt;
+    this.passedAt(0);
+    await lab.close(trial);
+  }
+}

@@ -1,0 +1,101 @@
+import {setTimeout as sleep} from 'node:timers/promises';
+import {nameOf, type KubeObject} from '../../history/object.js';
+import {hasCode} from '../../kube/api-error.js';
+import type {Cluster} from '../../kube/cluster.js';
+import {messageOf} from '../../user-error.js';
+import type {Manifest} from '../subject/subject.js';
+import {addressOf, type Copy} from './copy.js';
+
+/** How long the controller gets to remove its finalizers, before we do. */
+const GRACE_MS = 8000;
+const GONE_WITHIN_MS = 90_000;
+const POLL_MS = 200;
+
+/** Removes what the run created, and what the controller made from that. It touches nothing else. */
+export class Cleanup {
+  /** What could not be removed, and why. */
+  readonly leftovers: string[] = [];
+  /** Nobody is left to remove finalizers. */
+  controllerGone = false;
+  readonly #removals = new Map<Copy, Promise<void>>();
+  readonly #shared: string[] = [];
+
+  constructor(
+    private readonly cluster: Cluster,
+    /** The whole cluster goes at the end, so only what would be in the way is worth the server's time. */
+    private readonly throwAway: boolean,
+  ) {}
+
+  noteShared(manifest: Manifest): void {
+    this.#shared.push(addressOf(manifest));
+  }
+
+  /** `wholly` waits for every object to go, even on a throw-away cluster. It never rejects. */
+  remove(copy: Copy, wholly = false): Promise<void> {
+    const removal = this.#removals.get(copy) ?? this.#attempt(`trial ${copy.id}`, () => this.#remove(copy, wholly));
+    this.#removals.set(copy, removal);
+    return removal;
+  }
+
+  async removeAll(copies: Copy[]): Promise<void> {
+    if (this.throwAway) return;
+    await Promise.all(copies.map((copy) => this.remove(copy)));
+    const deadline = Date.now() + GONE_WITHIN_MS;
+    for (const path of this.#shared.splice(0).reverse()) {
+      await this.#attempt(path, async () => {
+        await this.#delete(path);
+        await this.#untilGone(path, deadline);
+      });
+    }
+  }
+
+  async #attempt(what: string, removal: () => Promise<void>): Promise<void> {
+    await removal().catch((error: unknown) => this.leftovers.push(`${what}: ${messageOf(error)}`));
+  }
+
+  async #remove(copy: Copy, wholly: boolean): Promise<void> {
+    const {target} = copy.subject;
+    // The target goes first, while the controller can still read its inputs and write in its namespace.
+    if (copy.created.has(target)) await this.#delete(copy.pathOf(target));
+    if (this.throwAway && !wholly) return;
+    const began = Date.now();
+    const isOverdue = (): boolean => this.controllerGone || Date.now() - began > GRACE_MS;
+    while (!isOverdue() && [...copy.live.values()].some(({role}) => role === 'target')) await sleep(POLL_MS);
+
+    const namespace = `/api/v1/namespaces/${copy.site.namespace}`;
+    if (copy.hasNamespace) await this.#delete(namespace);
+    else for (const manifest of copy.created) await this.#delete(copy.pathOf(manifest));
+    for (; copy.live.size > 0; await sleep(POLL_MS)) {
+      for (const live of [...copy.live.values()]) {
+        if (Date.now() - began > GONE_WITHIN_MS) throw new Error(`${nameOf(live.object)} is still there`);
+        const {deletionTimestamp, finalizers = []} = live.object.metadata;
+        if (deletionTimestamp === undefined) await this.#delete(addressOf(live));
+        else if (finalizers.length > 0 && isOverdue())
+          await this.#send('PATCH', addressOf(live), {metadata: {finalizers: null}});
+      }
+    }
+    if (copy.hasNamespace && !this.throwAway) await this.#untilGone(namespace, began + GONE_WITHIN_MS);
+  }
+
+  async #untilGone(path: string, deadline: number): Promise<void> {
+    for (let object = await this.#send('GET', path); object; object = await this.#send('GET', path)) {
+      if (Date.now() > deadline) throw new Error(`${nameOf(object)} is still terminating`);
+      await sleep(5 * POLL_MS);
+    }
+  }
+
+  /** A 409 says that the deletion is under way already. */
+  async #delete(path: string): Promise<void> {
+    await this.#send('DELETE', path, {propagationPolicy: 'Background'}).catch((error: unknown) => {
+      if (!hasCode(error, 409)) throw error;
+    });
+  }
+
+  /** Undefined if the object is gone. */
+  #send(method: string, path: string, body?: unknown): Promise<KubeObject | undefined> {
+    return this.cluster.request(method, path, {body}).catch((error: unknown) => {
+      if (hasCode(error, 404)) return undefined;
+      throw error;
+    });
+  }
+}

@@ -1,0 +1,153 @@
+import {setTimeout as sleep} from 'node:timers/promises';
+import type {Role} from '../../history/entry.js';
+import {uidOf, type Json, type KubeObject} from '../../history/object.js';
+import {KEY_PREFIX} from '../../history/tool.js';
+import {hasCode} from '../../kube/api-error.js';
+import {pathOf, type Cluster, type RequestOptions, type ResourceType} from '../../kube/cluster.js';
+import type {Manifest, Subject} from '../subject/subject.js';
+import {mergePatch, type Spec} from '../values/spec.js';
+import {RUN_LABEL, type Site} from './site.js';
+
+export interface Live extends Manifest {
+  role: Role;
+}
+
+/** A new namespace gets its default ServiceAccount a moment later, and admits no Pod until then. */
+const ACCOUNT_TRIES = 50;
+
+/** One trial's copies of the target and its inputs, and all that the controller makes of them. */
+export class Copy {
+  /** By UID. The observer keeps it up to date, after the trial too, for the clean-up. */
+  readonly live = new Map<string, Live>();
+  readonly created = new Set<Manifest>();
+  spec?: Spec;
+  hasNamespace = false;
+  /** The tool's writes that the watch has yet to show, and versions that it showed before the reply came. */
+  readonly #unseen = new Set<string>();
+  readonly #seen = new Set<string>();
+  #touches = 0;
+
+  constructor(
+    private readonly cluster: Cluster,
+    readonly subject: Subject,
+    readonly site: Site,
+  ) {}
+
+  get id(): string {
+    return this.site.token;
+  }
+
+  /** Inputs first. */
+  get manifests(): Manifest[] {
+    return [...this.subject.inputs, this.subject.target];
+  }
+
+  /** Until the watch has shown the tool's own last writes, the state that it shows is an old one. */
+  get isCaughtUp(): boolean {
+    return this.#unseen.size === 0;
+  }
+
+  roleOf(resource: string, name: string | undefined, namespace: string | undefined): Role {
+    const manifest = this.manifests.find(
+      (each) =>
+        each.type.resource === resource &&
+        this.site.nameOf(each) === name &&
+        (!each.type.namespaced || namespace === this.site.namespace),
+    );
+    return manifest === undefined ? 'child' : manifest === this.subject.target ? 'target' : 'input';
+  }
+
+  saw(object: KubeObject): void {
+    if (!this.#unseen.delete(versionOf(object))) this.#seen.add(versionOf(object));
+  }
+
+  /** A relist shows the latest state, whatever versions it skipped. */
+  sawGap(): void {
+    this.#unseen.clear();
+  }
+
+  async makeNamespace(): Promise<void> {
+    const {layout, namespace, run} = this.site;
+    if (layout !== 'scratch' || this.hasNamespace) return;
+    this.hasNamespace = true;
+    const body = {metadata: {name: namespace, labels: {[RUN_LABEL]: run}}};
+    await this.cluster.request('POST', '/api/v1/namespaces', {body});
+  }
+
+  /** Inputs that are there already, as when the target is made again, are brought up to the spec. */
+  async create(spec: Spec): Promise<void> {
+    await this.makeNamespace();
+    for (const manifest of this.manifests) {
+      if (this.spec && manifest !== this.subject.target) await this.#update(manifest, this.spec, spec);
+      else await this.#create(manifest, spec);
+    }
+    this.spec = spec;
+  }
+
+  async update(spec: Spec): Promise<void> {
+    for (const manifest of this.manifests) await this.#update(manifest, this.spec ?? spec, spec);
+    this.spec = spec;
+  }
+
+  /** Throws if the server would refuse to create the spec, or, once there is a copy, to update to it. */
+  async rehearse(spec: Spec, manifest: Manifest): Promise<void> {
+    const query = {dryRun: 'All', fieldValidation: 'Strict'};
+    if (this.spec) return this.#update(manifest, this.spec, spec, query);
+    const body = this.#placed(manifest, spec);
+    await this.cluster.request('POST', pathOf(manifest.type, this.site.namespace), {body, query});
+  }
+
+  async annotate(manifest: Manifest): Promise<void> {
+    const annotations = {[`${KEY_PREFIX}touched`]: String(++this.#touches)};
+    await this.write('PATCH', this.pathOf(manifest), {body: {metadata: {annotations}}});
+  }
+
+  pathOf(manifest: Manifest): string {
+    return pathOf(manifest.type, this.site.namespace, this.site.nameOf(manifest));
+  }
+
+  /** A bare DELETE orphans the children of some kinds. */
+  async delete(path: string): Promise<void> {
+    await this.cluster.request('DELETE', path, {body: {propagationPolicy: 'Background'}});
+  }
+
+  async write(method: string, path: string, options: RequestOptions): Promise<void> {
+    const stored = await this.cluster.request(method, path, options);
+    if (!options.query?.dryRun && !this.#seen.has(versionOf(stored))) this.#unseen.add(versionOf(stored));
+  }
+
+  #placed(manifest: Manifest, spec: Spec): KubeObject {
+    return this.site.place(manifest, spec.objectOf(manifest));
+  }
+
+  async #create(manifest: Manifest, spec: Spec): Promise<void> {
+    for (let tries = 1; ; tries++) {
+      try {
+        await this.write('POST', pathOf(manifest.type, this.site.namespace), {body: this.#placed(manifest, spec)});
+        this.created.add(manifest);
+        return;
+      } catch (error) {
+        if (tries === ACCOUNT_TRIES || !lacksAccount(error)) throw error;
+        await sleep(100);
+      }
+    }
+  }
+
+  async #update(manifest: Manifest, from: Spec, to: Spec, query?: RequestOptions['query']): Promise<void> {
+    const [was, now] = [from, to].map((spec) => this.#placed(manifest, spec) as unknown as Json);
+    const body = mergePatch(was, now);
+    if (body !== undefined) await this.write('PATCH', this.pathOf(manifest), {body, query});
+  }
+}
+
+export function lacksAccount(error: unknown): boolean {
+  return hasCode(error, 403) && /service ?account .*not found/i.test(error.message);
+}
+
+export function addressOf({type, object}: {type: ResourceType; object: KubeObject}): string {
+  return pathOf(type, object.metadata.namespace, object.metadata.name);
+}
+
+function versionOf(object: KubeObject): string {
+  return `${uidOf(object)} ${object.metadata.resourceVersion}`;
+}

@@ -1,0 +1,90 @@
+import {isMap, type Json, type KubeObject} from '../../history/object.js';
+import {KEY_PREFIX} from '../../history/tool.js';
+import type {Manifest, Subject} from '../subject/subject.js';
+
+export const RUN_LABEL = `${KEY_PREFIX}run`;
+
+/**
+ * How copies are kept apart. `scratch`: each in a namespace of its own. `renamed`: side by side, under names of their
+ * own. `as-is`: under the manifests' names, and so one at a time.
+ */
+export type Layout = 'scratch' | 'renamed' | 'as-is';
+
+const MAX_NAME = 40;
+const NAMES_AN_OBJECT = /name$|ref$|secret|configmap/i;
+const SELECTS = new Set(['selector', 'matchLabels']);
+
+/** Where one trial's copies go, and what they are called there. */
+export class Site {
+  /** Unique to the trial, and of one length throughout a run. Whatever bears it is the trial's. */
+  readonly token: string;
+  readonly namespace: string;
+  readonly aliases: Record<string, string>;
+  readonly #names: Set<string>;
+  readonly #selected: Set<string>;
+
+  constructor(
+    readonly run: string,
+    number: number,
+    readonly layout: Layout,
+    private readonly home: string,
+    {target, inputs}: Subject,
+  ) {
+    this.token = `${run}${number.toString(36).padStart(2, '0')}`;
+    this.namespace = layout === 'scratch' ? `reconcile-${this.token}` : home;
+    this.aliases = layout === 'scratch' ? {[this.namespace]: '<namespace>'} : {[`-${this.token}`]: ''};
+    const objects = layout === 'renamed' ? [target, ...inputs].map(({object}) => object) : [];
+    this.#names = new Set(objects.map(({metadata}) => metadata.name));
+    this.#selected = selectedLabels(objects);
+  }
+
+  nameOf({object}: Manifest): string {
+    return this.#renamed(object.metadata.name);
+  }
+
+  /** The object as this trial submits it. What referred to the originals refers to the copies. */
+  place({type, object: original}: Manifest, object: KubeObject): KubeObject {
+    const moved = this.#rewrite(object as unknown as Json, '', '', original.metadata.namespace ?? this.home);
+    const {metadata, ...rest} = moved as unknown as KubeObject;
+    const labels = {...metadata.labels, [RUN_LABEL]: this.run};
+    return {...rest, metadata: {...metadata, labels, namespace: type.namespaced ? this.namespace : undefined}};
+  }
+
+  #renamed(name: string): string {
+    return this.#names.has(name) ? `${name.slice(0, MAX_NAME).replace(/[-.]+$/, '')}-${this.token}` : name;
+  }
+
+  #rewrite(value: Json, key: string, parent: string, from: string): Json {
+    if (Array.isArray(value)) return value.map((item) => this.#rewrite(item, key, parent, from));
+    if (isMap(value)) {
+      // A container's, a port's or a variable's name refers to nothing, though it is often the object's too.
+      const own = ['containers', 'initContainers', 'ports', 'env'].includes(key);
+      const entries = Object.entries(value).map(([inner, item = null]): [string, Json] => [
+        inner,
+        own && inner === 'name' ? item : this.#rewrite(item, inner, key, from),
+      ]);
+      return Object.fromEntries(entries);
+    }
+    if (typeof value !== 'string') return value;
+    if (parent === 'labels' || SELECTS.has(parent)) {
+      return this.#selected.has(`${key}=${value}`) ? `${value.slice(0, MAX_NAME)}-${this.token}` : value;
+    }
+    if (key === 'namespace' && value === from && from !== 'default') return this.namespace;
+    return NAMES_AN_OBJECT.test(key) ? this.#renamed(value) : value;
+  }
+}
+
+/** The labels by which these objects select one another. Copies side by side must not share them. */
+function selectedLabels(objects: KubeObject[]): Set<string> {
+  const [carried, sought] = [new Set<string>(), new Set<string>()];
+  const visit = (value: unknown, key: string): void => {
+    if (typeof value !== 'object' || value === null) return;
+    for (const [inner, item] of Object.entries(value)) {
+      if (typeof item !== 'string') visit(item, inner);
+      else if (key === 'labels') carried.add(`${inner}=${item}`);
+      else if (SELECTS.has(key)) sought.add(`${inner}=${item}`);
+    }
+  };
+  visit(objects, '');
+  return new Set([...sought].filter((label) => carried.has(label)));
+}

@@ -1,0 +1,31 @@
+import type {Settings} from '../history/settings.js';
+import type {ConnectOptions} from '../kube/connect.js';
+import type {Output} from '../report/printer.js';
+import type {SandboxOptions} from '../sandbox/sandbox.js';
+
+export interface StressOptions {
+  /** The positional arguments: `deploy/web`, or nothing. */
+  target: string[];
+  with: string[];
+  vary: string[];
+  /** Empty for all that can run. */
+  scenarios: string[];
+  seed: number;
+  /** The most trials to have under way at once. */
+  parallel?: number;
+  sameNamespace: boolean;
+  dryRun: boolean;
+  yes: boolean;
+  /** Set to run on a throw-away control plane. */
+  sandbox?: Pick<SandboxOptions, 'version' | 'controllers' | 'assets'>;
+  connect: ConnectOptions;
+  /** Empty if the controller runs elsewhere. */
+  controllerCommand: string[];
+  auditLogs: string[];
+  settings: Settings;
+  output: Output;
+  record?: string;
+  /** The command line that repeats the run. */
+  replay?: string[];
+  signal: AbortSignal;
+}

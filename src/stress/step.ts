@@ -1,0 +1,29 @@
+import type {Manifest} from './subject/subject.js';
+import type {Spec} from './values/spec.js';
+
+/** What a trial is made of. Steps are data, so that a trial can be printed, shrunk and replayed. */
+export type Step =
+  | {do: 'create'; spec: Spec}
+  | {do: 'update'; spec: Spec}
+  /** Updates, one straight after another. */
+  | {do: 'burst'; specs: Spec[]}
+  | {do: 'annotate'; object: Manifest}
+  | {do: 'pause'; ms: number}
+  /** Waits for the controller's first write since the last step. */
+  | {do: 'react'}
+  /** Waits until the objects are like fresh ones with the same spec. */
+  | {do: 'reach'}
+  /** The same, and until they have stayed so for the quiet period. */
+  | {do: 'settle'}
+  /** Waits until the objects are healthy and quiet, and compares nothing. */
+  | {do: 'rest'};
+
+export const create = (spec: Spec): Step => ({do: 'create', spec});
+export const update = (spec: Spec): Step => ({do: 'update', spec});
+export const burst = (specs: Spec[]): Step => ({do: 'burst', specs});
+export const annotate = (object: Manifest): Step => ({do: 'annotate', object});
+export const pause = (ms: number): Step => ({do: 'pause', ms});
+export const react = (): Step => ({do: 'react'});
+export const reach = (): Step => ({do: 'reach'});
+export const settle = (): Step => ({do: 'settle'});
+export const rest = (): Step => ({do: 'rest'});

@@ -1,0 +1,35 @@
+import type {KubeObject} from '../../history/object.js';
+import {parsePath, valueAt, withValue, type Path} from '../../history/path.js';
+import {knownKind} from '../../judge/kinds.js';
+
+/** What controllers and clients note on an object about its past. */
+const BOOKKEEPING = /[/.]last-(?:applied|handled)|^kopf\.zalando\.org\/|^(?:pv|volume)\.(?:beta\.)?kubernetes\.io\//;
+
+/** An object as one would submit it for the first time, whether it was written by hand or read from a cluster. */
+export function asNew(object: KubeObject): KubeObject {
+  const {status, metadata, ...rest} = object;
+  const {name, namespace, labels} = metadata;
+  if (metadata.uid === undefined && metadata.resourceVersion === undefined) return {...rest, metadata};
+  const annotations = Object.entries(metadata.annotations ?? {}).filter(([key]) => !BOOKKEEPING.test(key));
+  const fresh = {...rest, metadata: {name, namespace, labels, annotations: Object.fromEntries(annotations)}};
+  const {assigned = [], history = []} = knownKind(object);
+  const paths = [...assigned, ...history].flatMap((field) => [parsePath(field) ?? []]);
+  return [...paths, ...allocated(object)].reduce<KubeObject>((copy, path) => withValue(copy, path, undefined), fresh);
+}
+
+/** A Service's addresses and node ports belong to the original. */
+function allocated(object: KubeObject): Path[] {
+  if (object.kind !== 'Service' || object.apiVersion !== 'v1') return [];
+  const ports = valueAt(object, ['spec', 'ports']);
+  const nodePorts = (Array.isArray(ports) ? ports : []).map((_, index) => ['spec', 'ports', index, 'nodePort']);
+  const headless = valueAt(object, ['spec', 'clusterIP']) === 'None';
+  return [
+    ...nodePorts,
+    ...(headless
+      ? []
+      : [
+          ['spec', 'clusterIP'],
+          ['spec', 'clusterIPs'],
+        ]),
+  ];
+}

@@ -1,0 +1,83 @@
+import {isDeepStrictEqual} from 'node:util';
+import {isMap, type Json, type JsonMap, type KubeObject} from '../../history/object.js';
+import {formatPath, valueAt, withValue} from '../../history/path.js';
+import {showList, showValue} from '../../judge/words.js';
+import {argumentFor, type Manifest, type Subject} from '../subject/subject.js';
+import type {Field} from './vary.js';
+
+/** One desired state of the target and its inputs: a value for each field. */
+export class Spec {
+  constructor(
+    readonly subject: Subject,
+    readonly values: ReadonlyMap<Field, Json | undefined>,
+    /** The one field in which it differs from the base. The base has none. */
+    readonly field?: Field,
+  ) {}
+
+  /** Each field's first value. */
+  static base(subject: Subject, fields: Field[]): Spec {
+    return new Spec(subject, new Map(fields.map((field) => [field, field.values[0]])));
+  }
+
+  /** One field at a time, since a controller that follows one field may repair another in passing. */
+  variants(): Spec[] {
+    return [...this.values.keys()].flatMap((field) => field.values.slice(1).map((value) => this.with(field, value)));
+  }
+
+  with(field: Field, value: Json | undefined): Spec {
+    return new Spec(this.subject, new Map(this.values).set(field, value), field);
+  }
+
+  objectOf(manifest: Manifest): KubeObject {
+    const own = [...this.values].filter(([{of}]) => of === manifest);
+    return own.reduce((object, [{path}, value]) => withValue(object, path, value), manifest.object);
+  }
+
+  nameOf(field: Field): string {
+    return `${field.of === this.subject.target ? '' : `${argumentFor(field.of)}:`}${formatPath(field.path)}`;
+  }
+
+  show(field: Field): string {
+    const value = this.values.get(field);
+    return value !== undefined && field.of.object.kind === 'Secret' ? '<redacted>' : showValue(value);
+  }
+
+  /** `spec.size=3`. A base of many fields shows only those in which it departs from the manifests. */
+  toString(): string {
+    const isShown = ([field, value]: [Field, Json | undefined]): boolean =>
+      this.values.size <= 3 || !isDeepStrictEqual(value, valueAt(field.of.object, field.path));
+    const fields = this.field ? [this.field] : [...this.values].filter(isShown).map(([field]) => field);
+    if (fields.length === 0) return 'its given spec';
+    return showList(
+      fields.map(
+        (field) => `${this.nameOf(field)}${this.values.get(field) === undefined ? ' ' : '='}${this.show(field)}`,
+      ),
+    );
+  }
+
+  /** `set spec.size to 3 and remove spec.note`. */
+  changeFrom(other: Spec): string {
+    const changed = [...this.values].filter(([field, value]) => !isDeepStrictEqual(value, other.values.get(field)));
+    return showList(
+      changed.map(([field, value]) =>
+        value === undefined ? `remove ${this.nameOf(field)}` : `set ${this.nameOf(field)} to ${this.show(field)}`,
+      ),
+    );
+  }
+}
+
+/**
+ * The JSON merge patch from one manifest to another, or undefined if they are equal. It replaces a list whole, so the
+ * server fills in the list's defaults again, as it would for a fresh object.
+ */
+export function mergePatch(from: Json | undefined, to: Json | undefined): Json | undefined {
+  if (isDeepStrictEqual(from, to)) return undefined;
+  if (to === undefined) return null;
+  if (!isMap(from) || !isMap(to)) return to;
+  const patch: JsonMap = {};
+  for (const key of Object.keys({...from, ...to})) {
+    const inner = mergePatch(from[key], to[key]);
+    if (inner !== undefined) patch[key] = inner;
+  }
+  return patch;
+}

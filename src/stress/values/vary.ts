@@ -1,0 +1,72 @@
+import {parse} from 'yaml';
+import type {Json} from '../../history/object.js';
+import {formatPath, readPath, valueAt, type Path} from '../../history/path.js';
+import type {Discovery} from '../../kube/discovery.js';
+import {UserError} from '../../user-error.js';
+import {argumentFor, type Manifest, type Subject} from '../subject/subject.js';
+
+/** A field to move, and the values to move it between. Undefined removes it. */
+export interface Field {
+  of: Manifest;
+  path: Path;
+  values: Array<Json | undefined>;
+}
+
+const FORM = 'Write [TYPE/NAME:]PATH=V1,V2, as in: --vary spec.replicas=1,3';
+const OWNER = /^([\w.-]+)\/([^:=[\]]+):/;
+
+export function parseVary(text: string, {target, inputs}: Subject, discovery: Pick<Discovery, 'resolve'>): Field {
+  const [prefix = '', type, name] = OWNER.exec(text) ?? [];
+  const {path, rest} = readPath(text.slice(prefix.length));
+  // The values stay out of messages: they may be a Secret's.
+  const refuse = (why: string): UserError => new UserError(`--vary ${text.split('=', 1).join()}: ${why}`);
+  if (path.length === 0 || !rest.startsWith('=') || path.includes('*'))
+    throw refuse(`this is not a path and values. ${FORM}`);
+
+  const candidates = [target, ...inputs];
+  const resource = type && discovery.resolve(type).resource;
+  const of = candidates.find(
+    (each) => !resource || (each.type.resource === resource && each.object.metadata.name === name),
+  );
+  if (!of) throw refuse(`there is no such object to vary. There are: ${candidates.map(argumentFor).join(', ')}`);
+  const [top, second] = path;
+  const isMetadata = top === 'metadata' && second !== 'labels' && second !== 'annotations';
+  if (isMetadata || top === 'status' || top === 'kind' || top === 'apiVersion') {
+    throw refuse('this is not for a user to change. Vary a spec, data, a label or an annotation.');
+  }
+  for (const [depth, index] of path.entries()) {
+    const list = valueAt(of.object, path.slice(0, depth));
+    const length = Array.isArray(list) ? list.length : 0;
+    if (typeof index === 'number' && index > length) {
+      throw refuse(
+        `${formatPath(path.slice(0, depth))} has ${length} items, so there can be no [${index}]. Indexes start at 0.`,
+      );
+    }
+  }
+
+  const listed = parseValues(rest.slice(1));
+  if (!listed)
+    throw refuse(`the values are not YAML. Separate them with commas, and quote any that holds one. ${FORM}`);
+  const values = listed.map((value) => asExpected(value, of, path));
+  // One value alone moves from and to the manifest's own.
+  const all = values.length === 1 ? [valueAt(of.object, path), ...values] : values;
+  const distinct = [...new Map(all.map((value) => [JSON.stringify(value), value])).values()];
+  if (distinct.length < 2) throw refuse('there is nothing to move between. Give two different values.');
+  return {of, path, values: distinct};
+}
+
+export function parseValues(text: string): Array<Json | undefined> | undefined {
+  try {
+    const values = parse(`[${text}]`, {logLevel: 'error'}) as Json[];
+    return Array.isArray(values) && values.length > 0 ? values.map((value) => value ?? undefined) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Labels, annotations and data hold only text, so there `1,2` means `"1","2"`. */
+function asExpected(value: Json | undefined, {object}: Manifest, path: Path): Json | undefined {
+  const inTextMap = ['labels', 'annotations'].includes(path.at(-2) as string);
+  const inData = object.apiVersion === 'v1' && path.length === 2 && ['data', 'stringData'].includes(path[0] as string);
+  return (inTextMap || inData) && (typeof value === 'number' || typeof value === 'boolean') ? String(value) : value;
+}

@@ -1,0 +1,79 @@
+import {groupOf, type KubeObject} from '../history/object.js';
+import {hasCode} from '../kube/api-error.js';
+import {pathOf, type Cluster} from '../kube/cluster.js';
+import {connect} from '../kube/connect.js';
+import type {Discovery} from '../kube/discovery.js';
+import type {Progress} from '../report/progress.js';
+import type {Sandbox} from '../sandbox/sandbox.js';
+import {install} from './install.js';
+import type {StressOptions} from './options.js';
+import {asNew} from './subject/as-new.js';
+import {CRD_TYPE, discoverWith, isCrd, isCustom} from './subject/definitions.js';
+import {chooseSubject, type Subject} from './subject/subject.js';
+
+/** The cluster that a run takes place on, and what it copies there. */
+export interface Venue {
+  cluster: Cluster;
+  sandbox?: Sandbox;
+  discovery: Discovery;
+  subject: Subject;
+}
+
+/** Outside a sandbox this changes nothing. Whatever it opens, it puts on `closing`. */
+export async function openVenue(
+  options: StressOptions,
+  manifests: KubeObject[],
+  run: string,
+  progress: Progress,
+  closing: Array<() => unknown>,
+): Promise<Venue> {
+  const open = async (kubeconfig?: string): Promise<Cluster> => {
+    const cluster = await connect(kubeconfig ? {kubeconfig, namespace: options.connect.namespace} : options.connect);
+    closing.push(() => cluster.close());
+    return cluster;
+  };
+  let users: Promise<Cluster> | undefined;
+  const origin = (): Promise<Cluster> => (users ??= open());
+  const crds = manifests.filter(isCrd);
+  const choose = async (cluster: Cluster): Promise<Omit<Venue, 'cluster'>> => {
+    const discovery = await discoverWith(cluster, crds);
+    return {
+      discovery,
+      subject: await chooseSubject({manifests, target: options.target, with: options.with, discovery, origin}),
+    };
+  };
+  if (!options.sandbox) return {cluster: await origin(), ...(await choose(await origin()))};
+
+  // With no manifests the target is a live one, and the sandbox needs its CRD too.
+  const live = manifests.length === 0 ? await choose(await origin()) : undefined;
+  if (live) crds.push(...(await definitionsOf(live.subject, await origin())));
+  const {startSandbox} = await import('../sandbox/sandbox.js');
+  const {signal} = options;
+  const sandbox = await startSandbox({
+    ...options.sandbox,
+    signal,
+    progress: (text) => progress.update(text),
+    prepare: (cluster) =>
+      install(
+        cluster,
+        crds.map((crd) => ({type: CRD_TYPE, object: asNew(crd)})),
+        run,
+        () => {},
+        signal,
+      ),
+  });
+  closing.push(() => sandbox.stop());
+  const cluster = await open(sandbox.kubeconfig);
+  await cluster
+    .request('POST', '/api/v1/namespaces', {body: {metadata: {name: cluster.namespace}}})
+    .catch((error: unknown) => {
+      if (!hasCode(error, 409)) throw error;
+    });
+  return {cluster, sandbox, ...(live ?? (await choose(cluster)))};
+}
+
+async function definitionsOf({target, inputs}: Subject, origin: Cluster): Promise<KubeObject[]> {
+  const types = [target, ...inputs].map(({type}) => type).filter(isCustom);
+  const names = new Set(types.map((type) => `${type.plural}.${groupOf(type)}`));
+  return Promise.all([...names].map((name) => origin.request('GET', pathOf(CRD_TYPE, undefined, name))));
+}
