@@ -37,6 +37,9 @@ export function observedGeneration(object: KubeObject): number | undefined {
   };
   const [own] = usable(valueAt(object, ['status', 'observedGeneration']));
   if (own !== undefined) return own;
+  // Another condition may be stamped as soon as work begins, while Ready still speaks of the old spec.
+  const [ready] = usable(conditionOf(object, 'Ready')?.observedGeneration);
+  if (ready !== undefined) return ready;
   const stamped = conditionsOf(object).flatMap((condition) => usable(condition.observedGeneration));
   return stamped.length > 0 ? Math.max(...stamped) : undefined;
 }

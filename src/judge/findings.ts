@@ -46,9 +46,9 @@ export class Findings {
     const groups = new Map<string, Filed[]>();
     const everywhere = [...(this.#byTree.get(undefined)?.values() ?? [])];
     for (const filed of this.#byTree.values()) {
-      const causes = new Set([...filed.values(), ...everywhere].map(({rule}) => rule.id));
+      const causes = [...filed.values(), ...everywhere];
       for (const each of filed.values()) {
-        if (each.rule.yieldsTo?.some((id) => causes.has(id))) continue;
+        if (causes.some((cause) => accountsFor(cause, each, policy))) continue;
         groups.set(each.key, [...(groups.get(each.key) ?? []), each]);
       }
     }
@@ -56,6 +56,14 @@ export class Findings {
       .map((group) => merged(group, policy, replay))
       .sort((a, b) => rank(a.finding) - rank(b.finding));
   }
+}
+
+/** A cause that is allowed fails nothing, so it may stand in only for a charge on the very same field. */
+function accountsFor(cause: Filed, {rule, charge}: Filed, policy: Policy | undefined): boolean {
+  if (!rule.yieldsTo?.includes(cause.rule.id)) return false;
+  if (!policy?.allow?.includes(cause.rule.id)) return true;
+  const {object, path} = cause.charge;
+  return object.kind === charge.object.kind && object.name === charge.object.name && path === charge.path;
 }
 
 function rank({rule, severity}: Finding): number {

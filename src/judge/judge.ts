@@ -63,7 +63,7 @@ export class Judge {
     return reportOf(this.#case);
   }
 
-  *#read(entry: Entry): Iterable<Notice> {
+  *#read(entry: Entry): Generator<Notice, void> {
     const {world} = this;
     const {timeline, trials} = this.#case;
     switch (entry.type) {
@@ -82,6 +82,7 @@ export class Judge {
         return yield* this.#readWrite(entry);
       case 'gap':
         this.#case.gaps++;
+        trials.gap(entry);
         world.blind ||= entry.open === true;
         world.noteStimulus(entry.at);
         return yield {
@@ -112,7 +113,7 @@ export class Judge {
     }
   }
 
-  *#readObject(entry: EntryOf<'object'>): Iterable<Notice> {
+  *#readObject(entry: EntryOf<'object'>): Generator<Notice, void> {
     const change = this.world.see(entry);
     const tree = this.world.openTree(entry.tree);
     if (tree && entry.event === 'listed' && entry.role === 'target') this.#case.timeline.expectConvergence(tree);
@@ -121,7 +122,7 @@ export class Judge {
     this.#ask((observer) => observer.onChange?.(change));
   }
 
-  *#readWrite(entry: EntryOf<'write'>): Iterable<Notice> {
+  *#readWrite(entry: EntryOf<'write'>): Generator<Notice, void> {
     if (isTool(entry.agent) || this.world.trees.get(entry.tree ?? '')?.closed) return;
     yield* this.#case.conflicts.take(entry);
     this.#ask((observer) => observer.onWrite?.(entry, this.world.openTree(entry.tree)));

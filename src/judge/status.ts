@@ -13,7 +13,8 @@ export interface Status {
 }
 
 const CURRENT: Status = {state: 'current', message: 'converged'};
-const READY_CONDITIONS = ['Ready', 'Available', 'Reconciled', 'Synced'];
+const SYNC_CONDITIONS = ['Reconciled', 'Synced'];
+const READY_CONDITIONS = ['Ready', 'Available', ...SYNC_CONDITIONS];
 const FAILED_CONDITIONS = ['Failed', 'Error', 'Degraded'];
 const PHASES: Array<[RegExp, State]> = [
   [/^(ready|running|active|available|healthy|bound|succeeded|completed?|synced|reconciled)$/i, 'current'],
@@ -43,6 +44,9 @@ export function statusOf(object: KubeObject, readyCondition?: string): Status {
   }
   const ownRule = knownKind(object).status;
   if (ownRule) return ownRule(object) ?? CURRENT;
+  // What was made from an older spec may well be Ready while the latest can't be applied.
+  const unsynced = SYNC_CONDITIONS.map((type) => conditionOf(object, type)).find((each) => each?.status === 'False');
+  if (unsynced) return fromCondition('progressing', showCondition(unsynced));
   const said = readiness(object, READY_CONDITIONS) ?? failure(object) ?? phase(object);
   return said ?? (observed === undefined ? {state: 'opaque', message: 'its status shows no readiness'} : CURRENT);
 }

@@ -9,7 +9,12 @@ interface Outcome {
   held: number;
   ended: boolean;
   skipped?: string;
+  /** Why a check failed. A finding may account for that. */
   doubt?: string;
+  /** Why it could not be judged at all. No finding accounts for that. */
+  unjudged?: string;
+  /** When a check last held, and the resources that it rested on. */
+  decided?: {at: number; resources: Set<string>};
 }
 
 /** Keeps the score of a stress run. A trial passes only if it ended, and every check that it made held. */
@@ -27,18 +32,29 @@ export class Trials {
     if (tree.trial?.purpose === 'scenario') this.#outcomes.set(tree, {held: 0, ended: false});
   }
 
-  check(tree: Tree, {rested, waitedMs}: EntryOf<'check'>, {holds, doubt, masks, residue}: Assessment): void {
+  check(tree: Tree, {at, rested, waitedMs}: EntryOf<'check'>, {holds, doubt, masks, residue}: Assessment): void {
     for (const mask of masks) this.masks.set(`${mask.object} ${mask.path}`, mask);
     if (holds) for (const trace of residue) this.residue.add(trace);
     const outcome = this.#outcomes.get(tree);
     if (!outcome) return;
-    if (holds && rested) outcome.held++;
-    else outcome.doubt ??= doubt ?? `A trial had not come to rest after ${showDuration(waitedMs)}. Raise --timeout.`;
+    outcome.unjudged ??= doubt;
+    if (holds && rested) {
+      outcome.held++;
+      outcome.decided = {at, resources: new Set([...tree.members.values()].map(({resource}) => resource))};
+    } else outcome.doubt ??= `A trial had not come to rest after ${showDuration(waitedMs)}. Raise --timeout.`;
+  }
+
+  /** A gap is known only once it is over, and a check made during it saw old objects. */
+  gap({resource, since}: EntryOf<'gap'>): void {
+    for (const outcome of this.#outcomes.values()) {
+      if (!outcome.decided?.resources.has(resource) || outcome.decided.at < since) continue;
+      outcome.unjudged ??= `The watch on ${resource} was down when a trial was judged. Run it again.`;
+    }
   }
 
   end(tree: Tree, {skipped, abandoned}: EntryOf<'trial-end'>): void {
     const outcome = this.#outcomes.get(tree);
-    if (outcome) Object.assign(outcome, {ended: true, skipped, doubt: abandoned ?? outcome.doubt});
+    if (outcome) Object.assign(outcome, {ended: true, skipped, unjudged: abandoned ?? outcome.unjudged});
   }
 
   /** `failed`: trees with a finding that fails the run. `explained`: trees with any finding that accounts for a failed check. */
@@ -51,8 +67,9 @@ export class Trials {
       if (skipped !== undefined) return {name, verdict: 'skipped', trials, reason: skipped};
       if (all.length === 0) return {name, verdict: 'inconclusive', trials, reason: 'It did not run.'};
       if (trials === 0) return {name, verdict: 'skipped', trials, reason: all[0]?.[1].skipped};
-      const [reason] = ran.flatMap(([tree, {ended, held, doubt}]) => {
-        if (explained.has(tree)) return [];
+      const [reason] = ran.flatMap(([tree, {ended, held, doubt, unjudged}]) => {
+        if (unjudged !== undefined) return unjudged;
+        if (ended && explained.has(tree)) return [];
         return doubt ?? (ended && held > 0 ? [] : 'It did not finish.');
       });
       return reason === undefined ? {name, verdict: 'pass', trials} : {name, verdict: 'inconclusive', trials, reason};

@@ -3,6 +3,7 @@ import {nameOf, refOf} from '../history/object.js';
 import type {Conflicts} from './conflicts.js';
 import {failsRun, type Findings} from './findings.js';
 import type {Finding, ObjectSummary, Report, ScenarioResult} from './report.js';
+import {notConverged} from './rules/not-converged.js';
 import {standingOf} from './standing.js';
 import type {Timeline} from './timeline.js';
 import type {Tree} from './tree.js';
@@ -49,7 +50,10 @@ export function reportOf(gathered: Case): Report {
   if (policy?.maxConflicts !== undefined && !observable) {
     reasons.push('--max-conflicts needs a source that sees every 409: pass -- COMMAND or --audit-log.');
   }
-  reasons.push(...(stress ? stressDoubts(gathered, scenarios, reasons) : watchDoubts(gathered, explained)));
+  // An allowed loop accounts for a tree that never rests, but not for one that is unfinished.
+  const decided = treesWith((finding) => failsRun(finding, policy) || finding.rule === notConverged.id);
+  const accounted = new Set([...explained].filter((tree) => tree.pendingSince === undefined || decided.has(tree)));
+  reasons.push(...(stress ? stressDoubts(gathered, scenarios, reasons) : watchDoubts(gathered, accounted)));
   const failed = findings.some((finding) => failsRun(finding, policy));
 
   return {

@@ -45,6 +45,10 @@ export class Assessor {
   }
 
   assess(tree: Tree, expected: Expectation): Assessment {
+    if (!tree.target) {
+      const doubt = "The watch never showed a trial's own object. Run it again.";
+      return {holds: false, differences: [], masks: [], residue: [], doubt};
+    }
     const unfinished = this.#unfinished(tree);
     if (expected.state === 'healthy') return {holds: !unfinished, unfinished, differences: [], masks: [], residue: []};
     const reference = this.reference(expected.references);

@@ -27,9 +27,10 @@ export function excuseFor(
   if (isDeclared(refOf(source), segments, world.settings.intent?.ignore)) return mask('declared as ignored');
   if (isAmong(segments, assigned)) return mask('assigned by the cluster');
   if (masks.some((learned) => learned.covers(subject.key, mismatch))) return mask(LEARNED);
-  if (world.heartbeats.has(`${source.kind} ${formatPath(segments)}`)) return mask('a heartbeat');
   if (isAmong(segments, history)) return {as: 'residue'};
+  // Only a time can beat in a spec or in data, and it is masked already: the text around it still counts.
   if (isContent(classOfPath(segments))) return undefined;
+  if (world.heartbeats.has(`${source.kind} ${formatPath(segments)}`)) return mask('a heartbeat');
   const onlyOneTimed = (expected ?? actual) === TIME && (expected === undefined || actual === undefined);
   // A condition that is False says what its absence does, unless it is the one that we wait for.
   const pastCondition = segments.at(-2) === 'conditions' && expected === undefined && actual === 'False';

@@ -1,5 +1,5 @@
 import {isMap, type Json} from '../../history/object.js';
-import {formatPath, type Path} from '../../history/path.js';
+import {formatPath, valueAt, type Path} from '../../history/path.js';
 import {pairUp} from './pair.js';
 
 export interface Mismatch {
@@ -11,7 +11,7 @@ export interface Mismatch {
 }
 
 /** Lists whose order is their meaning. Elsewhere a different order is not a different state. */
-const ORDERED = new Set<unknown>(['args', 'command']);
+const ORDERED = new Set<unknown>(['args', 'command', 'initContainers']);
 const ITEM_KEYS = ['name', 'type', 'key'];
 
 type Excused = (mismatch: Mismatch) => boolean;
@@ -32,7 +32,12 @@ function walk(here: Mismatch, excused: Excused): Mismatch[] {
   return Object.keys({...wanted, ...got}).flatMap((key) => {
     const step = formatPath(pattern === '' ? [key] : ['_', key]).slice(pattern === '' ? 0 : 1);
     return walk(
-      {segments: [...segments, key], pattern: pattern + step, expected: wanted[key], actual: got[key]},
+      {
+        segments: [...segments, key],
+        pattern: pattern + step,
+        expected: valueAt(wanted, [key]),
+        actual: valueAt(got, [key]),
+      },
       excused,
     );
   });

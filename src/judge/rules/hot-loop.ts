@@ -14,7 +14,7 @@ import type {World} from '../world.js';
 /** `churn`: the same fields take ever new values, as a counter or a random token does. */
 type Manner = 'timestamps' | 'order' | 'cycle' | 'churn' | 'noop';
 
-const MANNERS: Record<Manner, {what(fields: string): string; advice: string}> = {
+const MANNERS: Record<Manner, {what: (fields: string) => string; advice: string}> = {
   timestamps: {
     what: (fields) => `only the time in ${fields} changes`,
     advice: 'Each write triggers the next reconcile. Set a timestamp only when something else has changed.',

@@ -1,5 +1,6 @@
 import {classOfPath, isContent} from '../../history/diff.js';
 import {nameOf, refOf, type ObjectRef} from '../../history/object.js';
+import {isTool} from '../../history/tool.js';
 import type {Change} from '../change.js';
 import {isDeclared} from '../fields.js';
 import {isInactive} from '../kinds.js';
@@ -7,6 +8,7 @@ import type {Charge, Rule} from '../rule.js';
 import type {Tree} from '../tree.js';
 import {showDuration, showValue} from '../words.js';
 import {canRead, type World} from '../world.js';
+import {isKubectl} from '../writer.js';
 
 /** In a watch, a child's change this long after the metadata's, with nothing between, is taken for a coincidence. */
 const WINDOW_MS = 5000;
@@ -88,6 +90,10 @@ function follow(world: World, watched: Watched, change: Change): void {
     ({segments}) => isContent(classOfPath(segments)) && !isDeclared(object, segments, world.settings.intent?.ignore),
   );
   if (event === 'modified' && !edit) return;
+  // An edit by hand is drift, whenever it comes.
+  if (edit && isKubectl(change.writer) && !isTool(change.writer)) {
+    return void Object.assign(watched, {trigger: undefined, drifted: true});
+  }
   const {trigger} = watched;
   const window = tree.trial ? Infinity : Math.max(WINDOW_MS, 2 * world.settings.quietMs);
   if (!trigger || trigger.stimuli !== tree.stimuli || at - trigger.at > window) {

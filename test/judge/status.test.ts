@@ -1,0 +1,50 @@
+import {expect, it} from 'vitest';
+import {statusOf} from '../../src/judge/status.js';
+
+const widget = (status: object, metadata = {}) => ({
+  apiVersion: 'example.com/v1',
+  kind: 'Widget',
+  metadata: {name: 'a', generation: 2, ...metadata},
+  status,
+});
+const is = (type: string, status = 'True', observedGeneration?: number) => ({type, status, observedGeneration});
+
+it.each([
+  [{}, 'silent'],
+  [{replicas: 0, conditions: []}, 'silent'],
+  [{url: 'x'}, 'opaque'],
+  [{observedGeneration: -1}, 'opaque'],
+  [{observedGeneration: '7d9f8'}, 'opaque'],
+  [{observedGeneration: '2'}, 'current'],
+  [{observedGeneration: 1, conditions: [is('Ready')]}, 'behind'],
+  [{conditions: [is('Ready', 'True', 1), is('Accepted', 'True', 2)]}, 'behind'],
+  [{conditions: [is('Ready', 'True', 2), is('Initialized', 'True', 1)]}, 'current'],
+  [{observedGeneration: 2, conditions: [is('Ready', 'Unknown')]}, 'progressing'],
+  [{conditions: [is('Ready'), is('Synced', 'False')]}, 'progressing'],
+  [{conditions: [is('Ready'), is('Reconciling')]}, 'progressing'],
+  [{conditions: [is('Ready'), is('Stalled')]}, 'stalled'],
+  [{phase: 'Failed'}, 'stalled'],
+  [{phase: 'Running'}, 'current'],
+])('a custom status of %j is %s', (status, state) => {
+  expect(statusOf(widget(status)).state).toBe(state);
+});
+
+it.each([
+  ['apps/v1', 'Deployment', {replicas: 2}, {replicas: 2, updatedReplicas: 2, availableReplicas: 2}, 'current'],
+  ['apps/v1', 'Deployment', {replicas: 2}, {replicas: 3, updatedReplicas: 2, availableReplicas: 2}, 'progressing'],
+  ['apps/v1', 'Deployment', {replicas: 0}, {observedGeneration: 2}, 'current'],
+  ['apps/v1', 'StatefulSet', {replicas: 2}, {replicas: 2, readyReplicas: 2, updatedReplicas: 1}, 'progressing'],
+  ['batch/v1', 'Job', {parallelism: 1}, {active: 1, ready: 1, failed: 1}, 'current'],
+  ['batch/v1', 'Job', {parallelism: 1}, {conditions: [is('Failed')]}, 'stalled'],
+  ['v1', 'ResourceQuota', {hard: {pods: '2'}}, {hard: {pods: '1'}}, 'behind'],
+  ['v1', 'Pod', {}, {phase: 'Running'}, 'progressing'],
+])('%s %s with %j and %j is %s', (apiVersion, kind, spec, status, state) => {
+  expect(statusOf({...widget(status), apiVersion, kind, spec}).state).toBe(state);
+});
+
+it('puts deletion first, a declared condition before Ready, and no trust in defaults', () => {
+  const ready = {conditions: [is('Ready')]};
+  expect(statusOf(widget(ready, {deletionTimestamp: 'now'})).state).toBe('terminating');
+  expect(statusOf(widget(ready), 'Serving').state).toBe('progressing');
+  expect(statusOf(widget(ready, {managedFields: [{fieldsV1: {'f:spec': {}}}]})).state).toBe('silent');
+});
