@@ -85,7 +85,7 @@ export class Judge {
         trials.gap(entry);
         world.blind ||= entry.open === true;
         world.noteStimulus(entry.at);
-        return yield {
+        yield {
           type: 'gap',
           seq: entry.seq,
           at: entry.at,
@@ -93,6 +93,7 @@ export class Judge {
           since: entry.since,
           reason: entry.reason,
         };
+        return;
       case 'controller':
         if (entry.event === 'started') world.noteStimulus(entry.at);
         return this.#ask((observer) => observer.onController?.(entry));
@@ -107,7 +108,8 @@ export class Judge {
         this.#case.end = entry;
         for (const tree of world.trees.values())
           if (!tree.closed) this.#ask((observer) => observer.onClose?.(tree, entry.at));
-        return yield* timeline.advance(entry.seq, entry.at, true);
+        yield* timeline.advance(entry.seq, entry.at, true);
+        return;
       default:
         return this.#readTrial(entry);
     }
