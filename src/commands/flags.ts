@@ -16,7 +16,12 @@ export const judgeFlags = {
   allow: Flags.string({...rules, summary: 'Report this rule, but never fail on it.'}),
   'fail-on': Flags.string({...rules, summary: 'Fail on this rule, though it is only a warning.'}),
   strict: Flags.boolean({helpGroup, summary: 'Fail on every warning.'}),
-  'max-conflicts': Flags.integer({helpGroup, helpValue: 'N', min: 0, summary: 'Fail on more than this many 409s.'}),
+  'max-conflicts': Flags.integer({
+    helpGroup,
+    helpValue: 'N',
+    min: 0,
+    summary: 'Fail on more than this many Conflicts.',
+  }),
 };
 
 export function settingsOf(flags: Partial<Interfaces.InferredFlags<typeof judgeFlags>>): Settings {

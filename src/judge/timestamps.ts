@@ -8,9 +8,9 @@ const TIMESTAMP =
 const TIME_KEY = /(?:[Tt]ime|[Dd]ate|At|[-_]at|stamp|[Ss]een|[Hh]eartbeat|[Ee]poch|[Uu]nix)|(?:^|\/)last/;
 const EPOCH = /^[12]\d{9}(?:\d{3}){0,3}(?:\.\d+)?$/;
 
-/** `value` with its timestamps replaced. A bare number is one only under a key that speaks of time. */
-export function withoutTime(value: Json | undefined, key: string | number | undefined): Json | undefined {
+/** `value` with its timestamps replaced, except those found in `given`. A bare number is one only under a key that speaks of time. */
+export function withoutTime(value: Json | undefined, key: string | number | undefined, given = ''): Json | undefined {
   if (typeof value !== 'string' && typeof value !== 'number') return value;
-  if (EPOCH.test(String(value)) && TIME_KEY.test(String(key))) return TIME;
-  return typeof value === 'string' ? value.replace(TIMESTAMP, TIME) : value;
+  if (EPOCH.test(String(value)) && TIME_KEY.test(String(key))) return given.includes(String(value)) ? value : TIME;
+  return typeof value === 'string' ? value.replace(TIMESTAMP, (time) => (given.includes(time) ? time : TIME)) : value;
 }

@@ -18,6 +18,7 @@ export interface Plan {
   layout: Layout;
   seed: number;
   parallel?: number;
+  controller?: string;
 }
 
 export function planOf(options: StressOptions, subject: Subject, discovery: Discovery): Plan {
@@ -27,7 +28,16 @@ export function planOf(options: StressOptions, subject: Subject, discovery: Disc
   );
   const scenarios = SCENARIOS.filter(({name}) => options.scenarios.length === 0 || options.scenarios.includes(name));
   const layout = options.sameNamespace || !subject.target.type.namespaced ? 'renamed' : 'scratch';
-  return {subject, base, variants: base.variants(), scenarios, layout, seed: options.seed, parallel: options.parallel};
+  return {
+    subject,
+    base,
+    variants: base.variants(),
+    scenarios,
+    layout,
+    seed: options.seed,
+    parallel: options.parallel,
+    controller: options.controllerCommand[0],
+  };
 }
 
 export interface PlanSummary {
@@ -36,13 +46,15 @@ export interface PlanSummary {
   inputs: string[];
   shared: string[];
   placement: string;
+  /** The program that will be started. Its arguments may hold credentials. */
+  controller?: string;
   vary: Array<{field: string; values: string[]}>;
   scenarios: Array<{name: string; does: string}>;
   seed: number;
 }
 
 export function summaryOf(
-  {subject, base, scenarios, layout, seed}: Plan,
+  {subject, base, scenarios, layout, seed, controller}: Plan,
   context: string,
   namespace: string,
 ): PlanSummary {
@@ -53,6 +65,7 @@ export function summaryOf(
     target: nameOf(subject.target.object),
     inputs: names(subject.inputs),
     shared: names(subject.shared),
+    controller,
     placement: layout === 'scratch' ? 'each in a scratch namespace' : `${beside}, under names of their own`,
     vary: [...base.values.keys()].map((field) => ({
       field: base.nameOf(field),
@@ -63,12 +76,23 @@ export function summaryOf(
   };
 }
 
-export function drawPlan({context, target, inputs, shared, placement, vary, scenarios, seed}: PlanSummary): string {
+export function drawPlan({
+  context,
+  target,
+  inputs,
+  shared,
+  placement,
+  vary,
+  scenarios,
+  seed,
+  controller,
+}: PlanSummary): string {
   const width = Math.max(...scenarios.map(({name}) => name.length));
   const rows: Array<[string, string[]]> = [
     ['Context', [context]],
     ['Copies', [`${showList([target, ...inputs], 10)}, ${placement}`]],
     ['Once', shared.length > 0 ? [`${showList(shared, 10)}, unless already there`] : []],
+    ['Start', controller === undefined ? [] : [`${controller}, with your credentials`]],
     ['Vary', vary.map(({field, values}) => `${field}: ${values.join(', ')}`)],
     ['Run', scenarios.map(({name, does}) => `${name.padEnd(width)}  ${does}`)],
     ['Seed', [String(seed)]],

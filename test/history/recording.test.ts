@@ -21,7 +21,7 @@ function record() {
 }
 
 async function read(file = path) {
-  const all = [];
+  const all: unknown[] = [];
   for await (const entry of readRecording(file)) all.push(entry);
   return all;
 }

@@ -129,3 +129,15 @@ describe('matching', () => {
     expect(mismatches({}, {constructor: 'x'}, () => false)).toMatchObject([{expected: undefined, actual: 'x'}]);
   });
 });
+
+it('masks the time of day, but not a date that the spec gave', () => {
+  const story = new StressStory();
+  const made = (purpose: 'reference' | 'scenario', expires: string, second: number) => {
+    const {trial, widget} = story.trial(purpose, {'ConfigMap a': {'data.expires': expires, 'data.made': time(second)}});
+    widget.set({'spec.expires': time(500), 'status.observedGeneration': 3});
+    return trial;
+  };
+  const references = [1, 1].map((second) => story.snapshot(made('reference', time(500), second)));
+  const {findings} = story.check(made('scenario', time(400), 9), references).end();
+  expect(findings).toMatchObject([{rule: 'path-dependent', path: 'data.expires', details: []}]);
+});

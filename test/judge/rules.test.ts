@@ -139,3 +139,14 @@ it('controller-crashed fires on an exit, but not on a stop', () => {
   expect(rulesAfter(({story}) => story.say({type: 'controller', event: 'exited'}))).toEqual(['controller-crashed']);
   expect(rulesAfter(({story}) => story.say({type: 'controller', event: 'stopped'}))).toEqual([]);
 });
+
+it('does not call a child stale when its change is heard of just before the change to the spec', () => {
+  const {story, widget, child} = watching();
+  widget.set({'spec.size': 2});
+  child.set({'data.size': '2'});
+  child.set({'data.size': '1'});
+  story.wait(20);
+  widget.set({'spec.size': 1});
+  widget.set({'status.observedGeneration': 3});
+  expect(story.wait(3000).end().rules).toEqual([]);
+});

@@ -42,35 +42,44 @@ export function normalise(
   ]);
   const longestFirst = placeholders.filter(([text]) => text !== '').sort(([a], [b]) => b.length - a.length);
   const all = {...Object.fromEntries(longestFirst), ...aliases};
+  // A date that the user gave, such as an expiry, is a value like any other.
+  const given = JSON.stringify(
+    objects.map(({role, object: {metadata, status, ...content}}) => role !== 'child' && content),
+  );
   return named.map(({object, role, seq, name, generated}) => {
     const {apiVersion, kind, metadata, ...rest} = object;
     const {labels, annotations, finalizers, ownerReferences} = metadata;
     const kept = {metadata: {labels, annotations, finalizers, ownerReferences}, ...rest} as unknown as Json;
-    const body = (clean(kept, [], all) ?? {}) as JsonMap;
+    const body = (clean(kept, [], {aliases: all, given}) ?? {}) as JsonMap;
     return {source: object, role, seq, generated, key: `${kind} ${generated ? '*' : name}`, body};
   });
 }
 
-function clean(value: Json | undefined, path: string[], aliases: Record<string, string>): Json | undefined {
+function clean(
+  value: Json | undefined,
+  path: string[],
+  context: {aliases: Record<string, string>; given: string},
+): Json | undefined {
+  const {aliases, given} = context;
   const inStatus = path[0] === 'status';
   if (Array.isArray(value)) {
     if (path.at(-1) === 'conditions' && inStatus && value.every(isCondition)) {
-      return clean(Object.fromEntries(value.map(({type, status}) => [type, status ?? 'Unknown'])), path, aliases);
+      return clean(Object.fromEntries(value.map(({type, status}) => [type, status ?? 'Unknown'])), path, context);
     }
-    const items = value.map((item) => clean(item, [...path, '*'], aliases) ?? (isMap(item) ? {} : item));
+    const items = value.map((item) => clean(item, [...path, '*'], context) ?? (isMap(item) ? {} : item));
     return items.length > 0 ? items : undefined;
   }
   if (isMap(value)) {
     const entries = Object.entries(value).flatMap(([key, inner]): Array<[string, Json]> => {
       const dropped = key.startsWith(KEY_PREFIX) || SELF_COPY.test(key) || (inStatus && key === 'observedGeneration');
-      const cleaned = dropped ? undefined : clean(inner, [...path, key], aliases);
+      const cleaned = dropped ? undefined : clean(inner, [...path, key], context);
       return cleaned === undefined ? [] : [[aliased(key, aliases), cleaned]];
     });
     return entries.length > 0 ? Object.fromEntries(entries) : undefined;
   }
   // In a status, a zero is as good as an omission: which one is stored depends on how it was last written.
   if (value === null || (inStatus && !value)) return undefined;
-  const timeless = withoutTime(value, path.at(-1));
+  const timeless = withoutTime(value, path.at(-1), given);
   return typeof timeless === 'string' ? aliased(timeless, aliases) : timeless;
 }
 

@@ -17,7 +17,8 @@ type Manner = 'timestamps' | 'order' | 'cycle' | 'churn' | 'noop';
 const MANNERS: Record<Manner, {what: (fields: string) => string; advice: string}> = {
   timestamps: {
     what: (fields) => `only the time in ${fields} changes`,
-    advice: 'Each write triggers the next reconcile. Set a timestamp only when something else has changed.',
+    advice:
+      'Each write wakes every watcher, often the controller itself. Set a timestamp only when something else has changed, or at most every 5s.',
   },
   order: {
     what: (fields) => `only the order of ${fields} changes`,
@@ -31,7 +32,7 @@ const MANNERS: Record<Manner, {what: (fields: string) => string; advice: string}
   churn: {
     what: (fields) => `${fields} never stops changing`,
     advice:
-      'Each write triggers the next reconcile. Keep counters and random values out of what is written every time.',
+      'Each write wakes every watcher, often the controller itself. Keep counters and random values out of what is written every time.',
   },
   noop: {
     what: () => 'the writes change nothing',

@@ -36,6 +36,11 @@ export class Canary {
     return times.length > 0 ? Math.min(...times) : undefined;
   }
 
+  /** Until the controller has reacted to something, a canary would only wait out a second timeout. */
+  get hasWorked(): boolean {
+    return this.passedAt(0) !== undefined;
+  }
+
   /** Whether one sent after `moment` went unanswered for the whole timeout. */
   isLost(moment: number): boolean {
     return this.#lostAt >= moment;

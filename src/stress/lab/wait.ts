@@ -33,7 +33,9 @@ export async function waitFor(lab: Lab, canary: Canary, trial: Trial, wait: Wait
     const assessment = trial.assess(expected);
     const holds = assessment.holds && trial.isVisible;
 
-    const needsCanary = !holds ? waitedMs >= timeoutMs - pace.quietMs : wait.rest && !vouchesForItself(trial);
+    const needsCanary = holds
+      ? wait.rest && !vouchesForItself(trial)
+      : canary.hasWorked && waitedMs >= timeoutMs - pace.quietMs;
     const servedAt = needsCanary ? canary.passedAt(since) : since;
     const lost = servedAt === undefined && canary.isLost(since);
     if (servedAt === undefined && !lost && waitedMs >= pace.quietMs / 4) void canary.send();
