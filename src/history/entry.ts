@@ -6,7 +6,7 @@ import type {Coverage, SourceName, Write} from './write.js';
 /** Opens every history. */
 export interface RunStarted {
   type: 'run';
-  command: 'watch' | 'stress';
+  command: 'watch' | 'stress' | 'check';
   /** What the user asked to look at, for messages: `deploy/web`. */
   subject: string;
   settings: Settings;
@@ -58,6 +58,12 @@ export interface WriteSeen extends Write {
   tree?: string;
 }
 
+/** How far the API server's own counters of 409s have risen since the last such entry. They name no object or client. */
+export interface MetricsSeen {
+  type: 'metrics';
+  rises: Array<{resource: string; subresource?: string; verb: string; count: number}>;
+}
+
 export interface ControllerEvent {
   type: 'controller';
   /** `stopped`: by the tool. `exited`: by itself. */
@@ -82,7 +88,16 @@ export interface RunEnded {
 }
 
 export type Draft =
-  RunStarted | SourceOpened | ObjectSeen | Gap | WriteSeen | ControllerEvent | Limit | TrialEvent | RunEnded;
+  | RunStarted
+  | SourceOpened
+  | ObjectSeen
+  | Gap
+  | WriteSeen
+  | MetricsSeen
+  | ControllerEvent
+  | Limit
+  | TrialEvent
+  | RunEnded;
 
 export interface Stamp {
   /** The entry's place in the history, from 1. Findings cite it as evidence. */

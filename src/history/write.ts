@@ -24,7 +24,10 @@ export interface Rejection {
   contended?: Address;
 }
 
-/** One finished write request, accepted or not. Reads and dry runs are not recorded, and bodies never are. */
+/**
+ * One finished write request, accepted or not. Reads and dry runs are not recorded, and bodies never are. Logs and
+ * Events show only 409s, and of those only the contended object, which is then the address.
+ */
 export interface Write extends Address {
   source: Exclude<SourceName, 'metrics'>;
   /** The Audit-Id, which is the same in the tap and in the audit log. */
@@ -45,6 +48,8 @@ export interface Write extends Address {
   storedVersion?: string;
   /** True when the write is known to have been accepted and to have changed nothing. */
   noop?: boolean;
+  /** From a log line with no time, year or zone, so that `at` is a guess. */
+  untimed?: boolean;
   generateName?: string;
   /** The UIDs in the body's ownerReferences. */
   owners?: string[];

@@ -1,6 +1,6 @@
 import type {Role} from '../history/entry.js';
 import type {Json, ObjectRef} from '../history/object.js';
-import type {Coverage, SourceName} from '../history/write.js';
+import type {Address, Coverage, SourceName} from '../history/write.js';
 import type {Burst} from './notice.js';
 
 export type Verdict = 'pass' | 'fail' | 'inconclusive';
@@ -56,6 +56,53 @@ export interface Mask {
   reason: string;
 }
 
+export type Cause =
+  'stale-cache' | 'rival-writer' | 'quota' | 'field-ownership' | 'being-deleted' | 'uid-changed' | 'unknown';
+
+/** `superseded`: no retry was needed. `open`: the evidence ended too soon to tell. */
+export type Outcome = 'recovered' | 'superseded' | 'stuck' | 'open';
+
+/** The 409s that one client got on one object and subresource, for one cause. */
+export interface Episode {
+  /** A short name. `user` and `agent` are as the source gave them. */
+  client: string;
+  user?: string;
+  agent?: string;
+  /** The contended object. */
+  object: Address;
+  subresource?: string;
+  reason: 'Conflict' | 'AlreadyExists';
+  count: number;
+  startedAt: number;
+  endedAt: number;
+  cause: Cause;
+  certainty: 'known' | 'inferred';
+  /** The write that won, the last time that it could be told. For AlreadyExists, the create. */
+  winner?: {client: string; verb?: string; at?: number; seq?: number};
+  /** The first of the requests that failed, where they were for other objects than the contended one. */
+  failed?: Address[];
+  outcome: Outcome;
+  /** What happened, whether to care, and what to change. */
+  summary: string;
+  /** The `seq` of its first 409s. */
+  evidence: number[];
+}
+
+export interface ContendedObject {
+  object: Address;
+  conflicts: number;
+  alreadyExists: number;
+  /** Who wrote to it successfully, the busiest first. */
+  writers: Array<{client: string; writes: number}>;
+}
+
+export interface Writer {
+  client: string;
+  writes: number;
+  /** How many of them got a 409. */
+  rejected: number;
+}
+
 export interface Report {
   schemaVersion: 1;
   command: 'watch' | 'stress' | 'check';
@@ -76,6 +123,13 @@ export interface Report {
   sources: Array<{name: SourceName; coverage: Coverage; detail?: string; unavailable?: string}>;
   scenarios: ScenarioResult[];
   findings: Finding[];
+  /** Those that need attention first, then the largest. */
+  episodes: Episode[];
+  /** The most contended objects, and the busiest writers. */
+  contended: ContendedObject[];
+  writers: Writer[];
+  /** 409s in the API server's metrics during the run: cluster-wide, and never part of `counts`. */
+  metrics: Array<{resource: string; subresource?: string; verb: string; count: number}>;
   /** Watch only. */
   objects: ObjectSummary[];
   /** The largest ones, if there were very many. */

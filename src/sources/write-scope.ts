@@ -1,12 +1,10 @@
+import {CHATTER} from '../history/resource.js';
 import type {WriteSeen} from '../history/entry.js';
 import type {Write} from '../history/write.js';
 import type {ObjectTree, Selection} from './object-tree.js';
 
 /** How long a write waits for the watch event that would show whose object it made. */
 export const HOLD_MS = 1000;
-
-/** Written all the time, and named after the objects that they are about. No tree holds them. */
-export const CHATTER = new Set(['events', 'events.events.k8s.io', 'leases.coordination.k8s.io']);
 
 interface Held {
   write: Write;

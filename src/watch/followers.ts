@@ -3,7 +3,7 @@ import {hasCode} from '../kube/api-error.js';
 import type {Cluster, ResourceType} from '../kube/cluster.js';
 import {follow, type Following} from '../kube/follow.js';
 import type {ObjectTree} from '../sources/object-tree.js';
-import {CHATTER} from '../sources/write-scope.js';
+import {CHATTER} from '../history/resource.js';
 import {UserError} from '../user-error.js';
 import type {Gaps} from '../sources/gaps.js';
 import {isWatchable, whereOf, type Wanted} from './wanted.js';

@@ -2,7 +2,7 @@ import {UserError} from '../../user-error.js';
 import {followFile, type Follower} from '../files/follow-file.js';
 import {readHead} from '../files/read-head.js';
 import type {OnWrite} from '../finished-write.js';
-import {Recent} from '../recent.js';
+import {Recent} from '../../history/recent.js';
 import {mayBeWrite, writeOfEvent} from './native.js';
 
 export interface AuditOptions {

@@ -8,7 +8,7 @@ import {hasCode} from '../../kube/api-error.js';
 import type {Cluster, ResourceType} from '../../kube/cluster.js';
 import {follow, type FollowEvent, type Following} from '../../kube/follow.js';
 import {Gaps} from '../../sources/gaps.js';
-import {CHATTER} from '../../sources/write-scope.js';
+import {CHATTER} from '../../history/resource.js';
 import {UserError} from '../../user-error.js';
 import type {Subject} from '../subject/subject.js';
 import type {Attribution} from './attribution.js';
