@@ -1,0 +1,74 @@
+import type {Write} from '../history/write.js';
+import {parseRejection} from './rejection.js';
+
+/** The resource of an apply conflict, whose message names no object, when nothing else names it either. */
+export const UNKNOWN_RESOURCE = 'unknown';
+
+const NAME = String.raw`"(?<name>[\w.:@-]{1,253})"`;
+const UID = String.raw`[\w-]*`;
+const WHY = [
+  'the object has been modified(?:; please apply your changes to the latest version and try again)?',
+  String.raw`(?:StorageError: invalid object, Code: \d+, Key: [\w./:-]+, ResourceVersion: \d+, AdditionalErrorMsg: )?` +
+    String.raw`Precondition failed: \w+ in precondition: ${UID}(?:, \w+ in object meta: ?${UID})?`,
+  String.raw`the \w+ in the precondition \(${UID}\) does not match the \w+ in record \(${UID}\)`,
+].join('|');
+const FIELD = String.raw`(?:\.[\w/-]+|\[[^\]\n]{1,200}\])+`;
+const OWNER = String.raw`conflicts? with "[^"\n]{1,128}"(?: with subresource "\w+")?(?: using [\w./-]*\w)?(?: at [\dT:-]+Z)?`;
+
+/** Each matches the server's own words and no more: the rest of a line may hold anything, a credential included. */
+const MESSAGES = [
+  String.raw`Operation cannot be fulfilled on (?<resource>[\w.-]+)(?:/\w+)? ${NAME}(?:: (?:${WHY}))?`,
+  // Only a plural will do, since databases and clouds say `user "a" already exists` too.
+  String.raw`(?:object is being deleted: )?(?<![\w.-])(?<resource>[a-z][a-z\d]*(?<![su]|alia)s(?:\.[a-z\d.-]+)?) ${NAME} already exists`,
+  String.raw`Apply failed with \d+ conflicts?(?::(?:\s${OWNER}:?(?: ${FIELD}|(?:\n\s*- ${FIELD})*))+)?`,
+].map((source) => new RegExp(source, 'g'));
+const HINT = /cannot be fulfilled on|already exists|Apply failed with/;
+
+/** A controller logs its parent's namespace even when the object that it fought over has none. */
+const CLUSTER_SCOPED =
+  /^(?:namespaces|nodes|persistentvolumes)$|^(?:cluster(?:roles|rolebindings|resourcequotas)|customresourcedefinitions|apiservices|\w+webhookconfigurations|(?:storage|priority|ingress|runtime)classes|csi(?:drivers|nodes)|volumeattachments|certificatesigningrequests)\./;
+
+export function mayHoldConflict(text: string): boolean {
+  return HINT.test(text);
+}
+
+/** The 409s that a text quotes, each once, as writes to the contended object. */
+export function conflictsIn(text: string, source: 'logs' | 'events', namespace?: string): Write[] {
+  if (!mayHoldConflict(text)) return [];
+  const plain = unescaped(text);
+  const found = new Map<string, Write>();
+  for (const pattern of MESSAGES) {
+    for (const {0: message, groups: {resource = UNKNOWN_RESOURCE, name} = {}} of plain.matchAll(pattern)) {
+      const address = {
+        resource: asResource(resource),
+        ...(namespace !== undefined && !CLUSTER_SCOPED.test(asResource(resource)) && {namespace}),
+        ...(name !== undefined && {name}),
+      };
+      const write: Write = {source, ...address, code: 409, rejection: parseRejection({code: 409, message}, address)};
+      if (!found.has(conflictKey(write))) found.set(conflictKey(write), write);
+    }
+  }
+  return [...found.values()];
+}
+
+/** Equal for two tellings of what may be one 409. */
+export function conflictKey({resource, name, rejection}: Write): string {
+  return rejection?.case === 'apply' ? 'apply' : `${resource}/${name}/${rejection?.reason}`;
+}
+
+/** Errors are wrapped and quoted again at each layer, so an escape may be any number of backslashes deep. */
+function unescaped(text: string): string {
+  return text.replace(/\\+(u0022|["nt])?/g, (all, code?: string) => {
+    if (code === undefined) return all;
+    return code === 'n' ? '\n' : code === 't' ? '\t' : '"';
+  });
+}
+
+/** A delete's precondition names the Kind, as in `Deployment.apps`. */
+function asResource(named: string): string {
+  return named.replace(/^[A-Z]\w*/, (kind) => {
+    const singular = kind.toLowerCase();
+    if (singular === 'endpoints') return singular;
+    return /(?:s|x|ch|sh)$/.test(singular) ? `${singular}es` : `${singular.replace(/(?<![aeiou])y$/, 'ie')}s`;
+  });
+}

@@ -1,0 +1,11 @@
+import type {LogFormat} from '../format.js';
+import {java} from './java.js';
+import {json} from './json.js';
+import {klog} from './klog.js';
+import {kubeRs} from './kube-rs.js';
+import {logrus} from './logrus.js';
+import {python} from './python.js';
+import {zapConsole} from './zap-console.js';
+
+/** The first that reads a line has it. */
+export const FORMATS: LogFormat[] = [json, klog, zapConsole, logrus, python, kubeRs, java];

@@ -1,0 +1,13 @@
+import type {Write} from '../../history/write.js';
+import {UNKNOWN_RESOURCE} from '../conflict-messages.js';
+
+const FAILED_REQUEST =
+  /Failure executing: \w+ at: \S*?\/(?:api|apis\/([\w.-]+))\/v\w+\/(?:namespaces\/([\w-]+)\/)?(\w+)(?:\/([\w.:-]*\w))?/;
+
+/** fabric8 quotes the URL, which has what the message lacks: the namespace, and the object of an apply. */
+export function withRequestUrl(hit: Write, line: string): Write {
+  const [, group, namespace, plural, name] = FAILED_REQUEST.exec(line) ?? [];
+  if (plural === undefined) return hit;
+  const named = hit.resource === UNKNOWN_RESOURCE && {resource: group ? `${plural}.${group}` : plural, name};
+  return {...hit, ...named, namespace};
+}

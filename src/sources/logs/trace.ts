@@ -1,0 +1,31 @@
+const PYTHON_START = /Traceback \(most recent call last\):/;
+const JAVA_START = /(?:^|(?<!:)\s)(?:[a-z]\w*\.){2,8}Kubernetes\w*Exception: /;
+const CHAIN = /During handling of the above exception|The above exception was the direct cause/;
+const JAVA_CAUSE = /(?:^|\s)(?:Caused by|Suppressed): /;
+const BODY =
+  /(?:^|\s)(?:File ".*", line \d+|at [\w.$/<>]+\(|\.\.\. \d+ (?:more|common)|HTTP response (?:headers|body): |Reason: \w|- \.\w)|^\s+\S|^[\w.]+(?:Error|Exception)\b|^[\w.-]+\/[\w./-]+\.(?:\(|\w+$)/;
+
+/** Follows the lines under a logged message, to tell a traceback that repeats its 409 from a line with a new one. */
+export class Trace {
+  #begun = false;
+  #chained = false;
+  #inside = false;
+
+  /** A new message has begun. */
+  reset(): void {
+    this.#begun = this.#chained = this.#inside = false;
+  }
+
+  /** `repeats`: a 409 on this line may be one that was just told. `fresh`: this begins an unrelated traceback. */
+  take(line: string, hasConflict: boolean): {recognised: boolean; repeats: boolean; fresh: boolean} {
+    const cause = JAVA_CAUSE.test(line);
+    const starts = !cause && (PYTHON_START.test(line) || JAVA_START.test(line));
+    const fresh = starts && this.#begun && !this.#chained;
+    if (starts) [this.#begun, this.#inside, this.#chained] = [true, true, false];
+    const chains = CHAIN.test(line);
+    this.#chained ||= chains;
+    const repeats = this.#inside || cause;
+    if (hasConflict) this.#inside = false;
+    return {recognised: starts || chains || cause || BODY.test(line), repeats, fresh};
+  }
+}
