@@ -1,9 +1,10 @@
 import type {FieldChange} from '../history/diff.js';
 import type {Address} from '../history/write.js';
 import type {BurstNotice, ChangeNotice, ConflictNotice, Notice} from '../judge/notice.js';
+import {showCount, showList} from '../judge/words.js';
 import {printable} from './printable.js';
 import type {Colour, Style} from './style.js';
-import {clip, count, duration, label, someOf, valueText, wrap} from './words.js';
+import {clip, duration, label, valueText, wrap} from './words.js';
 
 export interface LogLine {
   at: number;
@@ -67,7 +68,7 @@ export function describeFlood(first: ChangeNotice | ConflictNotice, all: Notice[
   return {
     at: first.at,
     tag: 'churn',
-    text: `${subject}  ${count(changes.length, 'change')}`,
+    text: `${subject}  ${showCount(changes.length, 'change')}`,
     details: [tally.join(', ')],
   };
 }
@@ -80,7 +81,7 @@ function describeBurst(burst: BurstNotice, qualified: boolean): LogLine {
   const {object, changes, durationMs, perSecond, generations, generationsSkipped, settledMs} = burst;
   const classes = Object.entries(burst.classes).map(([name, amount]) => `${amount} ${name}`);
   const outcome = [
-    generations ? count(generations, 'generation') : '',
+    generations ? showCount(generations, 'generation') : '',
     generations && generationsSkipped !== undefined ? `${generationsSkipped} skipped` : '',
     settledMs === undefined ? '' : `settled ${duration(settledMs)} after the last input`,
   ].filter(Boolean);
@@ -102,15 +103,9 @@ function describeConflicts(first: ConflictNotice, all: ConflictNotice[], qualifi
   return {
     at,
     tag: reason,
-    text: `${contended.resource} ${someOf(names, 2)}${all.length > 1 ? `  ×${all.length}` : ''}`,
-    details: [`${verb}${object && ` of ${object}`} by ${shortAgent(client)}`],
+    text: `${contended.resource} ${showList(new Set(names), 2)}${all.length > 1 ? `  ×${all.length}` : ''}`,
+    details: [`${verb}${object && ` of ${object}`} by ${client}`],
   };
-}
-
-/** `manager/v1.2.3 (linux/amd64) kubernetes/abc1234/system:serviceaccount:ns:job-controller` is `job-controller`. */
-function shortAgent(agent: string): string {
-  const [, product, part] = /^([^/]+)\/\S+ \(.*\) kubernetes\/[^/]+(?:\/(?:.*:)?(.+))?$/.exec(agent) ?? [];
-  return part ?? product ?? agent;
 }
 
 function tagOf(change: ChangeNotice): string {
@@ -119,7 +114,7 @@ function tagOf(change: ChangeNotice): string {
 
 function by(writers: Array<string | undefined>): string {
   const known = writers.filter((writer) => writer !== undefined);
-  return known.length === 0 ? '' : `  by ${someOf(known, 3)}`;
+  return known.length === 0 ? '' : `  by ${showList(new Set(known))}`;
 }
 
 export function drawLine({at, tag, text, details = [], diff = []}: LogLine, style: Style): string {
@@ -132,7 +127,7 @@ export function drawLine({at, tag, text, details = [], diff = []}: LogLine, styl
   const [title, more] = split === -1 ? [text, []] : [text.slice(0, split), [text.slice(split + 2)]];
   const [first = '', ...rest] = wrap(title, style.width, head, INDENT);
   const fields = diff.slice(0, MOST_FIELDS).flatMap((change) => drawField(change, style.width - INDENT.length));
-  if (diff.length > MOST_FIELDS) fields.push(`and ${count(diff.length - MOST_FIELDS, 'more field')}`);
+  if (diff.length > MOST_FIELDS) fields.push(`and ${showCount(diff.length - MOST_FIELDS, 'more field')}`);
   const below = [
     ...[...more, ...details].flatMap((detail) => wrap(detail, style.width, INDENT)),
     ...fields.map((field) => INDENT + field),

@@ -1,8 +1,9 @@
 import Table from 'cli-table3';
 import type {ObjectSummary, ScenarioResult} from '../judge/report.js';
+import {showCount} from '../judge/words.js';
 import {printable} from './printable.js';
 import type {Colour, Style} from './style.js';
-import {clip, count, label, wrap} from './words.js';
+import {clip, label, wrap} from './words.js';
 
 export const VERDICT_COLOURS: Record<ScenarioResult['verdict'], Colour> = {
   pass: 'green',
@@ -16,7 +17,7 @@ const MOST_STATE = 120;
 const ROLES = ['target', 'input', 'child'];
 
 /** If there are too many objects, the targets and then the busiest are shown. */
-export function drawObjects(objects: ObjectSummary[], qualified: boolean, style: Style): string[] {
+export function drawObjects(objects: ObjectSummary[], qualified: boolean, lowerBound: boolean, style: Style): string[] {
   if (objects.length === 0) return [];
   const rejected = (row: ObjectSummary): number => (row.conflicts ?? 0) + (row.alreadyExists ?? 0);
   const busiest = objects.toSorted(
@@ -32,9 +33,10 @@ export function drawObjects(objects: ObjectSummary[], qualified: boolean, style:
       row.conflicts === null && row.alreadyExists === null ? '?' : String(rejected(row)),
       clip(row.state, MOST_STATE),
     ]);
-  const table = draw(['Object', 'Changes', 'Bursts', '409s', 'State'], rows, [1, 2, 3], style);
+  const head = ['Object', 'Changes', 'Bursts', lowerBound ? '409s, at least' : '409s', 'State'];
+  const table = draw(head, rows, [1, 2, 3], style);
   const hidden = objects.length - shown.size;
-  return hidden === 0 ? [table] : [table, `and ${count(hidden, 'more object')}; -o json lists them`];
+  return hidden === 0 ? [table] : [table, `and ${showCount(hidden, 'more object')}; -o json lists them`];
 }
 
 export function drawScenarios(scenarios: ScenarioResult[], style: Style): string[] {

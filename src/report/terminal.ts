@@ -1,8 +1,12 @@
 import type {Finding, Mask, Report} from '../judge/report.js';
+import {showCount, showList} from '../judge/words.js';
+import {drawCounts, isLowerBound} from './counts.js';
+import {drawContended, drawEpisodes, drawMetrics, drawWriters} from './episodes.js';
+import {drawList, firstOf} from './list.js';
 import {printable} from './printable.js';
 import {PLAIN, type Style} from './style.js';
 import {drawObjects, drawScenarios, VERDICT_COLOURS} from './tables.js';
-import {count, duration, label, someOf, wrap} from './words.js';
+import {duration, label, wrap} from './words.js';
 
 const INDENT = '    ';
 const MOST_RESIDUE = 5;
@@ -13,8 +17,12 @@ export function drawReport(report: Report, style: Style = PLAIN): string {
   const qualified = new Set(report.objects.flatMap(({object}) => object.namespace ?? [])).size > 1;
   const findings = report.findings.toSorted((a, b) => Number(isFault(a)) - Number(isFault(b)));
   const blocks = [
-    [...drawObjects(report.objects, qualified, style), ...drawScenarios(report.scenarios, style)],
+    [...drawObjects(report.objects, qualified, isLowerBound(report), style), ...drawScenarios(report.scenarios, style)],
     drawCounts(report, style),
+    drawEpisodes(report, style),
+    drawContended(report, style),
+    drawWriters(report, style),
+    drawMetrics(report, style),
     drawList('Left out of comparisons', describeMasks(report.masks), style),
     drawList('Residue, which is harmless', firstOf(report.residue, MOST_RESIDUE), style),
     drawList('Not covered', report.limits, style),
@@ -36,42 +44,13 @@ function isFault({severity, allowed}: Finding): boolean {
   return severity === 'error' && !allowed;
 }
 
-function drawCounts({counts, sources, command}: Report, {width}: Style): string[] {
-  const {changes, bursts, gaps, conflicts, alreadyExists} = counts;
-  const seenBy = sources.filter((source) => !source.unavailable).map(({name, coverage}) => `${name}: ${coverage}`);
-  const sandbox = command === 'stress' ? ', use --sandbox' : '';
-  const rejected =
-    conflicts === null && alreadyExists === null
-      ? 'not observable, since a watch never shows a rejected write. To see them, start the controller with ' +
-        `"-- COMMAND"${sandbox} or give --audit-log FILE.`
-      : `${conflicts ?? 'unknown'} Conflict, ${alreadyExists ?? 'unknown'} AlreadyExists (${someOf(seenBy, 5)})`;
-  return [
-    ...wrap([count(changes, 'change'), count(bursts, 'burst'), count(gaps, 'gap')].join(', '), width, 'Seen: '),
-    ...wrap(rejected, width, '409s: '),
-    ...sources.flatMap(({name, unavailable}) =>
-      unavailable ? wrap(`${name} is unavailable: ${unavailable}`, width, '      ') : [],
-    ),
-  ];
-}
-
 /** One item a reason. */
 function describeMasks(masks: Mask[]): string[] {
   const byReason = new Map<string, string[]>();
   for (const {object, path, reason} of masks)
     byReason.set(reason, [...(byReason.get(reason) ?? []), `${object} ${path}`]);
-  const items = [...byReason].map(([reason, fields]) => `${reason}: ${someOf(fields, 3)}`);
+  const items = [...byReason].map(([reason, fields]) => `${reason}: ${showList(new Set(fields))}`);
   return firstOf(items, MOST_MASKS);
-}
-
-function firstOf(items: string[], most: number): string[] {
-  return items.length <= most
-    ? items
-    : [...items.slice(0, most), `and ${items.length - most} more; -o json lists them`];
-}
-
-function drawList(title: string, items: string[], style: Style): string[] {
-  if (items.length === 0) return [];
-  return [style.paint('bold', `${title}:`), ...items.flatMap((item) => wrap(item, style.width, '  - '))];
 }
 
 function drawFinding(finding: Finding, qualified: boolean, style: Style): string[] {
@@ -96,8 +75,8 @@ function drawVerdict({verdict, subject, findings, durationMs, seed}: Report, sty
   const allowed = findings.filter((finding) => finding.allowed).length;
   const warnings = findings.length - errors - allowed;
   const facts = [
-    errors > 0 && count(errors, 'error'),
-    warnings > 0 && count(warnings, 'warning'),
+    errors > 0 && showCount(errors, 'error'),
+    warnings > 0 && showCount(warnings, 'warning'),
     allowed > 0 && `${allowed} allowed`,
     duration(durationMs),
     seed !== undefined && `seed ${seed}`,

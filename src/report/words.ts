@@ -1,23 +1,12 @@
 import type {Json, ObjectRef} from '../history/object.js';
+import {showDuration} from '../judge/words.js';
 import {printable} from './printable.js';
-
-export function count(amount: number, one: string, many = `${one}s`): string {
-  return `${amount} ${amount === 1 ? one : many}`;
-}
 
 /** `340ms`, `2.5s` or `1m30s`. */
 export function duration(ms: number): string {
-  if (Math.round(ms) < 1000) return `${Math.round(ms)}ms`;
-  if (ms < 59_950) return `${Number((ms / 1000).toFixed(1))}s`;
+  if (ms < 59_950) return showDuration(ms);
   const seconds = Math.round(ms / 1000);
   return `${Math.floor(seconds / 60)}m${seconds % 60 === 0 ? '' : `${seconds % 60}s`}`;
-}
-
-/** `a, b and 3 more`. */
-export function someOf(names: string[], most: number): string {
-  const distinct = [...new Set(names)];
-  const shown = distinct.slice(0, most).join(', ');
-  return distinct.length > most ? `${shown} and ${distinct.length - most} more` : shown;
 }
 
 /** `Deployment web` or, qualified, `Deployment shop/web`. */

@@ -1,23 +1,8 @@
 import {describe, expect, it} from 'vitest';
-import type {Finding, Report} from '../../src/judge/report.js';
+import type {Finding} from '../../src/judge/report.js';
 import {drawReport} from '../../src/report/terminal.js';
+import {report} from './blank-report.js';
 
-const report = (fields: Partial<Report> = {}): Report => ({
-  ...{schemaVersion: 1, command: 'watch', subject: 'deploy/web', verdict: 'pass', durationMs: 2500},
-  counts: {changes: 1, bursts: 0, gaps: 0, conflicts: null, alreadyExists: null},
-  ...{
-    reasons: [],
-    sources: [],
-    scenarios: [],
-    findings: [],
-    objects: [],
-    bursts: [],
-    masks: [],
-    residue: [],
-    limits: [],
-  },
-  ...fields,
-});
 const finding: Finding = {
   rule: 'path-dependent',
   severity: 'error',

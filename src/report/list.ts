@@ -1,0 +1,13 @@
+import type {Style} from './style.js';
+import {wrap} from './words.js';
+
+export function firstOf(items: string[], most: number): string[] {
+  return items.length <= most
+    ? items
+    : [...items.slice(0, most), `and ${items.length - most} more; -o json lists them`];
+}
+
+export function drawList(title: string, items: string[], style: Style): string[] {
+  if (items.length === 0) return [];
+  return [style.paint('bold', `${title}:`), ...items.flatMap((item) => wrap(item, style.width, '  - '))];
+}
