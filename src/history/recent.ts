@@ -12,6 +12,10 @@ export class Recent<Value> {
     return this.#young.get(key) ?? this.#old.get(key);
   }
 
+  values(): Value[] {
+    return [...new Map([...this.#old, ...this.#young]).values()];
+  }
+
   set(key: string, value: Value): void {
     this.#young.set(key, value);
     if (this.#young.size < this.#size) return;

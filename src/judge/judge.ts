@@ -1,18 +1,18 @@
 import type {Entry, EntryOf} from '../history/entry.js';
-import {isTool} from '../history/tool.js';
-import {Conflicts} from './conflicts.js';
 import {Assessor} from './end-state/assess.js';
 import {Findings} from './findings.js';
 import type {Notice} from './notice.js';
 import type {Report} from './report.js';
 import type {Charge, Observer} from './rule.js';
 import {RULES} from './rules/index.js';
-import {standingOf} from './standing.js';
+import {outcomeAt, standingOf} from './standing.js';
 import {Timeline} from './timeline.js';
 import {Tree} from './tree.js';
 import {Trials} from './trials.js';
 import {reportOf, type Case} from './verdict.js';
 import {World} from './world.js';
+import type {Attempt} from './writes/attempt.js';
+import {noticeOf, Writes} from './writes/writes.js';
 
 /** How far the history's clock must move before every burst and tree is looked at again. */
 const SWEEP_MS = 100;
@@ -26,21 +26,28 @@ export class Judge {
     world: this.world,
     findings: this.findings,
     timeline: new Timeline(this.world),
-    conflicts: new Conflicts(),
+    writes: new Writes(this.world),
+    metrics: new Map(),
     trials: new Trials(),
     sources: [],
     limits: [],
     gaps: 0,
     now: 0,
   };
-  readonly #observers = new Map(RULES.map((rule) => [rule, rule.observe(this.world)]));
+  readonly #observers = new Map(RULES.map((rule) => [rule, rule.observe(this.world, this.#case.writes)]));
   #seq = 0;
   #sweptAt = 0;
+  #settledAt = 0;
 
   take(entry: Entry): Notice[] {
     const notices = this.advance(entry.at);
     this.#seq = entry.seq;
     this.#case.now = Math.max(this.#case.now, entry.at);
+    // By the history's own clock, unlike `advance`, since this does bear on findings.
+    if (entry.at - this.#settledAt >= SWEEP_MS) {
+      this.#settledAt = entry.at;
+      notices.push(...this.#readAttempts(this.#case.writes.advance(entry.at)));
+    }
     notices.push(...this.#read(entry));
     return notices;
   }
@@ -73,13 +80,20 @@ export class Judge {
         world.startedAt = entry.at;
         return;
       case 'source':
+        this.#case.writes.sightings.expectsExact ||= entry.coverage === 'exact' && entry.unavailable === undefined;
         return void this.#case.sources.push(entry);
+      case 'metrics':
+        for (const rise of entry.rises) {
+          const key = `${rise.resource} ${rise.subresource} ${rise.verb}`;
+          this.#case.metrics.set(key, {...rise, count: rise.count + (this.#case.metrics.get(key)?.count ?? 0)});
+        }
+        return;
       case 'limit':
         return void this.#case.limits.push(entry);
       case 'object':
         return yield* this.#readObject(entry);
       case 'write':
-        return yield* this.#readWrite(entry);
+        return yield* this.#readAttempts(this.#case.writes.take(entry));
       case 'gap':
         this.#case.gaps++;
         trials.gap(entry);
@@ -106,8 +120,12 @@ export class Judge {
       }
       case 'end':
         this.#case.end = entry;
-        for (const tree of world.trees.values())
+        yield* this.#readAttempts(this.#case.writes.advance(Infinity));
+        for (const tree of world.trees.values()) {
+          if (!tree.trial) tree.outcome = outcomeAt(world, tree, entry.at);
           if (!tree.closed) this.#ask((observer) => observer.onClose?.(tree, entry.at));
+        }
+        if (this.#case.run?.command !== 'stress') this.#ask((observer) => observer.onClose?.(world.unplaced, entry.at));
         yield* timeline.advance(entry.seq, entry.at, true);
         return;
       default:
@@ -120,14 +138,19 @@ export class Judge {
     const tree = this.world.openTree(entry.tree);
     if (tree && entry.event === 'listed' && entry.role === 'target') this.#case.timeline.expectConvergence(tree);
     if (!change) return;
+    this.#case.writes.ledger.noteChange(change);
     yield* this.#case.timeline.take(change);
     this.#ask((observer) => observer.onChange?.(change));
   }
 
-  *#readWrite(entry: EntryOf<'write'>): Generator<Notice, void> {
-    if (isTool(entry.agent) || this.world.trees.get(entry.tree ?? '')?.closed) return;
-    yield* this.#case.conflicts.take(entry);
-    this.#ask((observer) => observer.onWrite?.(entry, this.world.openTree(entry.tree)));
+  *#readAttempts(attempts: Attempt[]): Generator<Notice, void> {
+    const command = this.#case.run?.command;
+    for (const attempt of attempts) {
+      if (attempt.write.code === 409) yield noticeOf(attempt);
+      if (command === 'check') yield* this.#case.timeline.takeWrite(attempt);
+      // What the controller does outside the trials is counted, but is no part of the experiment.
+      if (command !== 'stress' || attempt.tree.trial) this.#ask((observer) => observer.onWrite?.(attempt));
+    }
   }
 
   #readTrial(entry: EntryOf<'step' | 'snapshot' | 'check' | 'trial-end'>): void {
@@ -142,13 +165,14 @@ export class Judge {
         return this.assessor.keep(entry.id, tree);
       case 'check': {
         const assessment = this.assessor.assess(tree, entry.expected);
+        tree.outcome = assessment.holds ? 'converged' : 'failed';
         this.#case.trials.check(tree, entry, assessment);
         return this.#ask((observer) => observer.onCheck?.({tree, entry, assessment}));
       }
       case 'trial-end':
         this.#ask((observer) => observer.onClose?.(tree, entry.at));
         this.#case.trials.end(tree, entry);
-        tree.closed = true;
+        tree.closedAt = entry.at;
         return tree.members.clear();
     }
   }

@@ -4,6 +4,8 @@ import type {Assessment} from './end-state/assess.js';
 import type {Finding, Severity} from './report.js';
 import type {Tree} from './tree.js';
 import type {World} from './world.js';
+import type {Attempt} from './writes/attempt.js';
+import type {Writes} from './writes/writes.js';
 
 /** A finding as a rule gives it. */
 export type Charge = Omit<Finding, 'rule' | 'severity' | 'scenarios' | 'steps' | 'replay' | 'allowed'> & {
@@ -25,7 +27,7 @@ export interface Check {
 /** One run's instance of a rule. Keep state in WeakMaps keyed by Tree or Member, so that it goes when they do. */
 export interface Observer {
   onChange?(change: Change): Charges;
-  onWrite?(write: EntryOf<'write'>, tree: Tree | undefined): Charges;
+  onWrite?(attempt: Attempt): Charges;
   onCheck?(check: Check): Charges;
   /** The trial or the watch is over. */
   onClose?(tree: Tree, at: number): Charges;
@@ -37,5 +39,5 @@ export interface Rule {
   severity: Severity;
   /** Rules whose finding in the same tree would be the cause of this one's, which is then left out. */
   yieldsTo?: string[];
-  observe(world: World): Observer;
+  observe(world: World, writes: Writes): Observer;
 }

@@ -56,3 +56,14 @@ export function standingOf(world: World, tree: Tree, now: number): Standing {
   }
   return {summary: 'converged'};
 }
+
+/** At the end of a watch: whether the tree has converged, has had all its time and not, or neither. */
+export function outcomeAt(world: World, tree: Tree, now: number): Tree['outcome'] {
+  const target = tree.liveTarget;
+  if (world.blind || !tree.target) return undefined;
+  if (!standingOf(world, tree, now).doubt) return 'converged';
+  if (!target) return undefined;
+  const since =
+    tree.pendingSince ?? tree.unansweredAt ?? (world.statusOf(target).state === 'silent' ? world.startedAt : Infinity);
+  return world.statusOf(target).state === 'stalled' || now - since >= world.settings.timeoutMs ? 'failed' : undefined;
+}

@@ -1,4 +1,6 @@
 import {refOf} from '../history/object.js';
+import {Recent} from '../history/recent.js';
+import {CHATTER} from '../history/resource.js';
 import {BurstFinder} from './bursts.js';
 import type {Change} from './change.js';
 import {observedGeneration} from './conditions.js';
@@ -6,8 +8,10 @@ import type {Burst, Notice} from './notice.js';
 import {standingOf} from './standing.js';
 import type {Member, Tree} from './tree.js';
 import type {World} from './world.js';
+import {keyOf, refAt, type Attempt} from './writes/attempt.js';
 
 const BURSTS_KEPT = 100;
+const UNFOLLOWED_KEPT = 5000;
 
 export interface Activity {
   changes: number;
@@ -20,7 +24,9 @@ export class Timeline {
   /** The largest ones. */
   readonly bursts: Burst[] = [];
   readonly #activity = new WeakMap<Member, Activity & {finder: BurstFinder}>();
-  readonly #bursting = new Map<Member, Burst>();
+  /** For objects that only an audit log shows. */
+  readonly #unfollowed = new Recent<BurstFinder>(UNFOLLOWED_KEPT);
+  readonly #bursting = new Set<BurstFinder>();
   /** Trees that owe a convergence notice, with their target's last burst. */
   readonly #unsettled = new Map<Tree, Burst | undefined>();
 
@@ -40,7 +46,7 @@ export class Timeline {
     const {generation} = after.metadata;
     const activity = this.#activity.get(member) ?? {changes: 0, bursts: 0, finder: new BurstFinder(object)};
     this.#activity.set(member, activity);
-    yield* this.#closeBurst(member, seq, at);
+    yield* this.#closeBurst(activity.finder, seq, at);
     activity.changes++;
     this.total.changes++;
     if (change.input || tree.pendingSince !== undefined) this.expectConvergence(tree);
@@ -48,8 +54,8 @@ export class Timeline {
     const beat = {at, writer, class: change.class, from: before?.metadata.generation, generation};
     const burst =
       event === 'modified' ? activity.finder.add({...beat, observed: observedGeneration(after)}) : undefined;
-    if (burst && !this.#bursting.has(member)) {
-      this.#bursting.set(member, burst);
+    if (burst && !this.#bursting.has(activity.finder)) {
+      this.#bursting.add(activity.finder);
       activity.bursts++;
       this.total.bursts++;
       if (member === tree.target && this.#unsettled.has(tree)) this.#unsettled.set(tree, burst);
@@ -71,10 +77,29 @@ export class Timeline {
     };
   }
 
+  /** With no watch on an object, each accepted write to it stands for a change. */
+  *takeWrite({write, client, noop}: Attempt): Iterable<Notice> {
+    if (write.code >= 400 || noop || CHATTER.has(write.resource)) return;
+    this.total.changes++;
+    if (write.verb !== 'update' && write.verb !== 'patch') return;
+    const key = keyOf(write);
+    const finder = this.#unfollowed.get(key) ?? new BurstFinder(refAt(write));
+    this.#unfollowed.set(key, finder);
+    yield* this.#closeBurst(finder, write.seq, write.at);
+    const beat = {
+      at: write.at,
+      writer: client.name,
+      class: write.subresource === 'status' ? 'status' : undefined,
+    } as const;
+    if (!finder.add(beat) || this.#bursting.has(finder)) return;
+    this.#bursting.add(finder);
+    this.total.bursts++;
+  }
+
   /** The notices that the mere passing of time has brought. `ending` closes the bursts still under way. */
   *advance(seq: number, now: number, ending = false): Iterable<Notice> {
     const converged = [...this.#unsettled.keys()].flatMap((tree) => this.#settle(tree, seq, now));
-    for (const member of this.#bursting.keys()) yield* this.#closeBurst(member, seq, ending ? Infinity : now);
+    for (const finder of this.#bursting) yield* this.#closeBurst(finder, seq, ending ? Infinity : now);
     yield* converged;
   }
 
@@ -91,10 +116,10 @@ export class Timeline {
     return [{type: 'converged', seq, at: now, object: refOf(object), generation: object.metadata.generation, tookMs}];
   }
 
-  *#closeBurst(member: Member, seq: number, now: number): Iterable<Notice> {
-    const burst = this.#activity.get(member)?.finder.close(now);
+  *#closeBurst(finder: BurstFinder, seq: number, now: number): Iterable<Notice> {
+    const burst = finder.close(now);
     if (!burst) return;
-    this.#bursting.delete(member);
+    this.#bursting.delete(finder);
     this.bursts.push(burst);
     if (this.bursts.length > BURSTS_KEPT) {
       const smallest = this.bursts.reduce((least, each) => (each.changes < least.changes ? each : least));

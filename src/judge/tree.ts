@@ -51,12 +51,24 @@ export class Tree {
   unansweredAt?: number;
   /** Since when the target's status has said that it is unfinished, counted from the last change to a spec. */
   pendingSince?: number;
-  closed = false;
+  /** When a spec or data last changed. */
+  askedAt?: number;
+  /** The tool has injected a fault into it. */
+  faulted = false;
+  /** Set at a trial's every check, and at the end of a watch, unless it is too soon to tell. */
+  outcome?: 'converged' | 'failed';
+  closedAt?: number;
+  /** Whether the target was there, and not being deleted, when it was last seen. */
+  targetLived = false;
 
   constructor(
     readonly id: string,
     readonly trial?: TrialStarted,
   ) {}
+
+  get closed(): boolean {
+    return this.closedAt !== undefined;
+  }
 
   get liveTarget(): Member | undefined {
     const {target} = this;

@@ -1,6 +1,6 @@
 import type {EntryOf, Limit} from '../history/entry.js';
 import {nameOf, refOf} from '../history/object.js';
-import type {Conflicts} from './conflicts.js';
+import {countsOf, episodeLimits, failedWrites} from './coverage.js';
 import {failsRun, type Findings} from './findings.js';
 import type {Finding, ObjectSummary, Report, ScenarioResult} from './report.js';
 import {notConverged} from './rules/not-converged.js';
@@ -10,13 +10,17 @@ import type {Tree} from './tree.js';
 import type {Trials} from './trials.js';
 import {showList} from './words.js';
 import type {World} from './world.js';
+import type {Writes} from './writes/writes.js';
+
+const RANKED = 10;
 
 /** All that the judge has gathered. */
 export interface Case {
   world: World;
   findings: Findings;
   timeline: Timeline;
-  conflicts: Conflicts;
+  writes: Writes;
+  metrics: Map<string, Report['metrics'][number]>;
   trials: Trials;
   run?: EntryOf<'run'>;
   end?: EntryOf<'end'>;
@@ -28,7 +32,7 @@ export interface Case {
 
 /** Fail outranks inconclusive, which outranks pass. A pass needs evidence: the lack of findings is not enough. */
 export function reportOf(gathered: Case): Report {
-  const {world, run, timeline, trials, sources, limits} = gathered;
+  const {world, run, timeline, trials, sources, limits, writes} = gathered;
   const {policy} = world.settings;
   const merged = gathered.findings.merge(policy, run?.replay);
   const treesWith = (test: (finding: Finding) => boolean): Set<Tree> =>
@@ -39,21 +43,22 @@ export function reportOf(gathered: Case): Report {
     explained,
   );
 
-  const observable = sources.some(({coverage, unavailable}) => coverage === 'exact' && unavailable === undefined);
-  const tally = observable ? gathered.conflicts.total : {conflicts: null, alreadyExists: null};
+  const {exact, tally} = countsOf(gathered);
+  const {episodes, forgotten} = writes.episodes(gathered.now);
   const findings = [...merged.map(({finding}) => finding), ...overBudget(gathered, tally.conflicts)];
   const stress = run?.command === 'stress';
 
   const reasons = limits.filter(({inconclusive}) => inconclusive).map(({message}) => message);
   if (!gathered.end) reasons.push('The history stops before the run ended.');
   if (world.blind) reasons.push('The watch was down when the run ended, so the last state seen may be out of date.');
-  if (policy?.maxConflicts !== undefined && !observable) {
-    reasons.push('--max-conflicts needs a source that sees every 409: pass -- COMMAND or --audit-log.');
+  if (policy?.maxConflicts !== undefined && !exact) {
+    reasons.push('--max-conflicts needs a source that sees every 409: an audit log, or the controller behind the tap.');
   }
   // An allowed loop accounts for a tree that never rests, but not for one that is unfinished.
   const decided = treesWith((finding) => failsRun(finding, policy) || finding.rule === notConverged.id);
   const accounted = new Set([...explained].filter((tree) => tree.pendingSince === undefined || decided.has(tree)));
-  reasons.push(...(stress ? stressDoubts(gathered, scenarios, reasons) : watchDoubts(gathered, accounted)));
+  if (stress) reasons.push(...stressDoubts(gathered, scenarios, reasons));
+  else reasons.push(...(run?.command === 'check' ? checkDoubts(gathered, exact) : watchDoubts(gathered, accounted)));
   const failed = findings.some((finding) => failsRun(finding, policy));
 
   return {
@@ -68,11 +73,21 @@ export function reportOf(gathered: Case): Report {
     sources: sources.map(({name, coverage, detail, unavailable}) => ({name, coverage, detail, unavailable})),
     scenarios,
     findings,
-    objects: stress ? [] : summaries(gathered, observable),
+    episodes,
+    contended: writes.tallies.mostContended(RANKED),
+    writers: writes.clients.busiest(RANKED).map(({name, writes, rejected}) => ({client: name, writes, rejected})),
+    metrics: [...gathered.metrics.values()].sort((a, b) => b.count - a.count),
+    objects: stress ? [] : summaries(gathered, tally.conflicts !== null),
     bursts: stress ? [] : timeline.bursts,
     masks: [...trials.masks.values()],
     residue: [...trials.residue].sort(),
-    limits: [...new Set(limits.filter(({inconclusive}) => !inconclusive).map(({message}) => message))],
+    limits: [
+      ...new Set([
+        ...limits.filter(({inconclusive}) => !inconclusive).map(({message}) => message),
+        ...episodeLimits(gathered, forgotten),
+        ...(failed || reasons.length === 0 ? [] : failedWrites(gathered)),
+      ]),
+    ],
   };
 }
 
@@ -94,6 +109,15 @@ function stressDoubts({end}: Case, scenarios: ScenarioResult[], known: string[])
   return scenarios.every(({verdict}) => verdict === 'skipped') ? ['No scenario could run.'] : doubts;
 }
 
+/** For audit and controller logs with no recording. */
+function checkDoubts({writes}: Case, exact: boolean): string[] {
+  if (!exact)
+    return [
+      'A controller log shows 409s, but not whether the controller recovered. Add the audit log, or a recording.',
+    ];
+  return writes.clients.busiest(1).length > 0 ? [] : ['The evidence holds no write. Check the files, and the filters.'];
+}
+
 function watchDoubts({world, now, run}: Case, explained: Set<Tree>): string[] {
   const trees = [...world.trees.values()].filter((tree) => tree.target);
   if (trees.length === 0)
@@ -109,14 +133,14 @@ function watchDoubts({world, now, run}: Case, explained: Set<Tree>): string[] {
   return [...byDoubt].map(([doubt, names]) => `${names.length > 1 ? 'Each of ' : ''}${showList(names)} ${doubt}.`);
 }
 
-function summaries({world, timeline, conflicts, now}: Case, observable: boolean): ObjectSummary[] {
+function summaries({world, timeline, writes, now}: Case, observable: boolean): ObjectSummary[] {
   return [...world.trees.values()].flatMap((tree) => {
     const members = new Set([...(tree.target ? [tree.target] : []), ...tree.members.values()]);
     return [...members].map((member): ObjectSummary => {
       const object = refOf(member.object);
       const {changes, bursts} = timeline.activityOf(member);
       const tally = observable
-        ? conflicts.on({...object, resource: member.resource})
+        ? writes.tallies.on({...object, resource: member.resource})
         : {conflicts: null, alreadyExists: null};
       const state = member === tree.target ? standingOf(world, tree, now).summary : world.statusOf(member).message;
       return {object, role: member.role, changes, bursts, ...tally, state};

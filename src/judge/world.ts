@@ -3,6 +3,7 @@ import type {EntryOf} from '../history/entry.js';
 import {refOf, uidOf} from '../history/object.js';
 import {DEFAULT_TIMEOUT_MS, MIN_QUIET_MS, type Settings} from '../history/settings.js';
 import {isTool, TOOL} from '../history/tool.js';
+import type {Address} from '../history/write.js';
 import type {Change} from './change.js';
 import {cosmeticOf} from './cosmetic.js';
 import {isDeclared} from './fields.js';
@@ -10,6 +11,7 @@ import {takePulse} from './heartbeat.js';
 import {isPending, statusOf, type Status} from './status.js';
 import {Tree, type Member} from './tree.js';
 import {creatorOf, isKubectl, likelyWriter, statusWritersOf} from './writer.js';
+import {keyOf} from './writes/attempt.js';
 
 /** Metadata that controllers keep for themselves. A removal from it has no known writer, but is no input. */
 const LIFECYCLE = new Set<unknown>(['finalizers', 'ownerReferences']);
@@ -21,6 +23,9 @@ export class World {
   /** The watch was down when the run ended, so the objects may be out of date. */
   blind = false;
   readonly trees = new Map<string, Tree>();
+  /** Holds no objects. Writes that bear on no other tree are judged as its. */
+  readonly unplaced = new Tree('');
+  readonly #places = new Map<string, {tree: Tree; member: Member}>();
   /** `Kind path` of each field seen to beat steadily. */
   readonly heartbeats = new Set<string>();
 
@@ -34,8 +39,14 @@ export class World {
     return tree?.closed ? undefined : tree;
   }
 
+  /** The followed object that a request names. */
+  find(address: Address): {tree: Tree; member: Member} | undefined {
+    const place = this.#places.size > 0 ? this.#places.get(keyOf(address)) : undefined;
+    return place?.tree.closed ? undefined : place;
+  }
+
   noteStimulus(at: number): void {
-    for (const tree of this.trees.values()) tree.noteStimulus(at);
+    for (const tree of [this.unplaced, ...this.trees.values()]) tree.noteStimulus(at);
   }
 
   see(entry: EntryOf<'object'>): Change | undefined {
@@ -49,9 +60,18 @@ export class World {
     const known = tree.members.get(uid);
     const before = known?.object;
     const member = Object.assign(known ?? {changedAt: at}, {object, resource, role, seq});
-    if (event === 'deleted' || event === 'released') tree.members.delete(uid);
-    else tree.members.set(uid, member);
-    if (role === 'target' && (event !== 'deleted' || !tree.liveTarget)) tree.target = member;
+    const key = keyOf({resource, ...object.metadata});
+    if (event === 'deleted' || event === 'released') {
+      tree.members.delete(uid);
+      if (this.#places.get(key)?.member === member) this.#places.delete(key);
+    } else if (!known) {
+      tree.members.set(uid, member);
+      this.#places.set(key, {tree, member});
+    }
+    if (role === 'target' && (event !== 'deleted' || !tree.liveTarget)) {
+      tree.target = member;
+      tree.targetLived = event !== 'deleted' && object.metadata.deletionTimestamp === undefined;
+    }
     this.#learnControllers(tree, member, known === undefined);
 
     if (event === 'listed' || event === 'released') {
@@ -93,7 +113,7 @@ export class World {
       if ((member.pulse?.beats ?? 0) > 1) for (const {path} of edits) this.heartbeats.add(`${after.kind} ${path}`);
     } else if (input) {
       tree.noteInput(at);
-      if (asksForWork) tree.unansweredAt = at;
+      if (asksForWork) tree.unansweredAt = tree.askedAt = at;
     } else if (member.role === 'input' && statusWritersOf(after).some(isTool)) {
       // The simulated node starts an input Pod whether or not any controller is running.
       tree.disturbedAt = at;

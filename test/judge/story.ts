@@ -18,7 +18,7 @@ export class Story {
   now = 1_000_000;
   #seq = 0;
 
-  constructor(command: 'watch' | 'stress', settings: Partial<Settings> = {}) {
+  constructor(command: 'watch' | 'stress' | 'check', settings: Partial<Settings> = {}) {
     this.say({type: 'run', command, subject: 'widget/a', settings: {timeoutMs: 30_000, quietMs: 2000, ...settings}});
   }
 

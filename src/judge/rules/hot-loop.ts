@@ -1,5 +1,6 @@
 import {refOf, type ObjectRef} from '../../history/object.js';
 import {formatPath} from '../../history/path.js';
+import {CHATTER} from '../../history/resource.js';
 import type {Change} from '../change.js';
 import {outermostList} from '../cosmetic.js';
 import {isAmong, isDeclared} from '../fields.js';
@@ -10,6 +11,8 @@ import {withoutTime} from '../timestamps.js';
 import type {Tree} from '../tree.js';
 import {showDuration, showList} from '../words.js';
 import type {World} from '../world.js';
+import {isKubectl} from '../writer.js';
+import {refAt} from '../writes/attempt.js';
 
 /** `churn`: the same fields take ever new values, as a counter or a random token does. */
 type Manner = 'timestamps' | 'order' | 'cycle' | 'churn' | 'noop';
@@ -41,6 +44,7 @@ const MANNERS: Record<Manner, {what: (fields: string) => string; advice: string}
 };
 
 const SIGNATURES_KEPT = 64;
+const STREAKS_KEPT = 10_000;
 
 /** Writes to one object that get nowhere, each soon after the last. */
 interface Streak {
@@ -82,7 +86,7 @@ export const hotLoop: Rule = {
       seq: number,
     ): Iterable<Charge> {
       const {streaks} = loopsOf(tree);
-      const key = `${next.object.kind}/${next.object.name}/${next.manner === 'noop'}`;
+      const key = keyOf(next.object, next.manner);
       const last = streaks.get(key);
       const from = last && next.lastAt - last.lastAt < HEARTBEAT_MS ? last : undefined;
       const evidence = [...(from?.evidence.slice(0, 2) ?? []), seq];
@@ -102,13 +106,16 @@ export const hotLoop: Rule = {
         if (manner) yield* extend(tree, {object: refOf(after), manner, fields, writer, lastAt: at}, seq);
         else loops.streaks.clear();
       },
-      *onWrite({noop, resource, name, at, seq, agent}, tree) {
-        if (!noop || !tree) return;
-        const member = [...tree.members.values()].find(
-          (each) => each.resource === resource && each.object.metadata.name === name,
-        );
-        if (!member) return;
-        yield* extend(tree, {object: refOf(member.object), manner: 'noop', fields: [], writer: agent, lastAt: at}, seq);
+      *onWrite({write, noop, client, tree, member}) {
+        // A person may apply the same file as often as they like.
+        if (write.code >= 400 || CHATTER.has(write.resource) || (isKubectl(client.manager) && !client.tapped)) return;
+        const {streaks} = loopsOf(tree);
+        if (!noop && streaks.size === 0) return;
+        const object = refAt(write, member);
+        if (!noop) return void streaks.delete(keyOf(object, 'noop'));
+        if (streaks.size > STREAKS_KEPT)
+          for (const [key, old] of streaks) if (write.at - old.lastAt > HEARTBEAT_MS) streaks.delete(key);
+        yield* extend(tree, {object, manner: 'noop', fields: [], writer: client.name, lastAt: write.at}, write.seq);
       },
       *onClose(tree, at) {
         for (const streak of loopsOf(tree).streaks.values()) {
@@ -118,6 +125,10 @@ export const hotLoop: Rule = {
     };
   },
 };
+
+function keyOf({kind, namespace, name}: ObjectRef, manner: Manner): string {
+  return `${kind}/${namespace}/${name}/${manner === 'noop'}`;
+}
 
 function fieldsOf(world: World, {event, edits, after, cosmetic}: Change): string[] {
   if (event !== 'modified') return ['its existence'];

@@ -1,6 +1,6 @@
 import {refOf} from '../../history/object.js';
 import type {Charge, Rule} from '../rule.js';
-import {isPending, type Status} from '../status.js';
+import type {Status} from '../status.js';
 import type {Member, Tree} from '../tree.js';
 import {showDuration} from '../words.js';
 
@@ -15,7 +15,7 @@ const SLOW = 'If the controller is only slow, raise --timeout.';
 export const notConverged: Rule = {
   id: 'not-converged',
   severity: 'error',
-  yieldsTo: ['controller-crashed', 'field-fight'],
+  yieldsTo: ['controller-crashed', 'field-fight', 'write-stuck', 'conflict-terminal'],
   observe: (world) => ({
     *onCheck({tree, entry, assessment: {unfinished}}) {
       if (!unfinished) return;
@@ -28,12 +28,8 @@ export const notConverged: Rule = {
     },
     *onClose(tree, at) {
       const target = tree.liveTarget;
-      if (tree.trial || world.blind || !target || tree.pendingSince === undefined) return;
-      const status = world.statusOf(target);
-      const waited = at - tree.pendingSince;
-      if (isPending(status) && (status.state === 'stalled' || waited >= world.settings.timeoutMs)) {
-        yield charge(tree, target, status, waited);
-      }
+      if (tree.trial || tree.outcome !== 'failed' || !target || tree.pendingSince === undefined) return;
+      yield charge(tree, target, world.statusOf(target), at - tree.pendingSince);
     },
   }),
 };

@@ -1,0 +1,51 @@
+import {Recent} from '../../history/recent.js';
+import {CHATTER} from '../../history/resource.js';
+import type {Rule} from '../rule.js';
+import {isKubectl} from '../writer.js';
+import {keyOf, refAt, showRequest, type Attempt} from '../writes/attempt.js';
+
+const OBJECTS_KEPT = 2000;
+const FINDINGS_MOST = 20;
+
+/** A work queue hands an object to one worker at a time, so a client should never have two writes in flight on it. */
+export const overlappingWrites: Rule = {
+  id: 'overlapping-writes',
+  severity: 'warning',
+  observe() {
+    const previous = new Recent<Attempt>(OBJECTS_KEPT);
+    const charged = new Set<string>();
+    return {
+      *onWrite(attempt) {
+        const {write, client, tree, member} = attempt;
+        if (write.startedAt === undefined || write.name === undefined || CHATTER.has(write.resource)) return;
+        // Each run of kubectl is a client of its own, and so is each request that the API server handles.
+        if (!client.tapped && (isKubectl(client.manager) || client.user === 'system:apiserver')) return;
+        const key = keyOf(write);
+        const last = previous.get(key);
+        previous.set(key, attempt);
+        if (last?.client !== client || !overlap(last, attempt) || charged.size >= FINDINGS_MOST) return;
+        charged.add(key);
+        yield {
+          tree,
+          object: refAt(write, member),
+          message: `${client.name} had two writes in flight at once: ${showRequest(last.write)}, and ${showRequest(write)}`,
+          advice:
+            'Two workers, or two replicas, are handling one object, and the older write can win. Route every event through one keyed work queue, and elect a leader.',
+          evidence: [last.write.seq, write.seq],
+        };
+      },
+    };
+  },
+};
+
+/** An audit log can date the end of a request after the client has had its reply, so there it takes more to be sure. */
+function overlap({write: first}: Attempt, {write: second}: Attempt): boolean {
+  const [began = Infinity, next = Infinity] = [first.startedAt, second.startedAt];
+  if (Math.max(began, next) >= Math.min(first.at, second.at)) return false;
+  if (first.source === 'tap' && second.source === 'tap') return true;
+  const sameRead = first.sentVersion !== undefined && first.sentVersion === second.sentVersion;
+  return (
+    Math.abs(next - began) < 1 ||
+    (sameRead && Math.min(first.code, second.code) < 400 && next - began < (first.at - began) / 2)
+  );
+}

@@ -1,0 +1,92 @@
+import {classOfPath, isContent} from '../../history/diff.js';
+import {nameOf, refOf} from '../../history/object.js';
+import type {Change} from '../change.js';
+import {conditionOf, isTrue, observedGeneration} from '../conditions.js';
+import type {Rule} from '../rule.js';
+import type {Tree} from '../tree.js';
+import {showDuration} from '../words.js';
+import type {World} from '../world.js';
+
+/** Kinds are watched apart, so only a delay like this shows the order of two changes, unless the tap saw both writes. */
+const SURELY_AFTER_MS = 500;
+/** Later than this, the child is more likely following something that we don't see. */
+const LATEST_MS = 10_000;
+const VERSIONS_KEPT = 100;
+
+interface Claims {
+  /** The first time that Ready was said of the latest generation. */
+  claim?: {change: Change; stimuli: number};
+  suspects: Array<{claim: Change; child: Change}>;
+  /** When each write through the tap began and ended, by the version that it made. */
+  spans: Map<string | undefined, {startedAt: number; at: number}>;
+}
+
+/** Whoever waits for Ready takes it to mean that the children are as that generation asks. */
+export const prematureReady: Rule = {
+  id: 'premature-ready',
+  severity: 'warning',
+  yieldsTo: ['hot-loop', 'field-fight'],
+  observe(world) {
+    const trees = new WeakMap<Tree, Claims>();
+    const claimsOf = (tree: Tree): Claims => {
+      const claims: Claims = trees.get(tree) ?? {suspects: [], spans: new Map()};
+      trees.set(tree, claims);
+      return claims;
+    };
+    return {
+      onWrite({tree, noop, write: {storedVersion, startedAt, at}}) {
+        if (noop || storedVersion === undefined || startedAt === undefined || !tree.target) return;
+        const {spans} = claimsOf(tree);
+        if (spans.set(storedVersion, {startedAt, at}).size > VERSIONS_KEPT) spans.delete(spans.keys().next().value);
+      },
+      onChange(change) {
+        const {tree, member, before, after} = change;
+        const claims = claimsOf(tree);
+        if (member === tree.target) {
+          if (!saysReady(world, change)) claims.claim = undefined;
+          else if (before && observedGeneration(before) !== after.metadata.generation)
+            claims.claim = {change, stimuli: tree.stimuli};
+          return;
+        }
+        const {claim} = claims;
+        if (!claim || !reshapesChild(change)) return;
+        claims.claim = undefined;
+        const unprompted = claim.stimuli === tree.stimuli && change.at - claim.change.at <= LATEST_MS && !tree.faulted;
+        const byController = change.event !== 'deleted' && tree.controllers.has(change.writer ?? '');
+        if (unprompted && byController)
+          claims.suspects = [...claims.suspects.slice(-3), {claim: claim.change, child: change}];
+      },
+      *onClose(tree) {
+        const {suspects, spans} = claimsOf(tree);
+        for (const {claim, child} of suspects) {
+          const [said, wrote] = [claim, child].map(({after}) => spans.get(after.metadata.resourceVersion));
+          const delayMs = said && wrote ? wrote.startedAt - said.at : child.at - claim.at;
+          if (delayMs < (said && wrote ? 0 : SURELY_AFTER_MS)) continue;
+          const what = child.event === 'added' ? 'was created' : `had ${child.edits[0]?.path} changed`;
+          yield {
+            tree,
+            object: refOf(claim.after),
+            path: 'status.conditions',
+            message: `it was Ready for generation ${claim.after.metadata.generation}, and ${showDuration(delayMs)} later ${nameOf(child.after)} ${what}`,
+            advice: 'Write the children first, and observedGeneration with Ready last.',
+            evidence: [claim.seq, child.seq],
+          };
+        }
+      },
+    };
+  },
+};
+
+function saysReady(world: World, {after}: Change): boolean {
+  const ready = conditionOf(after, world.settings.intent?.readyCondition ?? 'Ready');
+  return (
+    isTrue(ready) && after.metadata.generation !== undefined && observedGeneration(after) === after.metadata.generation
+  );
+}
+
+/** A change to what a direct child is. Its own children, and its status, follow in their own time. */
+function reshapesChild({tree, member, after, event, edits, heartbeat}: Change): boolean {
+  const direct = after.metadata.ownerReferences?.every(({uid}) => uid === tree.target?.object.metadata.uid) ?? true;
+  const reshaped = event !== 'modified' || edits.some(({segments}) => isContent(classOfPath(segments)));
+  return member.role === 'child' && direct && reshaped && !heartbeat;
+}

@@ -1,0 +1,47 @@
+import type {EntryOf} from '../../history/entry.js';
+import type {ObjectRef} from '../../history/object.js';
+import {guessKind} from '../../history/resource.js';
+import type {Address} from '../../history/write.js';
+import type {Member, Tree} from '../tree.js';
+import type {Client} from './clients.js';
+
+/** A write entry, seen for the first time and placed among the objects. */
+export interface Attempt {
+  write: EntryOf<'write'>;
+  client: Client;
+  /** The world's `unplaced` tree, if it bears on no other. */
+  tree: Tree;
+  /** The object written, if it is followed. */
+  member?: Member;
+  /** It was accepted, and seems to have changed nothing. */
+  noop: boolean;
+}
+
+export function keyOf({resource, namespace, name}: Address): string {
+  return `${resource}/${namespace ?? ''}/${name ?? ''}`;
+}
+
+export function addressOf({resource, namespace, name}: Address): Address {
+  return {resource, namespace, name};
+}
+
+export function contendedOf(write: EntryOf<'write'>): Address {
+  return write.rejection?.contended ?? addressOf(write);
+}
+
+export function isExact({source}: EntryOf<'write'>): boolean {
+  return source === 'tap' || source === 'audit';
+}
+
+export function reasonOf({rejection}: EntryOf<'write'>): 'Conflict' | 'AlreadyExists' {
+  return rejection?.reason === 'AlreadyExists' ? 'AlreadyExists' : 'Conflict';
+}
+
+export function refAt({resource, namespace, name}: Address, member?: Member): ObjectRef {
+  return {kind: member?.object.kind ?? guessKind(resource), namespace, name: name ?? '(generated name)'};
+}
+
+/** `update of status`, or `write` where the source doesn't say. */
+export function showRequest({verb = 'write', subresource}: {verb?: string; subresource?: string}): string {
+  return subresource === undefined ? verb : `${verb} of ${subresource}`;
+}

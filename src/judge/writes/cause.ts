@@ -1,0 +1,86 @@
+import type {Cause, Episode} from '../report.js';
+import type {Member} from '../tree.js';
+import {creatorOf} from '../writer.js';
+import {contendedOf, isExact, type Attempt} from './attempt.js';
+import type {Page, Stored} from './ledger.js';
+
+export type Explanation = Pick<Episode, 'cause' | 'certainty' | 'winner'>;
+
+/** A cache is never this far behind, so a create that follows the client's own by more is a matter of not looking. */
+export const LONGEST_STALENESS_MS = 60_000;
+
+/** Why a write got a 409, from the past of the contended object, which is `held` if it is followed. */
+export function explain(attempt: Attempt, page: Page | undefined, held: Member | undefined): Explanation {
+  const {write} = attempt;
+  const {message = '', case: conflictCase} = write.rejection ?? {};
+  const known = (cause: Cause, winner?: Stored): Explanation => ({cause, certainty: 'known', winner: winnerOf(winner)});
+  if (conflictCase === 'apply') {
+    const client = /conflicts? with "([^"]+)"/.exec(message)?.[1];
+    return {...known('field-ownership'), winner: client === undefined ? undefined : {client}};
+  }
+  if (conflictCase === 'being-deleted') return known('being-deleted', page?.deletion);
+  if (conflictCase === 'precondition' && /UID in (?:the )?precondition/.test(message)) {
+    return known(
+      'uid-changed',
+      [page?.creation, page?.deletion].find((stored) => stored && stored.at <= write.at),
+    );
+  }
+  if (conflictCase === 'exists') return explainExists(attempt, page, held);
+
+  const {stored, certain} = findWinner(attempt, page);
+  if (/resourcequotas/.test(contendedOf(write).resource) && (write.rejection?.contended || !isExact(write))) {
+    return {...known('quota', stored), certainty: isExact(write) ? 'known' : 'inferred'};
+  }
+  return stored ? blame(attempt, stored, certain) : {cause: 'unknown', certainty: 'inferred'};
+}
+
+function explainExists(attempt: Attempt, page: Page | undefined, held: Member | undefined): Explanation {
+  const {write, client} = attempt;
+  const creation = page?.creation;
+  if (creation && (creation.startedAt ?? creation.at) <= write.at && (page.deletion?.at ?? 0) <= creation.at) {
+    const recent = write.at - creation.at < LONGEST_STALENESS_MS;
+    return blame(attempt, creation, isExact(write) && (creation.client !== client || recent));
+  }
+  const manager = held && creatorOf(held.object);
+  if (!held || manager === undefined) return {cause: 'unknown', certainty: 'inferred'};
+  const at = Date.parse(held.object.metadata.creationTimestamp ?? '');
+  return blame(attempt, {seq: held.seq, at, verb: 'create', manager}, false);
+}
+
+/** The write that replaced the version that the client sent, where that can be told; else the last one before. */
+function findWinner({write}: Attempt, page: Page | undefined): {stored?: Stored; certain: boolean} {
+  const {requests = [], changes = []} = page ?? {};
+  const sent = write.sentVersion;
+  const earlier = requests.filter(({at, startedAt = at}) => startedAt <= write.at);
+  const change = sent === undefined ? undefined : changes.find(({from}) => from === sent);
+  const request =
+    earlier.find(({to}) => to !== undefined && to === change?.to) ??
+    earlier.findLast(({from}) => from !== undefined && from === sent);
+  if (request) return {stored: request, certain: true};
+  // The tap gives the version of every write of its client's, so a version that isn't among them is someone else's.
+  if (change && write.source === 'tap') {
+    const other = earlier.findLast(({client, startedAt = 0}) => !client?.tapped && startedAt <= change.at);
+    return {stored: other && other.client?.manager === change.manager ? other : change, certain: true};
+  }
+  return {stored: earlier.at(-1) ?? change ?? changes.findLast(({at}) => at <= write.at), certain: false};
+}
+
+function blame({write, client, tree}: Attempt, stored: Stored, certain: boolean): Explanation {
+  const {manager} = stored;
+  const ownByManager =
+    manager !== undefined && (isExact(write) ? manager === client.manager && !certain : tree.controllers.has(manager));
+  const own = stored.client
+    ? stored.client === client || (!isExact(write) && tree.controllers.has(stored.client.manager ?? ''))
+    : ownByManager;
+  return {
+    cause: own ? 'stale-cache' : 'rival-writer',
+    certainty: certain ? 'known' : 'inferred',
+    winner: winnerOf(stored),
+  };
+}
+
+function winnerOf(stored: Stored | undefined): Episode['winner'] {
+  if (!stored) return undefined;
+  const {client, manager, verb, at, seq} = stored;
+  return {client: client?.name ?? manager ?? 'another writer', verb, at: Number.isNaN(at) ? undefined : at, seq};
+}

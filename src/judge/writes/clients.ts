@@ -1,0 +1,61 @@
+import {Recent} from '../../history/recent.js';
+import type {Write} from '../../history/write.js';
+
+/** Whoever made a request. The same client is always the same object. */
+export interface Client {
+  key: string;
+  name: string;
+  user?: string;
+  agent?: string;
+  /** The field manager that its writes get by default. */
+  manager?: string;
+  /** Behind the tap, so that every write of its own is in the history. */
+  tapped: boolean;
+  writes: number;
+  rejected: number;
+}
+
+const CLIENTS_KEPT = 2000;
+/** client-go's default, with the name of the single controller that kube-controller-manager adds. */
+const GO_AGENT = /^([^/]+)\/\S+ \(.*\) kubernetes\/[^/]+(?:\/(?:.*:)?(.+))?$/;
+
+/** Tells clients apart by user and User-Agent. The tap knows no user, so the audit log's for the same request stands in. */
+export class Clients {
+  readonly #known = new Recent<Client>(CLIENTS_KEPT);
+  #tapUser?: string;
+
+  of({source, user, agent}: Write): Client {
+    const viaTap = `tap|${agent}`;
+    const tapped = (this.#tapUser ?? user) === user || source !== 'audit' ? this.#known.get(viaTap) : undefined;
+    const key = tapped || source === 'tap' ? viaTap : `${user}|${agent}`;
+    const client = tapped ??
+      this.#known.get(key) ?? {...namesOf(user, agent), key, tapped: source === 'tap', writes: 0, rejected: 0};
+    this.#known.set(key, client);
+    return client;
+  }
+
+  /** Called with the audit log's record of a request that the tap saw too. */
+  identify(write: Write): void {
+    this.#tapUser = write.user;
+    this.of(write).user = write.user;
+  }
+
+  busiest(most: number): Client[] {
+    return this.#known
+      .values()
+      .filter(({writes}) => writes > 0)
+      .sort((a, b) => b.writes - a.writes)
+      .slice(0, most);
+  }
+}
+
+function namesOf(
+  user: string | undefined,
+  agent: string | undefined,
+): Pick<Client, 'name' | 'user' | 'agent' | 'manager'> {
+  const manager = agent?.split('/', 1)[0];
+  const program = GO_AGENT.exec(agent ?? '')?.[2] ?? manager;
+  const account = user?.replace(/^system:serviceaccount:[^:]+:/, '');
+  const both = program && account && account !== program;
+  return {name: both ? `${program} (${account})` : program || account || 'a controller', user, agent, manager};
+}

@@ -1,0 +1,71 @@
+import {Recent} from '../../history/recent.js';
+import type {Tree} from '../tree.js';
+import {isExact, type Attempt} from './attempt.js';
+
+const STREAKS_KEPT = 5000;
+/** The suffix that the server adds to a generateName. */
+const GENERATED = /(?<=-)[bcdfghjklmnpqrstvwxz2456789]{5}$/;
+
+/** One client's failures, in a row, to write one object. */
+export interface Streak {
+  last: Attempt;
+  count: number;
+  firstAt: number;
+  lastGapMs: number;
+  /** How many gaps were about twice the one before, as when a work queue backs off. */
+  doublings: number;
+  evidence: number[];
+  /** The client has since written it successfully. */
+  recovered: boolean;
+}
+
+/** Follows each failing write until it succeeds. */
+export class Failures {
+  readonly #streaks = new Recent<Streak>(STREAKS_KEPT);
+  readonly #byTree = new WeakMap<Tree, Set<Streak>>();
+
+  noteRejected(attempt: Attempt): Streak {
+    const {at, seq, subresource} = attempt.write;
+    const key = keyOf(attempt, subresource);
+    const known = this.#streaks.get(key);
+    const streak: Streak =
+      known && !known.recovered
+        ? known
+        : {last: attempt, count: 0, firstAt: at, lastGapMs: 0, doublings: 0, evidence: [], recovered: false};
+    const gap = at - streak.last.write.at;
+    if (gap > 1.5 * streak.lastGapMs && gap < 2.7 * streak.lastGapMs) streak.doublings++;
+    Object.assign(streak, {
+      last: attempt,
+      count: streak.count + 1,
+      lastGapMs: gap,
+      evidence: [...streak.evidence.slice(0, 2), seq],
+    });
+    this.#streaks.set(key, streak);
+    // The least recently failed come first, and are the ones forgotten.
+    const open = this.#byTree.get(attempt.tree) ?? new Set<Streak>();
+    open.delete(streak);
+    this.#byTree.set(attempt.tree, open.add(streak));
+    if (open.size > STREAKS_KEPT) open.delete(open.values().next().value as Streak);
+    return streak;
+  }
+
+  noteAccepted(attempt: Attempt): void {
+    const streak = this.#streaks.get(keyOf(attempt, attempt.write.subresource));
+    // A write that changes nothing doesn't make good one that would have, unless it is the same request again.
+    if (streak && (!attempt.write.noop || streak.last.write.verb !== 'update' || attempt.write.verb === 'update')) {
+      streak.recovered = true;
+      this.#byTree.get(streak.last.tree)?.delete(streak);
+    }
+  }
+
+  /** Those that have not recovered. */
+  in(tree: Tree): Streak[] {
+    return [...(this.#byTree.get(tree) ?? [])];
+  }
+}
+
+function keyOf({write, client}: Attempt, subresource = ''): string {
+  const {resource, namespace, name = '', generateName, verb} = write;
+  const stem = verb === 'create' && subresource === '' ? (generateName ?? name.replace(GENERATED, '')) : name;
+  return `${isExact(write) ? client.key : ''} ${resource}/${namespace}/${stem}/${subresource}`;
+}

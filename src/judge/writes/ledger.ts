@@ -1,0 +1,78 @@
+import {Recent} from '../../history/recent.js';
+import type {Address} from '../../history/write.js';
+import type {Change} from '../change.js';
+import {keyOf, type Attempt} from './attempt.js';
+import type {Client} from './clients.js';
+
+const OBJECTS_KEPT = 8000;
+const WRITES_KEPT = 8;
+const WRITERS_KEPT = 20;
+
+/** A write that was stored, as a request showed it or as the watch did. */
+export interface Stored {
+  seq: number;
+  at: number;
+  startedAt?: number;
+  verb?: string;
+  /** From a request. */
+  client?: Client;
+  /** From the watch: the likely field manager. */
+  manager?: string;
+  /** The resourceVersion that it replaced, and the one that it made. */
+  from?: string;
+  to?: string;
+}
+
+/** The recent past of one object. */
+export interface Page {
+  requests: Stored[];
+  changes: Stored[];
+  creation?: Stored;
+  deletion?: Stored;
+  writers: Map<Client, number>;
+}
+
+/** Remembers the last writes to recently written objects, among which is the one that beat a rejected write. */
+export class Ledger {
+  readonly #pages = new Recent<Page>(OBJECTS_KEPT);
+
+  find(address: Address): Page | undefined {
+    return this.#pages.get(keyOf(address));
+  }
+
+  open(address: Address): Page {
+    const key = keyOf(address);
+    const page: Page = this.#pages.get(key) ?? {requests: [], changes: [], writers: new Map()};
+    this.#pages.set(key, page);
+    return page;
+  }
+
+  noteAccepted({write, client}: Attempt): void {
+    const {seq, at, startedAt, verb, subresource, sentVersion: from, storedVersion: to} = write;
+    const page = this.open(write);
+    const count = page.writers.get(client);
+    if (count !== undefined || page.writers.size < WRITERS_KEPT) page.writers.set(client, (count ?? 0) + 1);
+    if (write.noop) return;
+    const stored = {seq, at, startedAt, verb, client, from, to};
+    keep(page.requests, stored);
+    if (verb === 'delete') page.deletion = stored;
+    else if (write.code === 201 && subresource === undefined) page.creation = stored;
+  }
+
+  noteChange({seq, at, event, member, before, after, writer}: Change): void {
+    const page = this.open({resource: member.resource, ...after.metadata});
+    const stored = {
+      seq,
+      at,
+      manager: writer,
+      from: before?.metadata.resourceVersion,
+      to: after.metadata.resourceVersion,
+    };
+    if (event === 'modified') keep(page.changes, stored);
+    else if (event === 'deleted') page.deletion = {...page.deletion, seq: page.deletion?.seq ?? seq, at};
+  }
+}
+
+function keep(list: Stored[], stored: Stored): void {
+  if (list.push(stored) > WRITES_KEPT) list.shift();
+}

@@ -1,0 +1,79 @@
+import type {EntryOf} from '../../history/entry.js';
+import {Recent} from '../../history/recent.js';
+import {contendedOf, reasonOf} from './attempt.js';
+
+type Write = EntryOf<'write'>;
+
+const IDS_KEPT = 30_000;
+const MINUTE = 60_000;
+
+/** The hits in logs and Events on one object within one minute. */
+interface Group {
+  key: string;
+  /** Absent if their time is unknown. */
+  minute?: number;
+  last: Write;
+  logs: number;
+  events: number;
+  /** How many have been let through. */
+  counted: number;
+}
+
+/**
+ * Makes a 409 that several sources saw count once. Exact sources share an id. A log line or an Event has none, so it is
+ * taken for an echo if an exact source saw a like 409 at about that time; and an Event, for an echo of a log line.
+ */
+export class Sightings {
+  /** Whether an exact source is on, so that it is worth waiting to hear from it. */
+  expectsExact = false;
+  readonly #ids = new Recent<Write['source']>(IDS_KEPT);
+  readonly #exact = new Recent<true>(IDS_KEPT);
+  readonly #groups = new Map<string, Group>();
+
+  /** The source that saw this request before, if one did. */
+  seenBy(write: Write): Write['source'] | undefined {
+    const earlier = write.id === undefined ? undefined : this.#ids.get(write.id);
+    if (write.id !== undefined) this.#ids.set(write.id, earlier ?? write.source);
+    if (write.code === 409)
+      for (const when of [minuteOf(write), 'ever']) this.#exact.set(`${likeness(write)} ${when}`, true);
+    return earlier;
+  }
+
+  /** The hits that can be counted now. */
+  hear(hit: Write): Write[] {
+    const [key, minute] = [likeness(hit), hit.untimed ? undefined : minuteOf(hit)];
+    const id = `${key} ${hit.namespace} ${minute}`;
+    const group = this.#groups.get(id) ?? {key, minute, last: hit, logs: 0, events: 0, counted: 0};
+    this.#groups.set(id, group);
+    group[hit.source === 'logs' ? 'logs' : 'events']++;
+    if (hit.source === 'logs' || group.logs === 0) group.last = hit;
+    return this.expectsExact ? [] : this.#release(group);
+  }
+
+  /** The hits that no exact source can any longer claim. */
+  *due(now: number): Iterable<Write> {
+    for (const [id, group] of this.#groups) {
+      if (now < ((group.minute ?? Infinity) + 2) * MINUTE) continue;
+      this.#groups.delete(id);
+      yield* this.#release(group);
+    }
+  }
+
+  #release(group: Group): Write[] {
+    const {key, minute, logs, events, counted} = group;
+    const times = minute === undefined ? ['ever'] : [minute - 1, minute, minute + 1];
+    if (times.some((when) => this.#exact.get(`${key} ${when}`))) return [];
+    group.counted = Math.max(logs, events);
+    return Array.from({length: group.counted - counted}, () => group.last);
+  }
+}
+
+function minuteOf({at}: Write): number {
+  return Math.floor(at / MINUTE);
+}
+
+/** No message names a namespace, and some name the resource without its group. */
+function likeness(write: Write): string {
+  const {resource, name} = contendedOf(write);
+  return write.rejection?.case === 'apply' ? 'apply' : `${resource.split('.', 1).join()} ${name} ${reasonOf(write)}`;
+}

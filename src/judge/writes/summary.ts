@@ -1,0 +1,76 @@
+import type {Cause, Episode, Outcome} from '../report.js';
+import {showCount, showDuration, showList} from '../words.js';
+import {refAt} from './attempt.js';
+import {LONGEST_STALENESS_MS} from './cause.js';
+
+type Told = Omit<Episode, 'summary'>;
+
+const CAUSES: Record<Cause, (episode: Told, winner: string) => [happened: string, change: string]> = {
+  'stale-cache': (episode) => {
+    if (episode.reason === 'Conflict') {
+      return [
+        'It wrote from a copy that lacked its own last write.',
+        'Requeue on a Conflict, or patch without a resourceVersion.',
+      ];
+    }
+    const age = Math.max(0, episode.endedAt - (episode.winner?.at ?? episode.endedAt));
+    return age < LONGEST_STALENESS_MS
+      ? [
+          `It had created the object itself ${showDuration(age)} before, and its cache didn't show that yet.`,
+          'Treat AlreadyExists as a reason to requeue.',
+        ]
+      : [
+          'It had created the object itself long before, so its cache filters it out or it never looks.',
+          "Check the cache's selectors.",
+        ];
+  },
+  'rival-writer': ({reason}, winner) =>
+    reason === 'Conflict'
+      ? [
+          `${winner} wrote the object between its read and its write.`,
+          'Read again and retry, or patch only its own fields.',
+        ]
+      : [`${winner} had created the object.`, 'Give the object one owner, or adopt it on AlreadyExists.'],
+  quota: ({failed = [], winner}, name) => {
+    const requests = showList(failed.map((address) => `${refAt(address).kind} ${refAt(address).name}`));
+    return [
+      `The API server could not charge ${requests || 'a request'} to the quota, because ${winner ? name : 'another writer'} was writing the quota.`,
+      'Retry the request, and write the quota less often.',
+    ];
+  },
+  'field-ownership': (_, winner) => [
+    `Its apply sets fields that ${winner} owns.`,
+    'Leave those fields out, or force the apply.',
+  ],
+  'being-deleted': () => [
+    'An object of that name was still being deleted.',
+    'Retry until it has gone, and check its finalizers.',
+  ],
+  'uid-changed': () => [
+    'The object that it had read was deleted, or replaced by another of that name.',
+    'Read it again, and keep state by UID.',
+  ],
+  unknown: () => [
+    "The write that won is not in the evidence; the API server's audit log would show it.",
+    'Retry from a fresh read.',
+  ],
+};
+
+const OUTCOMES: Record<Outcome, (change: string, judged: boolean) => string> = {
+  recovered: () => 'A later write went through, so this is harmless.',
+  superseded: (change, judged) =>
+    judged
+      ? 'No retry was needed, so this is harmless.'
+      : `It was not retried, which is harmless only if the write was no longer needed. Otherwise: ${change}`,
+  stuck: (change) => `It never got past this, so it matters. ${change}`,
+  open: (change) => `The evidence doesn't show whether it recovered. If it didn't: ${change}`,
+};
+
+/** `judged`: the objects were seen too, so that a write that was never retried is known not to be missed. */
+export function summaryOf(episode: Told, judged: boolean): string {
+  const {client, count, reason, object, cause, outcome, winner} = episode;
+  const {kind, name} = refAt(object);
+  const [happened, change] = CAUSES[cause](episode, winner?.client ?? 'another writer');
+  const got = reason === 'Conflict' ? showCount(count, reason) : `${reason} ${count === 1 ? 'once' : `${count} times`}`;
+  return `${client} got ${got} on ${kind} ${name}. ${happened} ${OUTCOMES[outcome](change, judged)}`;
+}

@@ -1,0 +1,44 @@
+import type {Address} from '../../history/write.js';
+import type {ContendedObject} from '../report.js';
+import {contendedOf, keyOf, reasonOf, type Attempt} from './attempt.js';
+import type {Page} from './ledger.js';
+
+const OBJECTS_KEPT = 10_000;
+
+export interface Tally {
+  conflicts: number;
+  alreadyExists: number;
+}
+
+/** Counts 409s, in all and by contended object. */
+export class Tallies {
+  readonly total: Tally = {conflicts: 0, alreadyExists: 0};
+  readonly #byObject = new Map<string, Tally & {object: Address; writers: Page['writers']}>();
+
+  on(address: Address): Tally {
+    const {conflicts = 0, alreadyExists = 0} = this.#byObject.get(keyOf(address)) ?? {};
+    return {conflicts, alreadyExists};
+  }
+
+  add({write}: Attempt, {writers}: Page): void {
+    const object = contendedOf(write);
+    const tally = this.#byObject.get(keyOf(object)) ?? {object, writers, conflicts: 0, alreadyExists: 0};
+    this.#byObject.set(keyOf(object), tally);
+    for (const each of [tally, this.total]) each[reasonOf(write) === 'Conflict' ? 'conflicts' : 'alreadyExists']++;
+    if (this.#byObject.size <= 2 * OBJECTS_KEPT) return;
+    for (const [key] of this.#ranked().slice(OBJECTS_KEPT)) this.#byObject.delete(key);
+  }
+
+  mostContended(most: number): ContendedObject[] {
+    return this.#ranked()
+      .slice(0, most)
+      .map(([, {writers, ...tally}]) => ({
+        ...tally,
+        writers: [...writers].map(([{name}, writes]) => ({client: name, writes})).sort((a, b) => b.writes - a.writes),
+      }));
+  }
+
+  #ranked(): Array<[string, Tally & {object: Address; writers: Page['writers']}]> {
+    return [...this.#byObject].sort(([, a], [, b]) => b.conflicts + b.alreadyExists - a.conflicts - a.alreadyExists);
+  }
+}

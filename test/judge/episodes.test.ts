@@ -1,0 +1,121 @@
+import {describe, expect, it} from 'vitest';
+import type {Write} from '../../src/history/write.js';
+import {parseRejection} from '../../src/sources/rejection.js';
+import {Story, watching} from './story.js';
+
+const address = {resource: 'configmaps', namespace: 'w', name: 'a'};
+const STALE = 'Operation cannot be fulfilled on configmaps "a": the object has been modified; please retry';
+const EXISTS = 'configmaps "a" already exists';
+
+function write(story: Story, fields: Partial<Write> = {}, message?: string) {
+  const base = {
+    source: 'audit',
+    user: 'op',
+    agent: 'op/v1',
+    verb: 'update',
+    code: message ? 409 : 200,
+    ...address,
+    ...fields,
+  } as const;
+  const rejection = message === undefined ? undefined : parseRejection({code: base.code, message}, base);
+  story.wait(10).say({type: 'write', startedAt: story.now - 5, ...base, rejection});
+}
+
+function audited(story = new Story('check')) {
+  story.say({type: 'source', name: 'audit', coverage: 'exact'});
+  return story;
+}
+
+describe('causes', () => {
+  it.each([
+    ['op', 'stale-cache'],
+    ['other', 'rival-writer'],
+  ])('a Conflict lost to %s is a %s, and a retry recovers it', (user, cause) => {
+    const story = audited();
+    write(story, {user, sentVersion: '1'});
+    write(story, {user: 'bystander', verb: 'patch'});
+    write(story, {sentVersion: '1'}, STALE);
+    write(story, {sentVersion: '3'});
+    expect(story.end().episodes).toMatchObject([{cause, certainty: 'known', outcome: 'recovered', winner: {seq: 3}}]);
+  });
+
+  it('finds a winner that is logged after the loser', () => {
+    const story = audited();
+    write(story, {verb: 'create'}, EXISTS);
+    write(story, {verb: 'create', code: 201, user: 'other', startedAt: story.now - 20});
+    expect(story.end().episodes).toMatchObject([{cause: 'rival-writer', outcome: 'open'}]);
+  });
+
+  it('does not guess', () => {
+    const story = audited();
+    write(story, {}, STALE);
+    expect(story.end().episodes).toMatchObject([{cause: 'unknown'}]);
+  });
+});
+
+it('counts a 409 once, whichever source tells first, and keeps what only the log saw', () => {
+  const story = audited();
+  write(story, {source: 'logs', namespace: undefined}, STALE);
+  write(story, {source: 'tap', user: undefined, id: 'x'}, STALE);
+  write(story, {id: 'x'}, STALE);
+  write(story, {source: 'events'}, STALE);
+  write(story, {source: 'logs'}, EXISTS);
+  write(story, {source: 'events'}, EXISTS);
+  expect(story.end().counts).toMatchObject({conflicts: 1, alreadyExists: 1});
+});
+
+describe('write-stuck', () => {
+  const retry = (story: Story, fields: Partial<Write>, message: string, gap: (n: number) => number) => {
+    for (let n = 0; n < 12; n++) write(story.wait(gap(n)), fields, message);
+    return story;
+  };
+  const backOff = (n: number) => 10 * 2 ** n;
+
+  it.each([
+    ['an invalid create', {verb: 'create', code: 422}, 'invalid', backOff, ['write-stuck']],
+    ['a create of what exists, backing off', {verb: 'create'}, EXISTS, backOff, ['write-stuck']],
+    ['a create that only makes sure', {verb: 'create'}, EXISTS, () => 5000, []],
+    ['a write to what is gone', {code: 404}, 'not found', backOff, []],
+    ['a terminating namespace', {verb: 'create', code: 403}, 'because it is being terminated', backOff, []],
+    ['a lease', {resource: 'leases.coordination.k8s.io'}, 'the object has been modified', backOff, []],
+  ] as const)('%s', (_, fields, message, gap, rules) => {
+    expect(retry(audited(), fields, message, gap).end().rules).toEqual(rules);
+  });
+
+  it('is lifted by a success', () => {
+    const story = retry(audited(), {}, STALE, backOff);
+    write(story);
+    expect(story.end()).toMatchObject({rules: [], verdict: 'pass'});
+  });
+});
+
+it.each([
+  [1, ['conflict-terminal'], 'stuck'],
+  [2, [], 'superseded'],
+])('a 409 that is never retried, with observedGeneration %i of 2', (observed, rules, outcome) => {
+  const {story, widget} = watching();
+  widget.set({'spec.size': 2});
+  write(audited(story), {}, STALE);
+  widget.set({'status.observedGeneration': observed, 'status.tried': true});
+  expect(story.wait(31_000).end()).toMatchObject({rules, episodes: [{outcome}]});
+});
+
+it('finds a burst, and a loop of updates that change nothing, in an audit log', () => {
+  const story = audited();
+  for (let n = 0; n < 6; n++) write(story, {name: 'b', verb: 'patch'});
+  for (let n = 0; n < 10; n++) write(story.wait(500), {sentVersion: '7'});
+  expect(story.end()).toMatchObject({
+    rules: ['hot-loop'],
+    bursts: [{object: {kind: 'ConfigMap', name: 'b'}, changes: 6}],
+  });
+});
+
+it.each([
+  [0, 'fail'],
+  [5, 'inconclusive'],
+])('a log with one Conflict, against a budget of %i, is %s', (maxConflicts, verdict) => {
+  const story = new Story('check', {policy: {maxConflicts}});
+  story.say({type: 'source', name: 'logs', coverage: 'lower-bound'});
+  write(story, {source: 'logs'}, STALE);
+  expect(story.end().verdict).toBe(verdict);
+});
