@@ -1,6 +1,8 @@
+import {resolve} from 'node:path';
 import {Flags, type Interfaces} from '@oclif/core';
 import {DEFAULT_TIMEOUT_MS, MIN_QUIET_MS, type Settings} from '../history/settings.js';
 import {RULE_IDS} from '../judge/rule-ids.js';
+import type {SourceOptions} from '../sources/live-sources.js';
 import {UserError} from '../user-error.js';
 import {durationFlag} from './duration.js';
 
@@ -61,4 +63,28 @@ export const sourceFlags = {
     multipleNonGreedy: true,
     summary: "Follow the API server's audit log, to see 409s.",
   }),
+  logs: Flags.string({
+    helpValue: 'FILE|-|TYPE/NAME',
+    multiple: true,
+    multipleNonGreedy: true,
+    summary: "Follow the controller's log, to see 409s: a file, stdin or a workload's Pods.",
+  }),
+  'logs-namespace': Flags.string({
+    helpValue: 'NAMESPACE',
+    summary: 'Where the workload of --logs runs (default: the current namespace).',
+  }),
 };
+
+export function sourceOptions(
+  flags: Partial<Interfaces.InferredFlags<typeof sourceFlags>> & {record?: string},
+  controllerCommand: string[],
+): SourceOptions {
+  const {'logs-namespace': logsNamespace, record} = flags;
+  const [auditLogs, logs] = [[...new Set(flags['audit-log'])], [...new Set(flags.logs)]];
+  const overwritten = [...auditLogs, ...logs].find((path) => record && resolve(path) === resolve(record));
+  if (overwritten) throw new UserError(`--record would overwrite the log ${overwritten}. Give it another path.`);
+  if (logsNamespace !== undefined && logs.length === 0) {
+    throw new UserError('--logs-namespace says where a workload is. Add --logs TYPE/NAME, or leave it out.');
+  }
+  return {auditLogs, logs, logsNamespace, controllerCommand};
+}

@@ -3,7 +3,7 @@ import {Flags} from '@oclif/core';
 import {SCENARIOS} from '../stress/scenarios/index.js';
 import {UserError} from '../user-error.js';
 import {BaseCommand} from './base.js';
-import {connectOptions, judgeFlags, kubeFlags, outputFlags, settingsOf, sourceFlags} from './flags.js';
+import {connectOptions, judgeFlags, kubeFlags, outputFlags, settingsOf, sourceFlags, sourceOptions} from './flags.js';
 import {replayOf} from './replay.js';
 import {sandboxFlags, sandboxOptions} from './sandbox-flags.js';
 
@@ -83,6 +83,9 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
     }
     const stray = Object.keys(sandboxFlags).find((name) => name in flags);
     if (stray && !flags.sandbox) throw new UserError(`--${stray} is for the sandbox. Add --sandbox, or leave it out.`);
+    if (files.includes('-') && flags.logs?.includes('-')) {
+      throw new UserError('-f and --logs cannot both read stdin. Give one of them a file.');
+    }
     const settings = settingsOf(flags);
     const [{runStress}, {readManifests}, {exitCodeOf}] = await Promise.all([
       import('../stress/stress.js'),
@@ -102,8 +105,7 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
         yes: flags.yes ?? false,
         sandbox: flags.sandbox ? sandboxOptions(flags) : undefined,
         connect: connectOptions(flags),
-        controllerCommand: this.controllerCommand,
-        auditLogs: [...new Set(flags['audit-log'])],
+        ...sourceOptions(flags, this.controllerCommand),
         settings,
         output: flags.output,
         record: flags.record,

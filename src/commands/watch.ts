@@ -1,8 +1,16 @@
-import {resolve} from 'node:path';
 import {Flags} from '@oclif/core';
 import {UserError} from '../user-error.js';
 import {BaseCommand} from './base.js';
-import {connectOptions, durationFlag, judgeFlags, kubeFlags, outputFlags, settingsOf, sourceFlags} from './flags.js';
+import {
+  connectOptions,
+  durationFlag,
+  judgeFlags,
+  kubeFlags,
+  outputFlags,
+  settingsOf,
+  sourceFlags,
+  sourceOptions,
+} from './flags.js';
 
 export default class Watch extends BaseCommand {
   static override summary = 'Watch a controller at work, and judge whether it converges.';
@@ -22,6 +30,10 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
     {
       description: 'See 409s from an audit log',
       command: 'kubectl reconcile-watch widgets -l app=shop --audit-log audit.log',
+    },
+    {
+      description: "See 409s in the controller's log",
+      command: 'kubectl reconcile-watch widgets --logs deploy/operator --logs-namespace operators',
     },
     {description: 'See 409s by running the controller', command: 'kubectl reconcile-watch widgets -A -- go run ./cmd'},
   ];
@@ -48,9 +60,6 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
   async run(): Promise<number> {
     const {flags, argv} = await this.parse(Watch);
     if (argv.length === 0) throw new UserError('say what to watch, as in: kubectl reconcile-watch deploy/web');
-    if (flags['audit-log']?.some((path) => flags.record && resolve(path) === resolve(flags.record))) {
-      throw new UserError('--record would overwrite the audit log. Give it another path.');
-    }
     const settings = settingsOf(flags);
     const [{runWatch}, {exitCodeOf}] = await Promise.all([import('../watch/watch.js'), import('../report/session.js')]);
     const report = await runWatch({
@@ -62,8 +71,7 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
       settings,
       output: flags.output,
       record: flags.record,
-      auditLogs: [...new Set(flags['audit-log'])],
-      controllerCommand: this.controllerCommand,
+      ...sourceOptions(flags, this.controllerCommand),
       forMs: flags.for,
       untilConverged: flags['until-converged'] ?? false,
       signal: this.signal,

@@ -37,6 +37,7 @@ export async function runDemo(sandbox: StressOptions['sandbox'], signal: AbortSi
         connect: {},
         controllerCommand: [process.execPath, join(import.meta.dirname, 'demo-controller.js'), mode],
         auditLogs: [],
+        logs: [],
         settings: {timeoutMs: TIMEOUT_MS, quietMs: MIN_QUIET_MS},
         output: 'text',
         signal,

@@ -18,12 +18,16 @@ interface Holder {
 
 /** Finds objects the way requests name them: by resource, namespace and name. */
 export class Standings {
+  /** Those that have held a followed object. */
+  readonly namespaces = new Set<string>();
   readonly #byName = new Map<string, Map<string, Holder>>();
   readonly #deleted = new Map<string, {key: string; resource: string; tree?: string}>();
 
   /** An object that was once followed stays so here, until another takes its name. */
   set(resource: string, object: KubeObject, standing: Standing): void {
     const [key, uid] = [keyOf(object.metadata), uidOf(object)];
+    const {namespace} = object.metadata;
+    if (typeof standing === 'object' && namespace !== undefined) this.namespaces.add(namespace);
     const holders = this.#byName.get(key) ?? new Map<string, Holder>();
     const old = holders.get(resource);
     if (old?.uid === uid && typeof old.standing === 'object' && typeof standing === 'string') return;

@@ -1,6 +1,8 @@
 import {CHATTER} from '../history/resource.js';
 import type {WriteSeen} from '../history/entry.js';
 import type {Write} from '../history/write.js';
+import {UNKNOWN_RESOURCE} from './conflict-messages.js';
+import {entryOf, isHearsay} from './hearsay.js';
 import type {ObjectTree, Selection} from './object-tree.js';
 
 /** How long a write waits for the watch event that would show whose object it made. */
@@ -45,13 +47,25 @@ export class WriteScope {
 
   #release(key: string, queue: Held[], now: number): void {
     for (let held = queue[0]; held; held = queue[0]) {
-      const known = this.#known(held.write);
-      if (!known && held.due > now) return;
+      const readings = this.#readings(held.write);
+      const known = placed(readings, (write) => this.#known(write));
+      if (known.length === 0 && held.due > now) return;
       queue.shift();
-      const kept = known ?? this.#likely(held.write);
-      if (kept) this.emit({type: 'write', ...held.write, tree: kept.tree}, held.at);
+      const [kept, rival] = known.length > 0 ? known : placed(readings, (write) => this.#likely(write));
+      // A name that is followed in several namespaces is ours, but shows no tree.
+      if (kept) this.emit(rival ? entryOf(held.write, undefined) : kept, held.at);
     }
     this.#held.delete(key);
+  }
+
+  /** What a write's address could be. A log line may give no namespace, or the parent's for an object that has none. */
+  #readings(write: Write): Write[] {
+    const {standings} = this.objects;
+    if (!isHearsay(write)) return [write];
+    const {namespace, ...clusterScoped} = write;
+    if (standings.of(clusterScoped) !== undefined) return [clusterScoped];
+    if (namespace !== undefined || write.owners) return [write];
+    return [...standings.namespaces].map((each) => ({...write, namespace: each}));
   }
 
   #known(write: Write): {tree?: string} | undefined {
@@ -70,6 +84,10 @@ export class WriteScope {
     const {standings} = this.objects;
     const standing = standings.of(write);
     if (standing === 'foreign' || write.owners?.length) return undefined;
+    // These messages don't name what was being written, so the namespace is all there is to go by.
+    if (isHearsay(write) && [UNKNOWN_RESOURCE, 'resourcequotas'].includes(write.resource)) {
+      return standings.namespaces.has(write.namespace ?? '') ? {} : undefined;
+    }
     const chatter = CHATTER.has(write.resource);
     const namesake = chatter
       ? undefined
@@ -79,4 +97,11 @@ export class WriteScope {
     // In a namespace that isn't watched, the target's kind is all that shows an object to be someone else's.
     return ours ?? (this.selection.isTargetKind(write.resource) ? undefined : {});
   }
+}
+
+function placed(readings: Write[], placeOf: (write: Write) => {tree?: string} | undefined): WriteSeen[] {
+  return readings.flatMap((write) => {
+    const place = placeOf(write);
+    return place ? [entryOf(write, place.tree)] : [];
+  });
 }

@@ -2,8 +2,9 @@ import type {Settings} from '../history/settings.js';
 import type {ConnectOptions} from '../kube/connect.js';
 import type {Output} from '../report/printer.js';
 import type {SandboxOptions} from '../sandbox/sandbox.js';
+import type {SourceOptions} from '../sources/live-sources.js';
 
-export interface StressOptions {
+export interface StressOptions extends SourceOptions {
   /** The positional arguments: `deploy/web`, or nothing. */
   target: string[];
   with: string[];
@@ -19,9 +20,6 @@ export interface StressOptions {
   /** Set to run on a throw-away control plane. */
   sandbox?: Pick<SandboxOptions, 'version' | 'controllers' | 'assets'>;
   connect: ConnectOptions;
-  /** Empty if the controller runs elsewhere. */
-  controllerCommand: string[];
-  auditLogs: string[];
   settings: Settings;
   output: Output;
   record?: string;

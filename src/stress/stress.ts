@@ -6,7 +6,7 @@ import type {Report} from '../judge/report.js';
 import {discover} from '../kube/discovery.js';
 import {printableJson, printableLines} from '../report/printable.js';
 import {openSession, type Session} from '../report/session.js';
-import {watchAuditLog} from '../sources/audit/audit-logs.js';
+import {LiveSources} from '../sources/live-sources.js';
 import {askConsent} from './consent.js';
 import {experiment} from './experiment.js';
 import {install} from './install.js';
@@ -85,38 +85,22 @@ async function conduct(
     stop();
   });
 
-  const auditLogs = [];
+  const auditLogs = [...(sandbox ? [sandbox.auditLog] : []), ...options.auditLogs];
+  const sources = new LiveSources({cluster, history, progress, onWrite}, {...options, auditLogs});
+  closing.push(() => sources.close());
+  const namespace = options.sameNamespace ? cluster.namespace : undefined;
   try {
     try {
-      for (const path of [...(sandbox ? [sandbox.auditLog] : []), ...options.auditLogs]) {
-        const log = await watchAuditLog(path, onWrite, history);
-        closing.push(() => log.close());
-        auditLogs.push(log);
-      }
+      await sources.open(namespace, halt.signal);
       await install(cluster, subject.shared, run, (manifest) => cleanup.noteShared(manifest), halt.signal);
-      if (options.controllerCommand.length > 0) {
-        const [{startTap}, {startController}] = await Promise.all([
-          import('../tap/tap.js'),
-          import('../tap/controller.js'),
-        ]);
-        const tap = await startTap(cluster, {onWrite});
-        closing.push(() => tap.close());
-        history.append({type: 'source', name: 'tap', coverage: 'exact'});
-        const controller = await startController(options.controllerCommand, tap, {
-          signal: halt.signal,
-          progress: (text) => progress.update(text),
-          onEvent(event) {
-            history.append({type: 'controller', ...event});
-            if (event.event !== 'exited') return;
-            cleanup.controllerGone = true;
-            stop();
-          },
-        });
-        closing.push(() => controller.stop());
-      }
+      await sources.runController(halt.signal, ({event}) => {
+        if (event !== 'exited') return;
+        cleanup.controllerGone = true;
+        stop();
+      });
       // The controller may have installed kinds of its own.
       const {types} = await discover(cluster);
-      await observer.start(cluster, types, options.sameNamespace ? cluster.namespace : undefined, watches.signal);
+      await observer.start(cluster, types, namespace, watches.signal);
       const lab = new Lab({
         run,
         cluster,
@@ -134,7 +118,7 @@ async function conduct(
     } catch (error) {
       if (!(error instanceof Halted) && !(halt.signal.reason instanceof Halted)) throw error;
     }
-    await Promise.all(auditLogs.map((log) => log.close()));
+    await sources.finish();
     observer.close();
     return await session.finish(signal.aborted || session.failed.aborted ? 'interrupted' : 'finished');
   } finally {

@@ -8,18 +8,16 @@ import {discover} from '../kube/discovery.js';
 import type {Output} from '../report/printer.js';
 import {openSession, type Session} from '../report/session.js';
 import {duration} from '../report/words.js';
+import type {SourceOptions} from '../sources/live-sources.js';
 import {watchObjects} from './objects.js';
 import {resolveWanted, whereOf, type Request} from './wanted.js';
 import {WatchedWrites} from './writes.js';
 
-export interface WatchOptions extends Request {
+export interface WatchOptions extends Request, SourceOptions {
   connect: ConnectOptions;
   settings: Settings;
   output: Output;
   record?: string;
-  auditLogs: string[];
-  /** Empty if the controller runs elsewhere. */
-  controllerCommand: string[];
   forMs?: number;
   untilConverged: boolean;
   signal: AbortSignal;
@@ -64,17 +62,16 @@ async function observe(cluster: Cluster, session: Session, options: WatchOptions
     signal.removeEventListener('abort', cancel);
 
     history.append({type: 'run', command: 'watch', subject, settings});
-    writes = new WatchedWrites(objects.tree, wanted, history);
-    const tapped = options.controllerCommand.length > 0;
-    if (tapped) history.append({type: 'source', name: 'tap', coverage: 'exact'});
-    for (const path of options.auditLogs) await writes.followAuditLog(path);
+    writes = new WatchedWrites(cluster, objects.tree, wanted, session, options);
+    await writes.sources.open(wanted.clusterWide ? undefined : wanted.namespace, signal);
     objects.open();
-    if (tapped) await writes.runController(cluster, options.controllerCommand, progress, signal);
+    let controllerExited = false;
+    await writes.sources.runController(signal, ({event}) => (controllerExited ||= event === 'exited'));
 
     progress.stop();
     const nothing = objects.targets === 0 ? ' Nothing matches yet.' : '';
     progress.note(`Watching ${subject}${whereOf(wanted, wanted.targets)} ${untilOf(options)}.${nothing}`);
-    const reason = await waitForEnd(session, options, writes);
+    const reason = await waitForEnd(session, options, () => controllerExited);
     await writes.drain();
     objects.close();
     return await session.finish(reason);
@@ -97,12 +94,12 @@ function untilOf({untilConverged, forMs}: WatchOptions): string {
 async function waitForEnd(
   {judge, failed}: Session,
   {forMs = Infinity, untilConverged, settings, signal}: WatchOptions,
-  writes: WatchedWrites,
+  controllerExited: () => boolean,
 ): Promise<RunEnded['reason']> {
   const start = Date.now();
   // What settles at the last moment of the timeout still needs its quiet period.
   const end = start + Math.min(forMs, untilConverged ? settings.timeoutMs + settings.quietMs : Infinity);
-  for (let now = start; now < end && !writes.controllerExited; now = Date.now()) {
+  for (let now = start; now < end && !controllerExited(); now = Date.now()) {
     if (signal.aborted || failed.aborted) return 'interrupted';
     // A controller that has only just started has had no chance to disturb anything.
     if (untilConverged && now - start >= settings.quietMs && judge.converged(now)) break;

@@ -130,20 +130,21 @@ describe('a custom resource', () => {
     const record = join(folder, 'tap.jsonl');
     const line = `Widget -n ${namespace} --with secrets --until-converged -ojson --record ${record} --`;
     const {code, stdout} = await watch(line, ...(await controllerCommand('correct')));
-    expect(JSON.parse(stdout)).toMatchObject({verdict: 'pass', sources: [{name: 'tap'}], counts: {alreadyExists: 0}});
+    const sources = [{name: 'tap'}, {name: 'events'}, {name: 'metrics'}];
+    expect(JSON.parse(stdout)).toMatchObject({verdict: 'pass', sources, counts: {alreadyExists: 0}});
     expect(code).toBe(0);
 
     const entries = readJsonLines(record);
-    expect(entries.slice(0, 5)).toMatchObject([
+    expect(entries.slice(0, 7)).toMatchObject([
       {version: 1},
       {type: 'run'},
-      {type: 'source'},
+      ...sources,
       {role: 'target'},
       {role: 'input'},
     ]);
     expect(entries).toContainEqual(expect.objectContaining({type: 'controller', event: 'started'}));
     const writes = entries.filter(({type}) => type === 'write');
-    expect(writes).toContainEqual(expect.objectContaining({verb: 'create', tree: entries[3].tree}));
+    expect(writes).toContainEqual(expect.objectContaining({verb: 'create', tree: entries[5].tree}));
     // The controller also serves the Widgets of other tests.
     expect(writes.filter((write) => write.namespace !== namespace)).toEqual([]);
     const secret = 'never-print-this-value';
@@ -239,7 +240,7 @@ describe('evidence that is missing', () => {
     await watching.waitFor(/"type":"converged".*"generation":2/);
     const {report} = await watching.interrupt();
     expect(report.counts.conflicts).toBeNull();
-    expect(report.sources).toMatchObject([{name: 'audit', unavailable: expect.stringContaining('logged no write')}]);
+    expect(report.sources.find(({name}) => name === 'audit')?.unavailable).toContain('logged no write');
   });
 });
 
@@ -258,7 +259,10 @@ describe('bad input', () => {
     ['tokenreviews', /cannot watch/],
     ['deploy --server https://127.0.0.1:1', /127\.0\.0\.1:1/],
     [`deploy --kubeconfig ${broken}`, /broken\.yaml/],
-    ['deploy --audit-log absent.log', /absent\.log/],
+    [`deploy --audit-log ${broken}`, /not a Kubernetes audit log/],
+    [`deploy --logs ${folder}`, /not a regular file/],
+    [`deploy --logs ${broken} --record ${broken}`, /would overwrite/],
+    ['deploy --logs-namespace operators', /Add --logs/],
     ['deploy --record absent/run.jsonl', /cannot write the recording/],
     ['deploy -- ./absent-controller', /absent-controller/],
     ['deploy -- node -e process.exit(7)', /exit code 7/],

@@ -1,7 +1,6 @@
-import type {History} from '../../history/history.js';
+import {whyMissing} from '../missing-file.js';
+import {doWithout, type OpenSource, type SourceContext} from '../source.js';
 import {followAudit} from './follow-audit.js';
-import type {Follower} from '../files/follow-file.js';
-import type {OnWrite} from '../finished-write.js';
 
 /** How long after a change its line is surely in a live log. */
 const LOGGED_WITHIN_MS = 1000;
@@ -10,12 +9,14 @@ const LOGGED_WITHIN_MS = 1000;
  * Follows an audit log, and records whatever it failed to show. It counts as a source only once it proves to be live:
  * a saved copy would otherwise vouch that there were no 409s.
  */
-export async function watchAuditLog(path: string, onWrite: OnWrite, history: History): Promise<Follower> {
+export async function openAuditLog(context: SourceContext, path: string): Promise<OpenSource | undefined> {
+  const {history, onWrite} = context;
   const source = {type: 'source', name: 'audit', coverage: 'exact', detail: path} as const;
+  const missing = await whyMissing(path, 'audit log');
+  if (missing !== undefined) return doWithout(context, source, missing);
   let unreadable: {lines: number; first: number} | undefined;
   let firstChangeAt = Infinity;
   let alive = false;
-  let closed = false;
   history.listen((entry) => {
     if (entry.type === 'object' && entry.event !== 'listed') firstChangeAt = Math.min(firstChangeAt, entry.at);
   });
@@ -31,8 +32,6 @@ export async function watchAuditLog(path: string, onWrite: OnWrite, history: His
   });
   return {
     async close() {
-      if (closed) return;
-      closed = true;
       await follower.close();
       if (unreadable) {
         const message = `Unreadable lines in ${path} may hide writes: ${unreadable.lines}, from line ${unreadable.first}.`;

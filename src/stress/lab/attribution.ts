@@ -53,6 +53,13 @@ export class Attribution {
     );
   }
 
+  /** The trials that have an object of this name, in whatever namespace. */
+  holdersOfName({resource, name}: Write): Copy[] {
+    return this.copies.filter(({live}) =>
+      [...live.values()].some(({type, object}) => type.resource === resource && object.metadata.name === name),
+    );
+  }
+
   /** Notes an object that an empty namespace received. */
   learnAmbient(resource: string, name: string): void {
     this.#ambient.add(ambientKey(resource, name));

@@ -8,6 +8,7 @@ import {hasCode} from '../../kube/api-error.js';
 import type {Cluster, ResourceType} from '../../kube/cluster.js';
 import {follow, type FollowEvent, type Following} from '../../kube/follow.js';
 import {Gaps} from '../../sources/gaps.js';
+import {entryOf, isHearsay} from '../../sources/hearsay.js';
 import {CHATTER} from '../../history/resource.js';
 import {UserError} from '../../user-error.js';
 import type {Subject} from '../subject/subject.js';
@@ -80,8 +81,14 @@ export class Observer {
   takeWrite(write: Write, at: number): void {
     if (isTool(write.agent) || this.attribution.isAmbient(write.resource, write.name)) return;
     const copy = this.attribution.ofWrite(write);
-    if (copy ? this.ended.has(copy) || copy === this.empty : write.source !== 'tap') return;
-    this.history.append({type: 'write', ...write, tree: copy?.id}, at);
+    if (copy ? this.ended.has(copy) || copy === this.empty : !this.#isOursAnyway(write)) return;
+    this.history.append(entryOf(write, copy?.id), at);
+  }
+
+  /** Trials may share their objects' names, so a log line with no namespace can be some trial's without showing whose. */
+  #isOursAnyway(write: Write): boolean {
+    if (!isHearsay(write) || write.namespace !== undefined) return write.source === 'tap';
+    return this.attribution.holdersOfName(write).some((copy) => !this.ended.has(copy));
   }
 
   close(): void {

@@ -1,0 +1,57 @@
+import {uidOf} from '../../history/object.js';
+import {hasCode} from '../../kube/api-error.js';
+import type {ResourceType} from '../../kube/cluster.js';
+import {follow} from '../../kube/follow.js';
+import {UserError} from '../../user-error.js';
+import {entryOf} from '../hearsay.js';
+import type {SourceContext} from '../source.js';
+import {EventHits} from './event-hits.js';
+import {Retellings} from './retellings.js';
+import {StatusHits} from './status-hits.js';
+
+const SOURCE = {type: 'source', name: 'events', coverage: 'lower-bound'} as const;
+const EVENTS: ResourceType = {
+  resource: 'events',
+  plural: 'events',
+  apiVersion: 'v1',
+  kind: 'Event',
+  namespaced: true,
+  verbs: ['list', 'watch'],
+};
+
+/** Reads 409s from Events and from the status of followed objects. The latter needs no further permission. */
+export async function openEvents(context: SourceContext, namespace: string | undefined): Promise<undefined> {
+  const {cluster, history, onWrite, signal} = context;
+  const [events, statuses, retellings] = [new EventHits(), new StatusHits(), new Retellings()];
+  let announced = false;
+
+  history.listen((entry) => {
+    if (entry.type !== 'object') return;
+    for (const hit of statuses.take(entry)) {
+      if (!retellings.isNew(hit, uidOf(entry.object), entry.at)) continue;
+      if (!announced) history.append({...SOURCE, detail: 'conditions only'});
+      announced = true;
+      history.append(entryOf(hit, entry.tree), entry.at);
+    }
+  });
+
+  try {
+    await follow(cluster, EVENTS, {
+      namespace,
+      signal,
+      onEvent(change, event) {
+        const now = Date.now();
+        for (const hit of events.take(change, event)) if (retellings.isNew(hit, 'an Event', now)) onWrite(hit, now);
+      },
+    });
+    history.append(SOURCE);
+    announced = true;
+  } catch (error) {
+    if (signal.aborted) return undefined;
+    if (!(error instanceof UserError)) throw error;
+    const where = namespace === undefined ? 'in all namespaces' : `in namespace ${namespace}`;
+    const why = hasCode(error, 403) ? `reading Events needs "list" and "watch" on events ${where}.` : error.message;
+    history.append({...SOURCE, unavailable: why});
+  }
+  return undefined;
+}

@@ -1,0 +1,118 @@
+import {setTimeout as sleep} from 'node:timers/promises';
+import type {Cluster} from '../../../kube/cluster.js';
+import {LineSplitter} from '../../../kube/lines.js';
+import {networkError, refusalOf, send} from '../../../kube/reply.js';
+import type {UserError} from '../../../user-error.js';
+import {Cursor} from './cursor.js';
+
+const FIRST_BACKOFF_MS = 250;
+const MAX_BACKOFF_MS = 5000;
+
+export interface ContainerLogOptions {
+  cluster: Cluster;
+  /** Of the Pod's log subresource. */
+  path: string;
+  container: string;
+  signal: AbortSignal;
+  onLine(line: string): void;
+  /** The outcome of each attempt to follow. */
+  onAttempt(failure?: UserError): void;
+}
+
+/** Follows one container's log through dropped connections and restarts, and gives no line twice. */
+export class ContainerLog {
+  readonly #cursor = new Cursor();
+  #state: {restarts: number; running: boolean};
+  #gone = false;
+  /** The restart count of the instance last asked for. */
+  #instance: number;
+  #following = false;
+  /** Resolves when the end of a log from before the run has been found, or the first try has failed. */
+  readonly placed: Promise<void>;
+  #mustSkip: boolean;
+
+  constructor(
+    private readonly options: ContainerLogOptions,
+    state: {restarts: number; running: boolean; old: boolean},
+  ) {
+    this.#state = state;
+    this.#instance = state.old ? state.restarts : 0;
+    this.#mustSkip = state.old;
+    this.placed = this.#attempt(() => this.#skipOldLines()).then(() => void this.#follow());
+  }
+
+  update(state: {restarts: number; running: boolean}): void {
+    if (state.restarts === this.#state.restarts && state.running === this.#state.running) return;
+    this.#state = state;
+    void this.placed.then(() => this.#follow());
+  }
+
+  /** The Pod has gone. What is on its way is still read. */
+  end(): void {
+    this.#gone = true;
+  }
+
+  async #follow(): Promise<void> {
+    if (this.#following) return;
+    this.#following = true;
+    const {signal} = this.options;
+    for (let backoff = FIRST_BACKOFF_MS; !signal.aborted && !this.#gone;) {
+      const [state, since] = [this.#state, this.#cursor.sinceTime];
+      await this.#attempt(async () => {
+        await this.#skipOldLines();
+        // Its last words may have come while we weren't connected. The kubelet may have dropped them by now.
+        if (state.restarts > this.#instance) await this.#readNew({previous: 'true'}).catch(() => undefined);
+        this.#instance = state.restarts;
+        await this.#readNew({follow: 'true'});
+      });
+      if (!state.running && state === this.#state) break;
+      backoff = since === this.#cursor.sinceTime ? Math.min(backoff * 2, MAX_BACKOFF_MS) : FIRST_BACKOFF_MS;
+      if (state === this.#state) await sleep(backoff, undefined, {signal}).catch(() => undefined);
+    }
+    this.#following = false;
+  }
+
+  async #attempt(step: () => Promise<void>): Promise<void> {
+    const {cluster, signal, onAttempt} = this.options;
+    try {
+      await step();
+    } catch (error) {
+      if (!signal.aborted) onAttempt(networkError(error, cluster.server));
+    }
+  }
+
+  /** By the last line's stamp, and not by our clock, which may not agree with the node's. */
+  async #skipOldLines(): Promise<void> {
+    if (!this.#mustSkip) return;
+    await this.#read({tailLines: '1'}, (line) => this.#cursor.skipTo(line));
+    this.#mustSkip = false;
+  }
+
+  #readNew(query: Record<string, string>): Promise<void> {
+    const {sinceTime} = this.#cursor;
+    const textIfNew = this.#cursor.resume();
+    return this.#read({...query, ...(sinceTime && {sinceTime})}, (line) => {
+      const text = textIfNew(line);
+      if (text !== undefined) this.options.onLine(text);
+    });
+  }
+
+  async #read(query: Record<string, string>, onLine: (line: string) => void): Promise<void> {
+    const {cluster, path, container, signal, onAttempt} = this.options;
+    const search = new URLSearchParams({container, timestamps: 'true', ...query}).toString();
+    const request = await cluster.open('GET', `${path}?${search}`, {accept: '*/*'});
+    const abort = (): void => void request.destroy();
+    signal.addEventListener('abort', abort);
+    try {
+      const reply = send(request);
+      if (signal.aborted) abort();
+      const response = await reply;
+      if (response.statusCode !== 200) throw await refusalOf(response, cluster.server);
+      onAttempt();
+      const lines = new LineSplitter();
+      for await (const chunk of response) for (const line of lines.split(chunk as Buffer)) onLine(line);
+    } finally {
+      signal.removeEventListener('abort', abort);
+    }
+  }
+}
