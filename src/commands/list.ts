@@ -1,4 +1,5 @@
 import type {Command} from '@oclif/core';
+import Check from './check.js';
 import Demo from './demo.js';
 import Sandbox from './sandbox.js';
 import Stress from './stress.js';
@@ -8,6 +9,7 @@ import Watch from './watch.js';
 export const commands: Record<string, Command.Class> = {
   'reconcile-watch': Watch,
   'reconcile-stress': Stress,
+  'reconcile-check': Check,
   'reconcile:demo': Demo,
   'reconcile:sandbox': Sandbox,
 };

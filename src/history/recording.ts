@@ -2,9 +2,9 @@ import {closeSync, createReadStream, openSync, writeFileSync} from 'node:fs';
 import {createInterface} from 'node:readline';
 import {messageOf, UserError} from '../user-error.js';
 import type {Entry} from './entry.js';
-import {isMap} from './object.js';
+import {isMap, type JsonMap} from './object.js';
 
-const FORMAT = 'kubectl-reconcile-recording';
+export const FORMAT = 'kubectl-reconcile-recording';
 const VERSION = 1;
 
 export interface Recorder {
@@ -67,7 +67,7 @@ export async function* readRecording(path: string): AsyncGenerator<Entry> {
   if (number === 0) checkHeader(undefined, path);
 }
 
-function checkHeader(header: unknown, path: string): void {
+export function checkHeader(header: unknown, path: string): void {
   if (!isMap(header) || header.format !== FORMAT) {
     throw new UserError(`${path} is not a recording. Make one with --record.`);
   }
@@ -77,10 +77,26 @@ function checkHeader(header: unknown, path: string): void {
   }
 }
 
-function isEntry(value: unknown): value is Entry {
-  return (
-    isMap(value) && typeof value.type === 'string' && typeof value.seq === 'number' && typeof value.at === 'number'
-  );
+/** What the judge can't do without, for each type of entry that has any such thing. */
+const SHAPES: Partial<Record<string, (entry: JsonMap) => boolean>> = {
+  run: ({settings, subject}) =>
+    typeof subject === 'string' && isMap(settings) && typeof settings.timeoutMs === 'number',
+  object: ({resource, object}) =>
+    typeof resource === 'string' &&
+    isMap(object) &&
+    typeof object.kind === 'string' &&
+    typeof object.apiVersion === 'string' &&
+    isMap(object.metadata),
+  write: ({resource, code}) => typeof resource === 'string' && typeof code === 'number',
+  metrics: ({rises}) => Array.isArray(rises),
+  limit: ({message}) => typeof message === 'string',
+  trial: ({aliases}) => isMap(aliases),
+  check: ({expected}) => isMap(expected),
+};
+
+export function isEntry(value: unknown): value is Entry {
+  if (!isMap(value) || typeof value.type !== 'string') return false;
+  return typeof value.seq === 'number' && typeof value.at === 'number' && (SHAPES[value.type]?.(value) ?? true);
 }
 
 function parse(line: string): unknown {

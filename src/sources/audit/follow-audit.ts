@@ -3,7 +3,8 @@ import {followFile, type Follower} from '../files/follow-file.js';
 import {readHead} from '../files/read-head.js';
 import type {OnWrite} from '../finished-write.js';
 import {Recent} from '../../history/recent.js';
-import {mayBeWrite, writeOfEvent} from './native.js';
+import {JsonRecords} from '../files/json-records.js';
+import {AuditRecords, holdsAuditEvents} from './audit-records.js';
 
 export interface AuditOptions {
   onWrite: OnWrite;
@@ -15,7 +16,7 @@ export interface AuditOptions {
 
 const REMEMBERED_IDS = 20_000;
 
-/** Follows an API server's own audit log from its current end. */
+/** Follows an audit log, native or exported as JSON, from its current end. */
 export async function followAudit(path: string, {onWrite, onUnreadable, onError}: AuditOptions): Promise<Follower> {
   if (!looksLikeAuditLog(await readHead(path, 'audit log'))) {
     throw new UserError(
@@ -24,33 +25,27 @@ export async function followAudit(path: string, {onWrite, onUnreadable, onError}
     );
   }
   const seen = new Recent<true>(REMEMBERED_IDS);
-
-  function onLine(text: string, lineNumber: number): void {
-    const line = text.trim();
-    if (line === '') return;
-    if (!line.startsWith('{') || !line.endsWith('}')) return onUnreadable?.(lineNumber);
-    if (!mayBeWrite(line)) return;
-    let event: unknown;
-    try {
-      event = JSON.parse(line);
-    } catch {
-      return onUnreadable?.(lineNumber);
-    }
-    const found = writeOfEvent(event);
-    if (!found) return;
-    const {write, at = Date.now()} = found;
-    if (write.id !== undefined) {
-      if (seen.get(write.id)) return;
-      seen.set(write.id, true);
-    }
-    onWrite(write, at);
-  }
-
-  return followFile(path, {what: 'audit log', onLine, onError});
+  let lastUnreadable = 0;
+  const records = new JsonRecords(
+    new AuditRecords({
+      event(at, write) {
+        if (!write || (write.id !== undefined && seen.get(write.id))) return;
+        if (write.id !== undefined) seen.set(write.id, true);
+        onWrite(write, Math.floor(at ?? Date.now()));
+      },
+      unreadable(_text, lineNumber) {
+        if (lineNumber !== lastUnreadable) onUnreadable?.(lineNumber);
+        lastUnreadable = lineNumber;
+      },
+    }),
+  );
+  const onLine = (line: string, lineNumber: number): void => records.write(line, lineNumber);
+  const follower = await followFile(path, {what: 'audit log', onLine, onError});
+  return {close: () => follower.close().then(() => records.end())};
 }
 
 /** A log may be empty so far, or be in the middle of its first line. */
 function looksLikeAuditLog(head: string): boolean {
   const justBegun = head.trim() === '' || (head.startsWith('{') && !/[\n}]/.test(head));
-  return justBegun || head.split('\n').some((line) => line.startsWith('{') && line.includes('"auditID"'));
+  return justBegun || holdsAuditEvents(head);
 }

@@ -1,4 +1,4 @@
-import {isMap} from '../../history/object.js';
+import type {JsonMap} from '../../history/object.js';
 import type {Verb, Write} from '../../history/write.js';
 import {factsOfJson, factsOfJsonDelete, mapOf, statusOfJson, textOf} from '../body-facts.js';
 import {finishedWrite, sendsDeleteOptions, type WriteHead} from '../finished-write.js';
@@ -12,21 +12,29 @@ export function mayBeWrite(line: string): boolean {
   return WRITE_VERB.test(line) && line.includes('"ResponseComplete"');
 }
 
-/** The write that an audit.k8s.io Event records, if it records one. `at` is absent if the event has no valid time. */
-export function writeOfEvent(event: unknown): {write: Write; at?: number} | undefined {
-  if (!isMap(event) || event.stage !== 'ResponseComplete') return undefined;
+/** Whether an event may be a finished write, but has lost the fields that would tell. */
+export function lacksOutcome({stage, verb, responseStatus}: JsonMap): boolean {
+  if (typeof stage !== 'string' || typeof verb !== 'string') return true;
+  const finished = stage === 'ResponseComplete' && VERBS.some((name) => name === verb);
+  return finished && typeof mapOf(responseStatus).code !== 'number';
+}
+
+/** The write that an audit.k8s.io Event records, if it records one. */
+export function writeOfEvent(event: JsonMap): Write | undefined {
+  if (event.stage !== 'ResponseComplete') return undefined;
   const verb = VERBS.find((name) => name === event.verb);
   const ref = mapOf(event.objectRef);
   const status = mapOf(event.responseStatus);
   const plural = textOf(ref.resource);
   if (verb === undefined || plural === undefined || typeof status.code !== 'number') return undefined;
 
+  const startedAt = timeOf(event.requestReceivedTimestamp);
   const group = textOf(ref.apiGroup);
   const resource = group === undefined ? plural : `${plural}.${group}`;
   const head: WriteHead = {
     source: 'audit',
     id: textOf(event.auditID),
-    startedAt: timeOf(event.requestReceivedTimestamp),
+    startedAt: startedAt && Math.floor(startedAt),
     user: textOf(mapOf(event.impersonatedUser).username) ?? textOf(mapOf(event.user).username),
     agent: textOf(event.userAgent),
     verb,
@@ -46,10 +54,14 @@ export function writeOfEvent(event: unknown): {write: Write; at?: number} | unde
   const reply = factsOfJson(event.responseObject);
   // Before 1.24, only the reply's body has the message.
   reply.status ??= statusOfJson(status);
-  return {write: finishedWrite(head, sent, reply), at: timeOf(event.stageTimestamp)};
+  return finishedWrite(head, sent, reply);
 }
 
-function timeOf(timestamp: unknown): number | undefined {
-  const time = Date.parse(textOf(timestamp) ?? '');
-  return Number.isNaN(time) ? undefined : time;
+/** Epoch milliseconds, with microseconds as a fraction, since they put writes in order. No zone means UTC. */
+export function timeOf(timestamp: unknown): number | undefined {
+  if (typeof timestamp !== 'string') return undefined;
+  const zoned = timestamp.endsWith('Z') || /[+-]\d\d:?\d\d$/.test(timestamp);
+  const time = Date.parse(zoned ? timestamp : `${timestamp}Z`);
+  if (Number.isNaN(time)) return undefined;
+  return time + Number(`0.${/\.\d{3}(\d{1,3})/.exec(timestamp)?.[1] ?? 0}`);
 }

@@ -1,0 +1,56 @@
+import type {Draft, EntryOf, Limit, SourceOpened} from '../history/entry.js';
+import type {Write} from '../history/write.js';
+import type {Filter} from './filter.js';
+import {Spool} from './spool.js';
+
+export interface Piece {
+  draft: Draft;
+  /** Absent if nothing in its file tells the time. */
+  at?: number;
+  /** The place of its recording in `recordings`, if it is from one. */
+  recording?: number;
+  /** The same for each copy of a log's line. */
+  identity?: string;
+}
+
+export interface Recording {
+  file: string;
+  run: EntryOf<'run'>;
+  end?: EntryOf<'end'>;
+  lastSeq: number;
+  lastAt: number;
+}
+
+/** An object is as big as this many writes. */
+const OBJECT_WEIGHT = 10;
+
+/** Everything read from the files, before any of it is judged. */
+export class Evidence {
+  readonly pieces = new Spool<Piece>();
+  readonly sources: SourceOpened[] = [];
+  readonly limits: Limit[] = [];
+  readonly recordings: Recording[] = [];
+  firstAt = Infinity;
+  lastAt = -Infinity;
+
+  constructor(readonly filter: Filter) {}
+
+  /** The evidence reaches this moment, whether or not anything was written then. */
+  cover(at: number): void {
+    this.firstAt = Math.min(this.firstAt, Math.floor(at));
+    this.lastAt = Math.max(this.lastAt, Math.floor(at));
+  }
+
+  addWrite(write: Write, at: number | undefined, identity?: string): void {
+    this.add({draft: {type: 'write', ...write}, at: at && Math.floor(at), identity}, at ?? Number.MAX_SAFE_INTEGER);
+  }
+
+  add(piece: Piece, place: number): void {
+    this.filter.survey(piece.draft);
+    this.pieces.add(place, piece, piece.draft.type === 'object' ? OBJECT_WEIGHT : 1);
+  }
+
+  limit(message: string, inconclusive?: true): void {
+    this.limits.push({type: 'limit', message, inconclusive});
+  }
+}

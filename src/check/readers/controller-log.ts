@@ -1,0 +1,52 @@
+import {createHash} from 'node:crypto';
+import {JsonRecords} from '../../sources/files/json-records.js';
+import {withoutColour} from '../../sources/files/text-lines.js';
+import {LogReader} from '../../sources/logs/log-reader.js';
+import type {Format} from './reader.js';
+
+/** JSON that is not one object a line, after a title at most: pretty-printed, in an array, or run together. */
+const RESHAPED = /^\s*(?:[^\n{]*\n\s*)?(?:\[\s*\{\s*"|\{\s*\n\s*"|\{".*\}\s?\{")/;
+
+export const controllerLog: Format = {
+  loss: 'They are in no known log format, and hold no 409 message.',
+  open(head, {name, evidence, unreadable}) {
+    const reader = new LogReader();
+    let recognised = false;
+    let lastAt: number | undefined;
+    /** How often each 409's line has come at `lastAt`: a coarse clock makes true repeats look alike. */
+    const repeats = new Map<string, number>();
+
+    function identify(text: string): string {
+      const hash = createHash('sha256').update(withoutColour(text).trim()).digest('base64');
+      const count = (repeats.get(hash) ?? 0) + 1;
+      repeats.set(hash, count);
+      return `${lastAt} ${hash} ${count}`;
+    }
+
+    function read(text: string, line: number): void {
+      const {recognised: known, at, hits} = reader.read(text);
+      if (known || hits.length > 0) recognised = true;
+      else if (text.trim() !== '') unreadable(text, line);
+      if (at !== undefined && at !== lastAt) {
+        evidence.cover((lastAt = at));
+        repeats.clear();
+      }
+      for (const hit of hits) {
+        // A copy, since a slice of a line keeps the whole chunk that it was read in alive.
+        evidence.addWrite(structuredClone(hit), lastAt, lastAt === undefined ? undefined : identify(text));
+      }
+    }
+
+    const records = RESHAPED.test(head)
+      ? new JsonRecords({record: (value, line) => read(JSON.stringify(value), line), stray: read})
+      : undefined;
+    return {
+      write: (text, line, more) => (records ? records.write(text, line, more) : read(text, line)),
+      end() {
+        records?.end();
+        if (recognised) evidence.sources.push({type: 'source', name: 'logs', coverage: 'lower-bound', detail: name});
+        return recognised;
+      },
+    };
+  },
+};

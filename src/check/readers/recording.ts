@@ -1,0 +1,50 @@
+import type {Entry} from '../../history/entry.js';
+import {isMap} from '../../history/object.js';
+import {checkHeader, FORMAT, isEntry} from '../../history/recording.js';
+import {JsonRecords} from '../../sources/files/json-records.js';
+import type {Recording} from '../evidence.js';
+import type {Format} from './reader.js';
+
+const HEADER = new RegExp(`"format"\\s*:\\s*"${FORMAT}"`);
+
+export const recording: Format = {
+  loss: 'Entries there were not judged.',
+  lossIsInconclusive: true,
+  open(head, {name, evidence, unreadable}) {
+    if (!HEADER.test(head)) return undefined;
+    const {recordings} = evidence;
+    let current: Recording | undefined;
+    let missing: number | undefined;
+
+    function take(entry: Entry, into: Recording): void {
+      // A copy of a recording, whole or in part, adds nothing.
+      if (entry.seq <= into.lastSeq) return;
+      if (entry.seq > into.lastSeq + 1) missing ??= into.lastSeq + 1;
+      into.lastSeq = entry.seq;
+      // Entries keep their order, though a write's time can be before that of the entry before it.
+      into.lastAt = Math.max(into.lastAt, entry.at);
+      if (entry.type === 'end') return void (into.end = entry);
+      const {seq: _seq, at, ...draft} = entry;
+      evidence.add({draft, at, recording: recordings.indexOf(into)}, into.lastAt);
+    }
+
+    function record(value: unknown, line: number): void {
+      if (isMap(value) && 'format' in value) return checkHeader(value, name);
+      if (!isEntry(value)) return unreadable('"', line);
+      if (value.type !== 'run') return current ? take(value, current) : unreadable('"', line);
+      current = recordings.find(({run}) => run.at === value.at && run.subject === value.subject);
+      if (!current) recordings.push((current = {file: name, run: value, lastSeq: value.seq, lastAt: value.at}));
+    }
+
+    const records = new JsonRecords({record, stray: unreadable});
+    return {
+      write: (text, line, more) => records.write(text, line, more),
+      end() {
+        records.end();
+        if (missing)
+          evidence.limit(`${name} lacks some entries, from entry ${missing}. Use the whole recording.`, true);
+        return current !== undefined;
+      },
+    };
+  },
+};

@@ -1,0 +1,81 @@
+import {isMap, type JsonMap} from '../../history/object.js';
+import type {Write} from '../../history/write.js';
+import {LIST_KEYS, parseJson, type RecordListener} from '../files/json-records.js';
+import {EXPORTS} from './exports/index.js';
+import {lacksOutcome, mayBeWrite, timeOf, writeOfEvent} from './native.js';
+import {salvage} from './truncated.js';
+
+export interface AuditListener {
+  /** Every event, write or not. `at` is absent if it has no time, and has a fraction where the log does. */
+  event(at: number | undefined, write?: Write): void;
+  unreadable(text: string, lineNumber: number): void;
+}
+
+const NATIVE = '{"kind":"Event",';
+const TIME_KEY = '"stageTimestamp":"';
+/** Exports nest a few levels at most. */
+const DEEPEST = 8;
+
+/** Whether some text from the start of a file holds audit events, native or exported. */
+export function holdsAuditEvents(head: string): boolean {
+  const native = /"auditID\\*"\s*:/.test(head) && /"(?:stage|verb)\\*"\s*:/.test(head);
+  return native || /"AuditId"\s*:|"protoPayload"\s*:/.test(head);
+}
+
+/** Turns the records of an audit log, native or exported, into writes. */
+export class AuditRecords implements RecordListener {
+  constructor(private readonly listener: AuditListener) {}
+
+  skim(text: string): boolean {
+    if (!text.startsWith(NATIVE) || mayBeWrite(text)) return false;
+    const key = text.indexOf(TIME_KEY);
+    // A second start means that two events share the line, and that the first may be torn.
+    if (key === -1 || text.includes(NATIVE, 1)) return false;
+    const start = key + TIME_KEY.length;
+    this.listener.event(timeOf(text.slice(start, text.indexOf('"', start))));
+    return true;
+  }
+
+  record(value: unknown, lineNumber: number): void {
+    this.#take(value, lineNumber, undefined, 0);
+  }
+
+  stray(text: string, lineNumber: number): void {
+    const event = salvage(text);
+    if (event === undefined) this.listener.unreadable(text, lineNumber);
+    else this.record(event, lineNumber);
+  }
+
+  #take(value: unknown, line: number, at: number | undefined, depth: number): void {
+    if (depth > DEEPEST || !this.#unwrap(value, line, at, depth + 1)) this.listener.unreadable('"', line);
+  }
+
+  #unwrap(value: unknown, line: number, at: number | undefined, depth: number): boolean {
+    if (typeof value === 'string') {
+      if (value.endsWith('}') && this.skim(value)) return true;
+      return this.#unwrap(parseJson(value) ?? salvage(value), line, at, depth);
+    }
+    if (Array.isArray(value)) {
+      const time = value.find((cell) => isMap(cell) && cell.field === '@timestamp') as JsonMap | undefined;
+      for (const item of value) this.#take(item, line, timeOf(time?.value) ?? at, depth);
+      return true;
+    }
+    if (!isMap(value)) return false;
+    if ('auditID' in value) return this.#event(value, at);
+    const list = LIST_KEYS.find((key) => Array.isArray(value[key]));
+    if (list) return this.#unwrap(value[list], line, at, depth);
+    for (const unwrap of EXPORTS) {
+      const inner = unwrap(value);
+      if (inner?.event !== undefined) this.#take(inner.event, line, inner.at ?? at, depth);
+      if (inner) return true;
+    }
+    return false;
+  }
+
+  #event(event: JsonMap, loggedAt: number | undefined): boolean {
+    if (lacksOutcome(event)) return false;
+    const at = timeOf(event.stageTimestamp) ?? loggedAt ?? timeOf(event.requestReceivedTimestamp);
+    this.listener.event(at, writeOfEvent(event));
+    return true;
+  }
+}

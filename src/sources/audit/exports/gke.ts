@@ -1,0 +1,53 @@
+import type {JsonMap} from '../../../history/object.js';
+import {mapOf, textOf} from '../../body-facts.js';
+import type {Export} from './export.js';
+
+/** The HTTP status for each gRPC code, from 0. */
+const HTTP_CODES = [200, 499, 500, 400, 504, 404, 409, 403, 429, 400, 409, 400, 501, 500, 503, 500, 401];
+const ALREADY_EXISTS = 6;
+
+/** Cloud Audit Logs, which reshape the event. */
+export const gke: Export = (record) => {
+  const payload = mapOf(record.protoPayload);
+  const [method, path] = [textOf(payload.methodName), textOf(payload.resourceName)];
+  if (method === undefined) return undefined;
+  // The project's other services log in the same shape.
+  if ((payload.serviceName ?? 'k8s.io') !== 'k8s.io') return {};
+  const operation = mapOf(record.operation);
+  const event = {
+    auditID: operation.id ?? record.insertId ?? '',
+    stage: operation.first && !operation.last ? 'ResponseStarted' : 'ResponseComplete',
+    verb: method.slice(method.lastIndexOf('.') + 1),
+    user: {username: mapOf(payload.authenticationInfo).principalEmail},
+    userAgent: textOf(mapOf(payload.requestMetadata).callerSuppliedUserAgent)?.replace(/,gzip\(gfe\)$/, ''),
+    objectRef: referenceOf(path ?? ''),
+    responseStatus: statusOf(payload),
+    requestObject: payload.request,
+    responseObject: payload.response,
+    stageTimestamp: record.timestamp ?? record.receiveTimestamp,
+  };
+  return {event};
+};
+
+/** `core/v1/namespaces/NS/pods/NAME/status`, or `rbac.authorization.k8s.io/v1/clusterroles/NAME`. */
+function referenceOf(path: string): JsonMap {
+  const [group, , ...rest] = path.split('/');
+  const namespaced = rest[0] === 'namespaces' && rest.length > 2 && !['status', 'finalize'].includes(rest[2] ?? '');
+  const [resource, name, subresource] = namespaced ? rest.slice(2) : rest;
+  const apiGroup = group === 'core' ? undefined : group;
+  return {apiGroup, namespace: namespaced ? rest[1] : undefined, resource, name, subresource};
+}
+
+function statusOf(payload: JsonMap): JsonMap {
+  const response = mapOf(payload.response);
+  if (response.status === 'Failure' && typeof response.code === 'number') return response;
+  const status = mapOf(payload.status);
+  const grpc = Number(status.code ?? 0);
+  const code = HTTP_CODES[grpc] ?? 500;
+  const message = textOf(response.message) ?? textOf(status.message);
+  return {
+    code: code === 400 && message?.includes(' is invalid') ? 422 : code,
+    reason: textOf(response.reason) ?? (grpc === ALREADY_EXISTS ? 'AlreadyExists' : undefined),
+    message,
+  };
+}

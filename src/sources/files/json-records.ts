@@ -1,0 +1,170 @@
+import {withoutColour} from './text-lines.js';
+
+export interface RecordListener {
+  /** A chance to deal with a line that looks like one whole object, without the cost of parsing it. */
+  skim?(text: string): boolean;
+  record(value: unknown, lineNumber: number): void;
+  /** Text that is not JSON, or a record that is damaged. */
+  stray(text: string, lineNumber: number): void;
+}
+
+/** The keys under which exports list their records. */
+export const LIST_KEYS = ['items', 'events', 'logEvents', 'results', 'records', 'entries', 'value'];
+
+const LIST_KEY = new RegExp(`"(?:${LIST_KEYS.join('|')})"\\s*:\\s*$`);
+const JSON_START = /\{\s*(?:"|$)|\[[\s[]*(?:\{\s*(?:"|$)|$)/;
+const OBJECT_FIRST = /^([^"{}]*)\{("|\s*$)/;
+const LONGEST_RECORD = 32 * 1024 * 1024;
+
+interface OpenRecord {
+  text: string;
+  line: number;
+  indent: number;
+  /** Some later line of it was indented further than its first. */
+  indented: boolean;
+}
+
+/**
+ * Finds the records in JSON of any layout: one a line, concatenated, pretty-printed, in an array or under a list's key,
+ * after a prefix on each line. It holds one record at a time, and picks up again after a damaged one.
+ */
+export class JsonRecords {
+  #depth = 0;
+  /** The depth at which records begin: 0, 1 in an array, 2 in a list under a key, and none after that list's end. */
+  #floor = 0;
+  #inString = false;
+  #escaped = false;
+  #midLine = false;
+  #open: OpenRecord | undefined;
+  #prefix = '';
+  #prefixPattern: RegExp | undefined;
+  #line = 0;
+
+  constructor(private readonly listener: RecordListener) {}
+
+  write(raw: string, line: number, more = false): void {
+    const continued = this.#midLine;
+    this.#midLine = more;
+    this.#line = line;
+    const text = continued ? withoutColour(raw) : this.#begin(withoutColour(raw), more);
+    if (text === undefined) return;
+    this.#scan(text, line);
+    // JSON has no line breaks inside strings.
+    if ((!more && this.#inString) || (this.#open?.text.length ?? 0) > LONGEST_RECORD) this.#abandon();
+  }
+
+  end(): void {
+    if (this.#open) this.#abandon();
+    else if (this.#depth > 0) this.listener.stray('"', this.#line);
+  }
+
+  /** The part of a line that is left to scan. */
+  #begin(line: string, more: boolean): string | undefined {
+    let text = this.#depth > 0 ? this.#withoutPrefix(line) : line;
+    if (this.#open && this.#interrupts(text, this.#open)) this.#abandon();
+    if (this.#depth !== this.#floor) return text;
+    if (this.#depth === 0) {
+      const start = line.startsWith('{"') ? 0 : line.search(JSON_START);
+      const prefix = line.slice(0, Math.max(0, start));
+      const torn = prefix.includes('":');
+      if (start === -1 || torn) {
+        if (!/^[\s,[\]]*$/.test(line)) this.listener.stray(line, this.#line);
+        return undefined;
+      }
+      if (prefix !== this.#prefix) [this.#prefix, this.#prefixPattern] = [prefix, undefined];
+      text = prefix.trim() === '' ? line : line.slice(start);
+    }
+    return !more && this.#takeWhole(text.trim()) ? undefined : text;
+  }
+
+  /** Later lines of a record have a prefix like its first line's, but for the numbers in it. */
+  #withoutPrefix(line: string): string {
+    if (this.#prefix.trim() === '') return line;
+    this.#prefixPattern ??= new RegExp(
+      `^\\s*${this.#prefix
+        .trim()
+        .replace(/[^\w\s]/g, '\\$&')
+        .replace(/\d+/g, '\\d+')}\\s?`,
+    );
+    return line.replace(this.#prefixPattern, '');
+  }
+
+  /** Whether a line starts the next record, so that the open one was cut short. */
+  #interrupts(text: string, open: OpenRecord): boolean {
+    const [, before, next] = OBJECT_FIRST.exec(text) ?? [];
+    open.indented ||= indentOf(text) > open.indent;
+    if (before === undefined) return false;
+    if (/\w/.test(before)) return next === '"';
+    return before.length <= open.indent && (next === '"' || open.indented);
+  }
+
+  #takeWhole(trimmed: string): boolean {
+    const text = trimmed.endsWith(',') ? trimmed.slice(0, -1) : trimmed;
+    if (!text.startsWith('{') || !text.endsWith('}')) return false;
+    if (this.listener.skim?.(text)) return true;
+    const value = parseJson(text);
+    if (value !== undefined) this.listener.record(value, this.#line);
+    return value !== undefined;
+  }
+
+  #scan(text: string, line: number): void {
+    let from = 0;
+    let loose = '';
+    for (let index = 0; index < text.length; index++) {
+      const char = text[index];
+      if (this.#inString) {
+        if (this.#escaped) this.#escaped = false;
+        else if (char === '\\') this.#escaped = true;
+        else if (char === '"') this.#inString = false;
+      } else if (char === '{' || char === '[') {
+        if (char === '[' && this.#depth === 0) {
+          this.#floor = 1;
+        } else if (this.#depth === this.#floor) {
+          this.#open = {text: '', line, indent: indentOf(text), indented: false};
+          from = index;
+        } else if (char === '[' && this.#depth === 1 && this.#open) {
+          const before = this.#open.text.slice(-64) + text.slice(Math.max(from, index - 64), index);
+          if (LIST_KEY.test(before)) [this.#open, this.#floor] = [undefined, 2];
+        }
+        this.#depth++;
+      } else if ((char === '}' || char === ']') && this.#depth > 0) {
+        this.#depth--;
+        if (this.#open && this.#depth === this.#floor) this.#close(this.#open, text.slice(from, index + 1));
+        else if (this.#depth < this.#floor) this.#floor = this.#depth === 0 ? 0 : Infinity;
+      } else {
+        if (char === '"') this.#inString = true;
+        if (this.#depth === this.#floor) loose += char;
+      }
+    }
+    if (this.#open) this.#open.text += text.slice(from);
+    // Columns may follow a record on its line, but not the remains of another.
+    if (this.#depth > 0 ? /[^\s,]/.test(loose) : loose.includes('"')) this.listener.stray(text, line);
+  }
+
+  #close({text, line}: OpenRecord, rest: string): void {
+    this.#open = undefined;
+    const value = parseJson(text + rest);
+    if (value === undefined) this.listener.stray(text + rest, line);
+    else this.listener.record(value, line);
+  }
+
+  #abandon(): void {
+    this.#inString = this.#escaped = false;
+    if (!this.#open) return;
+    this.listener.stray(this.#open.text, this.#open.line);
+    this.#open = undefined;
+    this.#depth = this.#floor;
+  }
+}
+
+function indentOf(text: string): number {
+  return text.length - text.trimStart().length;
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

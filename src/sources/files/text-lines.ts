@@ -1,0 +1,49 @@
+/** `more` means that the line goes on in the next call. */
+export type OnText = (text: string, lineNumber: number, more: boolean) => void;
+
+const LONGEST = 1024 * 1024;
+// eslint-disable-next-line no-control-regex
+const COLOUR = /\u001b\[[\d;]*[mK]/g;
+
+export function withoutColour(text: string): string {
+  return text.includes('\u001b') ? text.replace(COLOUR, '') : text;
+}
+
+/** Cuts text into lines. A very long one comes in pieces, since a whole export can be a single line. */
+export class TextLines {
+  #partial = '';
+  #number = 1;
+  #begun = false;
+
+  constructor(
+    private readonly onText: OnText,
+    private readonly newline: '\n' | '\r' = '\n',
+  ) {}
+
+  write(text: string): void {
+    let start = 0;
+    for (let end = text.indexOf(this.newline); end !== -1; end = text.indexOf(this.newline, start)) {
+      this.#finish(text.slice(start, end));
+      start = end + 1;
+    }
+    this.#partial += text.slice(start);
+    if (this.#partial.length < LONGEST) return;
+    // A colour code may be half read.
+    const escape = this.#partial.indexOf('\u001b', this.#partial.length - 32);
+    const cut = escape === -1 ? this.#partial.length : escape;
+    this.onText(this.#partial.slice(0, cut), this.#number, true);
+    this.#partial = this.#partial.slice(cut);
+    this.#begun = true;
+  }
+
+  end(): void {
+    if (this.#partial !== '' || this.#begun) this.#finish('');
+  }
+
+  #finish(rest: string): void {
+    const line = this.#partial + rest;
+    this.#partial = '';
+    this.#begun = false;
+    this.onText(line.endsWith('\r') ? line.slice(0, -1) : line, this.#number++, false);
+  }
+}
