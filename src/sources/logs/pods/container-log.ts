@@ -14,9 +14,9 @@ export interface ContainerLogOptions {
   path: string;
   container: string;
   signal: AbortSignal;
-  onLine(line: string): void;
+  onLine: (line: string) => void;
   /** The outcome of each attempt to follow. */
-  onAttempt(failure?: UserError): void;
+  onAttempt: (failure?: UserError) => void;
 }
 
 /** Follows one container's log through dropped connections and restarts, and gives no line twice. */
