@@ -37,9 +37,10 @@ export function drawCounts(report: Report, {width}: Style): string[] {
 function describeRejected(report: Report): string {
   const {conflicts, alreadyExists} = report.counts;
   if (conflicts === null && alreadyExists === null) return HINTS[report.command];
-  const seenBy = report.sources
-    .filter(({coverage, unavailable}) => !unavailable && coverage !== 'aggregate')
-    .map(({name, coverage}) => `${name}: ${coverage}`);
+  const seenBy = ['exact', 'lower-bound'].flatMap((coverage) => {
+    const working = report.sources.filter((source) => source.coverage === coverage && !source.unavailable);
+    return working.length > 0 ? `${[...new Set(working.map(({name}) => name))].join(', ')}: ${coverage}` : [];
+  });
   const amounts = `${conflicts ?? 'unknown'} Conflict, ${alreadyExists ?? 'unknown'} AlreadyExists`;
-  return `${atLeast(report)}${amounts} (${[...new Set(seenBy)].join(', ')})`;
+  return `${atLeast(report)}${amounts} (${seenBy.join('; ')})`;
 }

@@ -31,7 +31,7 @@ export function drawContended(report: Report, style: Style): string[] {
   if (isRoutine(report)) return [];
   const items = report.contended.slice(0, MOST_RANKED).map(({object, conflicts, alreadyExists, writers}) => {
     const amounts = [conflicts > 0 && `${conflicts} Conflict`, alreadyExists > 0 && `${alreadyExists} AlreadyExists`];
-    const names = writers.map(({client, writes}) => `${client} (${writes})`);
+    const names = writers.map(({client, writes}) => `${client} ×${writes}`);
     const by = names.length > 0 ? `; written by ${showList(names)}` : '';
     return `${nameOf(object, report)}: ${atLeast(report)}${amounts.filter(Boolean).join(', ')}${by}`;
   });
@@ -41,14 +41,15 @@ export function drawContended(report: Report, style: Style): string[] {
 export function drawWriters(report: Report, style: Style): string[] {
   if (isRoutine(report)) return [];
   const items = report.writers.slice(0, MOST_RANKED).map(({client, writes, rejected}) => {
-    const refused = rejected > 0 ? `, ${rejected} of them got a 409` : '';
+    const refused = rejected > 0 ? `, ${rejected} got a 409` : '';
     return `${client}: ${atLeast(report)}${showCount(writes, 'write')}${refused}`;
   });
   return drawList('Busiest writers', items, style);
 }
 
-export function drawMetrics({metrics}: Report, style: Style): string[] {
-  const items = metrics
+export function drawMetrics(report: Report, style: Style): string[] {
+  if (isRoutine(report) && report.episodes.length > 0) return [];
+  const items = report.metrics
     .toSorted((a, b) => b.count - a.count)
     .map(
       ({resource, subresource, verb, count}) => `${verb} ${resource}${subresource ? `/${subresource}` : ''}: ${count}`,

@@ -24,8 +24,8 @@ describe('409s in the text report', () => {
   it('come as episodes, contended objects and writers', () => {
     const text = draw();
     expect(text).toContain('  recovered  resourcequotas pods: 9 Conflict, quota\n    It was retried.');
-    expect(text).toContain('  - resourcequotas pods: 9 Conflict; written by counter (4)');
-    expect(text).toContain('  - maker: 20 writes, 9 of them got a 409');
+    expect(text).toContain('  - resourcequotas pods: 9 Conflict; written by counter ×4');
+    expect(text).toContain('  - maker: 20 writes, 9 got a 409');
     expect(text).not.toContain('at least');
   });
 
