@@ -13,6 +13,8 @@ const HEAD = 256 * 1024;
 /** Words, in the first few lines, with nothing of JSON about them. */
 const TITLE = /^(?![^]*(?:"\s*[:,}]|[{[]"|^"$))/;
 const TITLE_LINES = 3;
+/** Around text that was copied from a ticket or a chat. */
+const FENCE = /^\s*```\w*\s*$/;
 
 export interface ReadOptions {
   evidence: Evidence;
@@ -56,7 +58,7 @@ function open(name: string, head: string, {evidence, note}: ReadOptions): OpenFi
   const lost = {count: 0, first: 0, last: 0};
   const titles: number[] = [];
   function onUnreadable(text: string, line: number): void {
-    if (line === lost.last) return;
+    if (line === lost.last || FENCE.test(text)) return;
     lost.last = line;
     const leading =
       line <= TITLE_LINES && head.split('\n', line - 1).filter((each) => each.trim()).length === titles.length;

@@ -77,8 +77,8 @@ export function checkHeader(header: unknown, path: string): void {
   }
 }
 
-/** What the judge can't do without, for each type of entry that has any such thing. */
-const SHAPES: Partial<Record<string, (entry: JsonMap) => boolean>> = {
+/** What the judge can't do without, for each type of entry. */
+const SHAPES: Record<Entry['type'], (entry: JsonMap) => boolean> = {
   run: ({settings, subject}) =>
     typeof subject === 'string' && isMap(settings) && typeof settings.timeoutMs === 'number',
   object: ({resource, object}) =>
@@ -92,11 +92,19 @@ const SHAPES: Partial<Record<string, (entry: JsonMap) => boolean>> = {
   limit: ({message}) => typeof message === 'string',
   trial: ({aliases}) => isMap(aliases),
   check: ({expected}) => isMap(expected),
+  source: ({name}) => typeof name === 'string',
+  gap: ({since}) => typeof since === 'number',
+  controller: ({event}) => typeof event === 'string',
+  scenario: ({name}) => typeof name === 'string',
+  step: ({trial}) => typeof trial === 'string',
+  snapshot: ({id}) => typeof id === 'number',
+  'trial-end': ({trial}) => typeof trial === 'string',
+  end: ({reason}) => typeof reason === 'string',
 };
 
 export function isEntry(value: unknown): value is Entry {
-  if (!isMap(value) || typeof value.type !== 'string') return false;
-  return typeof value.seq === 'number' && typeof value.at === 'number' && (SHAPES[value.type]?.(value) ?? true);
+  if (!isMap(value) || typeof value.type !== 'string' || !Object.hasOwn(SHAPES, value.type)) return false;
+  return typeof value.seq === 'number' && typeof value.at === 'number' && SHAPES[value.type as Entry['type']](value);
 }
 
 function parse(line: string): unknown {

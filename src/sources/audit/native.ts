@@ -16,7 +16,7 @@ export function mayBeWrite(line: string): boolean {
 export function lacksOutcome({stage, verb, responseStatus}: JsonMap): boolean {
   if (typeof stage !== 'string' || typeof verb !== 'string') return true;
   const finished = stage === 'ResponseComplete' && VERBS.some((name) => name === verb);
-  return finished && typeof mapOf(responseStatus).code !== 'number';
+  return finished && codeOf(mapOf(responseStatus)) === undefined;
 }
 
 /** The write that an audit.k8s.io Event records, if it records one. */
@@ -25,8 +25,9 @@ export function writeOfEvent(event: JsonMap): Write | undefined {
   const verb = VERBS.find((name) => name === event.verb);
   const ref = mapOf(event.objectRef);
   const status = mapOf(event.responseStatus);
+  const code = codeOf(status);
   const plural = textOf(ref.resource);
-  if (verb === undefined || plural === undefined || typeof status.code !== 'number') return undefined;
+  if (verb === undefined || plural === undefined || code === undefined) return undefined;
 
   const startedAt = timeOf(event.requestReceivedTimestamp);
   const group = textOf(ref.apiGroup);
@@ -43,7 +44,7 @@ export function writeOfEvent(event: JsonMap): Write | undefined {
     namespace: resource === 'namespaces' ? undefined : textOf(ref.namespace),
     name: textOf(ref.name),
     subresource: textOf(ref.subresource),
-    code: status.code,
+    code,
   };
   if (storesNothing(resource, head.subresource)) return undefined;
 
@@ -55,6 +56,12 @@ export function writeOfEvent(event: JsonMap): Write | undefined {
   // Before 1.24, only the reply's body has the message.
   reply.status ??= statusOfJson(status);
   return finishedWrite(head, sent, reply);
+}
+
+/** Some log stores turn every value into text. */
+function codeOf({code}: JsonMap): number | undefined {
+  if (typeof code === 'number') return code;
+  return typeof code === 'string' && /^\d{3}$/.test(code) ? Number(code) : undefined;
 }
 
 /** Epoch milliseconds, with microseconds as a fraction, since they put writes in order. No zone means UTC. */

@@ -6,7 +6,7 @@ const GZIP = Buffer.of(0x1f, 0x8b);
 const MAGIC_BYTES = 4;
 
 /** The text of a file however it was saved: gzipped or not, in UTF-8 or UTF-16, with or without a byte-order mark. */
-export async function* decode(bytes: AsyncIterable<Buffer>): AsyncGenerator<string> {
+export async function* decode(bytes: AsyncIterable<Buffer>): AsyncGenerator<string, void, void> {
   const {head, whole} = await peek(bytes);
   if (head.subarray(0, 2).equals(GZIP)) {
     // A failure of either stream is thrown by reading the last.

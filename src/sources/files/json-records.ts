@@ -89,11 +89,11 @@ export class JsonRecords {
     return line.replace(this.#prefixPattern, '');
   }
 
-  /** Whether a line starts the next record, so that the open one was cut short. */
+  /** Whether a line starts the next record, or is plain words, so that the open one was cut short. */
   #interrupts(text: string, open: OpenRecord): boolean {
     const [, before, next] = OBJECT_FIRST.exec(text) ?? [];
     open.indented ||= indentOf(text) > open.indent;
-    if (before === undefined) return false;
+    if (before === undefined) return /^(?!true|false|null)[a-z]/i.test(text);
     if (/\w/.test(before)) return next === '"';
     return before.length <= open.indent && (next === '"' || open.indented);
   }

@@ -14,14 +14,15 @@ export const gke: Export = (record) => {
   // The project's other services log in the same shape.
   if ((payload.serviceName ?? 'k8s.io') !== 'k8s.io') return {};
   const operation = mapOf(record.operation);
+  const verb = method.slice(method.lastIndexOf('.') + 1);
   const event = {
     auditID: operation.id ?? record.insertId ?? '',
     stage: operation.first && !operation.last ? 'ResponseStarted' : 'ResponseComplete',
-    verb: method.slice(method.lastIndexOf('.') + 1),
+    verb,
     user: {username: mapOf(payload.authenticationInfo).principalEmail},
     userAgent: textOf(mapOf(payload.requestMetadata).callerSuppliedUserAgent)?.replace(/,gzip\(gfe\)$/, ''),
     objectRef: referenceOf(path ?? ''),
-    responseStatus: statusOf(payload),
+    responseStatus: statusOf(payload, verb),
     requestObject: payload.request,
     responseObject: payload.response,
     stageTimestamp: record.timestamp ?? record.receiveTimestamp,
@@ -38,12 +39,12 @@ function referenceOf(path: string): JsonMap {
   return {apiGroup, namespace: namespaced ? rest[1] : undefined, resource, name, subresource};
 }
 
-function statusOf(payload: JsonMap): JsonMap {
+function statusOf(payload: JsonMap, verb: string): JsonMap {
   const response = mapOf(payload.response);
   if (response.status === 'Failure' && typeof response.code === 'number') return response;
   const status = mapOf(payload.status);
   const grpc = Number(status.code ?? 0);
-  const code = HTTP_CODES[grpc] ?? 500;
+  const code = grpc === 0 && verb === 'create' ? 201 : (HTTP_CODES[grpc] ?? 500);
   const message = textOf(response.message) ?? textOf(status.message);
   return {
     code: code === 400 && message?.includes(' is invalid') ? 422 : code,
