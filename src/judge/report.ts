@@ -1,4 +1,5 @@
 import type {Role} from '../history/entry.js';
+import type {Intent} from '../history/intent.js';
 import type {Json, ObjectRef} from '../history/object.js';
 import type {Address, Coverage, SourceName} from '../history/write.js';
 import type {Burst} from './notice.js';
@@ -25,6 +26,10 @@ export interface Finding {
   scenarios?: string[];
   steps?: string[];
   replay?: string;
+  /** Stress only: how many of the further tries of those steps failed in the same way. */
+  reproduced?: {failed: number; tries: number};
+  /** What to add under `intent` in reconcile.yaml, if the controller means to do this. */
+  declaration?: Intent;
   /** `--allow` kept it from failing the run. */
   allowed?: boolean;
 }
@@ -33,6 +38,8 @@ export interface ScenarioResult {
   name: string;
   verdict: Verdict | 'skipped';
   trials: number;
+  /** For a scenario that injects faults: in how many trials it did, and in how many they took effect. */
+  faults?: {injected: number; tookEffect: number};
   reason?: string;
 }
 
@@ -119,6 +126,8 @@ export interface Report {
     /** null where no source could see them. Never the tool's own. */
     conflicts: number | null;
     alreadyExists: number | null;
+    /** Stress only: 409s in trials under an injected fault. They are not in the two counts above. */
+    provoked?: {conflicts: number; alreadyExists: number};
   };
   sources: Array<{name: SourceName; coverage: Coverage; detail?: string; unavailable?: string}>;
   scenarios: ScenarioResult[];

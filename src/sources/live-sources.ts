@@ -7,6 +7,7 @@ import {openEvents} from './events/events.js';
 import {openLogs} from './logs/live-logs.js';
 import {openMetrics} from './metrics/metrics.js';
 import type {OpenSource, SourceContext} from './source.js';
+import {tapFirst} from './tap-first.js';
 
 /** The sources that the user asked for. */
 export interface SourceOptions {
@@ -27,6 +28,7 @@ export class LiveSources {
 
   readonly #stopped = new AbortController();
   readonly #context: SourceContext;
+  readonly #ordered?: ReturnType<typeof tapFirst>;
   readonly #open: OpenSource[] = [];
 
   constructor(
@@ -34,7 +36,8 @@ export class LiveSources {
     private readonly options: SourceOptions,
   ) {
     setMaxListeners(0, this.#stopped.signal);
-    this.#context = {...context, signal: this.#stopped.signal};
+    this.#ordered = options.controllerCommand.length > 0 ? tapFirst(context.onWrite) : undefined;
+    this.#context = {...context, onWrite: this.#ordered?.onWrite ?? context.onWrite, signal: this.#stopped.signal};
   }
 
   /** `namespace` is where to look for Events; undefined for everywhere. `signal` cancels only the opening. */
@@ -84,6 +87,7 @@ export class LiveSources {
   /** Records what is left to see. The controller runs on: cleaning up may need it, and its shutdown is not judged. */
   async finish(): Promise<void> {
     await Promise.all(this.#open.splice(0).map(async (source) => source.close()));
+    this.#ordered?.flush();
     this.#stopped.abort();
   }
 

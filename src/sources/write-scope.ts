@@ -1,3 +1,4 @@
+import {Recent} from '../history/recent.js';
 import {CHATTER} from '../history/resource.js';
 import type {WriteSeen} from '../history/entry.js';
 import type {Write} from '../history/write.js';
@@ -7,6 +8,7 @@ import type {ObjectTree, Selection} from './object-tree.js';
 
 /** How long a write waits for the watch event that would show whose object it made. */
 export const HOLD_MS = 1000;
+const REJECTIONS_KEPT = 5000;
 
 interface Held {
   write: Write;
@@ -18,6 +20,8 @@ interface Held {
 export class WriteScope {
   /** By object, so that each object's writes stay in order. */
   readonly #held = new Map<string, Held[]>();
+  /** Where rejected writes were placed, so that their retries are kept too. */
+  readonly #retried = new Recent<{tree?: string}>(REJECTIONS_KEPT);
 
   constructor(
     private readonly objects: ObjectTree,
@@ -53,6 +57,7 @@ export class WriteScope {
       queue.shift();
       const [kept, rival] = known.length > 0 ? known : placed(readings, (write) => this.#likely(write));
       // A name that is followed in several namespaces is ours, but shows no tree.
+      if (kept?.rejection?.contended) this.#retried.set(requestOf(kept), {tree: kept.tree});
       if (kept) this.emit(rival ? entryOf(held.write, undefined) : kept, held.at);
     }
     this.#held.delete(key);
@@ -75,6 +80,7 @@ export class WriteScope {
       standings.of(write),
       ...(write.owners ?? []).map((uid) => this.objects.treeOf(uid)).map((tree) => (tree ? {tree} : undefined)),
       contended && standings.of(contended),
+      this.#retried.get(requestOf(write)),
     ].filter((standing) => typeof standing === 'object');
     return ties.find(({tree}) => tree !== undefined) ?? ties[0];
   }
@@ -97,6 +103,11 @@ export class WriteScope {
     // In a namespace that isn't watched, the target's kind is all that shows an object to be someone else's.
     return ours ?? (this.selection.isTargetKind(write.resource) ? undefined : {});
   }
+}
+
+/** By client and not by name, which a retry may generate anew. */
+function requestOf({user, agent, verb, resource, namespace}: Write): string {
+  return [user, agent, verb, resource, namespace].join(' ');
 }
 
 function placed(readings: Write[], placeOf: (write: Write) => {tree?: string} | undefined): WriteSeen[] {

@@ -57,7 +57,7 @@ export const conflictStorm: Rule = {
           yield {
             tree,
             object: refAt(contended, world.find(contended)?.member),
-            message: `${count} 409s in ${showDuration(last.write.at - startedAt)}, to ${showList(clients)}`,
+            message: `${showList(clients)} got a 409 on it ${count} times in ${showDuration(last.write.at - startedAt)}`,
             advice: 'Write it less often and from fewer places, or patch only the fields that each writer owns.',
             evidence,
           };

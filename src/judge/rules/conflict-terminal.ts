@@ -37,7 +37,7 @@ export const conflictTerminal: Rule = {
           tree,
           object: contended,
           message: `${client.name} got ${reasonOf(write)} on its ${showRequest(write)}${retried}; ${state}`,
-          details: write.rejection?.message ? [write.rejection.message] : undefined,
+          details: write.rejection && !state.includes(write.rejection.message) ? [write.rejection.message] : undefined,
           advice:
             'A 409 is never final. Return the error, or requeue, so that the next reconcile starts from a fresh read.',
           evidence: streak.evidence,

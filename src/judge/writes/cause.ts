@@ -1,6 +1,6 @@
 import type {Cause, Episode} from '../report.js';
 import type {Member} from '../tree.js';
-import {creatorOf} from '../writer.js';
+import {creatorOf, isKubectl} from '../writer.js';
 import {contendedOf, isExact, type Attempt} from './attempt.js';
 import type {Page, Stored} from './ledger.js';
 
@@ -62,7 +62,12 @@ function findWinner({write}: Attempt, page: Page | undefined): {stored?: Stored;
     const other = earlier.findLast(({client, startedAt = 0}) => !client?.tapped && startedAt <= change.at);
     return {stored: other && other.client?.manager === change.manager ? other : change, certain: true};
   }
-  return {stored: earlier.at(-1) ?? change ?? changes.findLast(({at}) => at <= write.at), certain: false};
+  // The client had read the version that it sent, so neither that write nor any before it can have won.
+  const unread = earlier.slice(earlier.findLastIndex(({to}) => to !== undefined && to === sent) + 1).at(-1);
+  const latest = change ?? changes.findLast(({at}) => at <= write.at);
+  const missedRivals =
+    write.source === 'tap' && latest && unread?.client?.tapped && latest.to !== unread.to && latest.at > unread.at;
+  return {stored: missedRivals ? latest : (unread ?? latest), certain: false};
 }
 
 function blame({write, client, tree}: Attempt, stored: Stored, certain: boolean): Explanation {
@@ -74,7 +79,8 @@ function blame({write, client, tree}: Attempt, stored: Stored, certain: boolean)
     : ownByManager;
   return {
     cause: own ? 'stale-cache' : 'rival-writer',
-    certainty: certain ? 'known' : 'inferred',
+    // kubectl keeps no cache, and each run of it is a client of its own.
+    certainty: certain && !(own && isKubectl(client.manager)) ? 'known' : 'inferred',
     winner: winnerOf(stored),
   };
 }

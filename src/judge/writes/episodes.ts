@@ -69,7 +69,7 @@ export class Episodes {
           failed: failed.length > 0 ? failed : undefined,
           outcome: OUTCOMES.find((outcome) => outcomes.includes(outcome)) ?? 'open',
         };
-        return {...told, summary: summaryOf(told, tree.target !== undefined || !isExact(write))};
+        return {...told, summary: summaryOf(told, tree.target !== undefined || !isExact(write), isExact(write))};
       })
       .sort((a, b) => attention(a.outcome) - attention(b.outcome) || b.count - a.count);
   }

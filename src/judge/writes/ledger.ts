@@ -5,7 +5,8 @@ import {keyOf, type Attempt} from './attempt.js';
 import type {Client} from './clients.js';
 
 const OBJECTS_KEPT = 8000;
-const WRITES_KEPT = 8;
+const REQUESTS_KEPT = 8;
+const CHANGES_KEPT = 32;
 const WRITERS_KEPT = 20;
 
 /** A write that was stored, as a request showed it or as the watch did. */
@@ -29,7 +30,8 @@ export interface Page {
   changes: Stored[];
   creation?: Stored;
   deletion?: Stored;
-  writers: Map<Client, number>;
+  /** How often each client has written it, and each field manager has changed it. */
+  writers: Map<Client | string, number>;
 }
 
 /** Remembers the last writes to recently written objects, among which is the one that beat a rejected write. */
@@ -50,11 +52,10 @@ export class Ledger {
   noteAccepted({write, client}: Attempt): void {
     const {seq, at, startedAt, verb, subresource, sentVersion: from, storedVersion: to} = write;
     const page = this.open(write);
-    const count = page.writers.get(client);
-    if (count !== undefined || page.writers.size < WRITERS_KEPT) page.writers.set(client, (count ?? 0) + 1);
+    countWrite(page, client);
     if (write.noop) return;
     const stored = {seq, at, startedAt, verb, client, from, to};
-    keep(page.requests, stored);
+    keep(page.requests, stored, REQUESTS_KEPT);
     if (verb === 'delete') page.deletion = stored;
     else if (write.code === 201 && subresource === undefined) page.creation = stored;
   }
@@ -68,11 +69,16 @@ export class Ledger {
       from: before?.metadata.resourceVersion,
       to: after.metadata.resourceVersion,
     };
-    if (event === 'modified') keep(page.changes, stored);
+    if (writer !== undefined) countWrite(page, writer);
+    if (event === 'modified') keep(page.changes, stored, CHANGES_KEPT);
     else if (event === 'deleted') page.deletion = {...page.deletion, seq: page.deletion?.seq ?? seq, at};
   }
 }
 
-function keep(list: Stored[], stored: Stored): void {
-  if (list.push(stored) > WRITES_KEPT) list.shift();
+function countWrite({writers}: Page, writer: Client | string): void {
+  if (writers.has(writer) || writers.size < WRITERS_KEPT) writers.set(writer, (writers.get(writer) ?? 0) + 1);
+}
+
+function keep(list: Stored[], stored: Stored, most: number): void {
+  if (list.push(stored) > most) list.shift();
 }

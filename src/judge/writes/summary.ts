@@ -1,5 +1,5 @@
 import type {Cause, Episode, Outcome} from '../report.js';
-import {showCount, showDuration, showList} from '../words.js';
+import {showDuration, showList} from '../words.js';
 import {refAt} from './attempt.js';
 import {LONGEST_STALENESS_MS} from './cause.js';
 
@@ -16,7 +16,7 @@ const CAUSES: Record<Cause, (episode: Told, winner: string) => [happened: string
     const age = Math.max(0, episode.endedAt - (episode.winner?.at ?? episode.endedAt));
     return age < LONGEST_STALENESS_MS
       ? [
-          `It had created the object itself ${showDuration(age)} before, and its cache didn't show that yet.`,
+          `It had created the object itself ${showDuration(age)} before, and what it had read didn't show that.`,
           'Treat AlreadyExists as a reason to requeue.',
         ]
       : [
@@ -57,7 +57,7 @@ const CAUSES: Record<Cause, (episode: Told, winner: string) => [happened: string
 };
 
 const OUTCOMES: Record<Outcome, (change: string, judged: boolean) => string> = {
-  recovered: () => 'A later write went through, so this is harmless.',
+  recovered: () => 'A later write went through, so nothing was lost.',
   superseded: (change, judged) =>
     judged
       ? 'No retry was needed, so this is harmless.'
@@ -67,10 +67,10 @@ const OUTCOMES: Record<Outcome, (change: string, judged: boolean) => string> = {
 };
 
 /** `judged`: the objects were seen too, so that a write that was never retried is known not to be missed. */
-export function summaryOf(episode: Told, judged: boolean): string {
+export function summaryOf(episode: Told, judged: boolean, exact: boolean): string {
   const {client, count, reason, object, cause, outcome, winner} = episode;
   const {kind, name} = refAt(object);
   const [happened, change] = CAUSES[cause](episode, winner?.client ?? 'another writer');
-  const got = reason === 'Conflict' ? showCount(count, reason) : `${reason} ${count === 1 ? 'once' : `${count} times`}`;
+  const got = `${reason} ${exact ? '' : 'at least '}${count === 1 ? 'once' : `${count} times`}`;
   return `${client} got ${got} on ${kind} ${name}. ${happened} ${OUTCOMES[outcome](change, judged)}`;
 }

@@ -34,11 +34,22 @@ export class Tallies {
       .slice(0, most)
       .map(([, {writers, ...tally}]) => ({
         ...tally,
-        writers: [...writers].map(([{name}, writes]) => ({client: name, writes})).sort((a, b) => b.writes - a.writes),
+        writers: writersOf(writers),
       }));
   }
 
   #ranked(): Array<[string, Tally & {object: Address; writers: Page['writers']}]> {
     return [...this.#byObject].sort(([, a], [, b]) => b.conflicts + b.alreadyExists - a.conflicts - a.alreadyExists);
   }
+}
+
+/** A field manager stands in for a client whose requests no source showed. */
+function writersOf(writers: Page['writers']): ContendedObject['writers'] {
+  const managers = [...writers.keys()].map((writer) => (typeof writer === 'string' ? undefined : writer.manager));
+  const isSeen = (name: string): boolean =>
+    managers.some((manager) => manager !== undefined && name.startsWith(manager));
+  return [...writers]
+    .filter(([writer]) => typeof writer !== 'string' || !isSeen(writer))
+    .map(([writer, writes]) => ({client: typeof writer === 'string' ? writer : writer.name, writes}))
+    .sort((a, b) => b.writes - a.writes);
 }

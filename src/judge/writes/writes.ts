@@ -49,8 +49,7 @@ export class Writes {
   advance(now: number): Attempt[] {
     const attempts = [...this.sightings.due(now)].map((hit) => this.#note(hit));
     this.#unexplained = this.#unexplained.filter((each) => {
-      if (each.explanation.certainty !== 'known')
-        each.explanation = better(each.explanation, this.#explain(each.attempt));
+      each.explanation = better(each.explanation, this.#explain(each.attempt));
       if (now - each.attempt.write.at < WINNER_LATE_MS) return true;
       this.#episodes.add(each.attempt, each.explanation, each.streak);
       return false;
