@@ -15,6 +15,7 @@ export function replayOf(
     if (token.type === 'arg') return [token.input];
     if (LEFT_OUT.has(token.flag)) return [];
     const {type, char} = flags[token.flag] ?? {};
+    if (type === 'boolean' && token.input === `--no-${token.flag}`) return [token.input];
     const name = char && token.flag !== 'yes' ? `-${char}` : `--${token.flag}`;
     return type === 'boolean' ? [name] : [name, token.input.replace(SECRET_VALUES, '$1<redacted>')];
   });

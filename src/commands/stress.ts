@@ -1,13 +1,16 @@
 import {randomInt} from 'node:crypto';
 import {Flags} from '@oclif/core';
+import type {StressOptions} from '../stress/options.js';
 import {SCENARIOS} from '../stress/scenarios/index.js';
 import {UserError} from '../user-error.js';
 import {BaseCommand} from './base.js';
 import {connectOptions, judgeFlags, kubeFlags, outputFlags, settingsOf, sourceFlags, sourceOptions} from './flags.js';
+import {durationFlag} from './duration.js';
 import {replayOf} from './replay.js';
 import {sandboxFlags, sandboxOptions} from './sandbox-flags.js';
 
 const repeatable = {multiple: true, multipleNonGreedy: true} as const;
+const DEFAULT_SHRINK_MS = 30_000;
 
 export default class Stress extends BaseCommand {
   static override summary = 'Provoke a controller, and judge whether it always ends in the same state.';
@@ -56,6 +59,10 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
     }),
     seed: Flags.integer({helpValue: 'N', min: 0, summary: 'Repeat the trials of an earlier run (default: random).'}),
     parallel: Flags.integer({helpValue: 'N', min: 1, summary: 'The most trials to have under way at once.'}),
+    shrink: Flags.boolean({allowNo: true, summary: 'Cut each failure down to its fewest steps (default: on).'}),
+    'shrink-time': durationFlag({summary: 'How long to spend on that (default 30s).'}),
+    stop: Flags.string({helpValue: 'CMD', summary: 'A shell command that stops a controller that runs elsewhere.'}),
+    start: Flags.string({helpValue: 'CMD', summary: 'The shell command that starts it again.'}),
     'same-namespace': Flags.boolean({summary: 'Put the copies in the current namespace, and make no scratch ones.'}),
     'dry-run': Flags.boolean({summary: 'Print the plan, and change nothing.'}),
     yes: Flags.boolean({char: 'y', summary: "Don't ask before creating objects."}),
@@ -86,34 +93,55 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
     if (files.includes('-') && flags.logs?.includes('-')) {
       throw new UserError('-f and --logs cannot both read stdin. Give one of them a file.');
     }
+    const restart = restartOf(flags, this.controllerCommand);
+    if (flags.shrink === false && flags['shrink-time'] !== undefined) {
+      throw new UserError('--no-shrink leaves no use for --shrink-time. Leave out one of them.');
+    }
     const settings = settingsOf(flags);
     const [{runStress}, {readManifests}, {exitCodeOf}] = await Promise.all([
       import('../stress/stress.js'),
       import('../stress/subject/manifests.js'),
       import('../report/session.js'),
     ]);
-    const report = await runStress(
-      {
-        target: argv.map(String),
-        with: flags.with ?? [],
-        vary: flags.vary ?? [],
-        scenarios,
-        seed,
-        parallel: flags.parallel,
-        sameNamespace: flags['same-namespace'] ?? false,
-        dryRun: flags['dry-run'] ?? false,
-        yes: flags.yes ?? false,
-        sandbox: flags.sandbox ? sandboxOptions(flags) : undefined,
-        connect: connectOptions(flags),
-        ...sourceOptions(flags, this.controllerCommand),
-        settings,
-        output: flags.output,
-        record: flags.record,
-        replay: replayOf(raw, Stress.flags, seed, this.controllerCommand),
-        signal: this.signal,
-      },
-      await readManifests(files),
-    );
+    const report = await runStress({
+      targets: [
+        {
+          target: argv.map(String),
+          manifests: await readManifests(files),
+          with: flags.with ?? [],
+          vary: flags.vary ?? [],
+        },
+      ],
+      shrinkMs: flags.shrink === false ? 0 : (flags['shrink-time'] ?? DEFAULT_SHRINK_MS),
+      restart,
+      scenarios,
+      seed,
+      parallel: flags.parallel,
+      sameNamespace: flags['same-namespace'] ?? false,
+      dryRun: flags['dry-run'] ?? false,
+      yes: flags.yes ?? false,
+      sandbox: flags.sandbox ? sandboxOptions(flags) : undefined,
+      connect: connectOptions(flags),
+      ...sourceOptions(flags, this.controllerCommand),
+      settings,
+      output: flags.output,
+      record: flags.record,
+      replay: replayOf(raw, Stress.flags, seed, this.controllerCommand),
+      signal: this.signal,
+    });
     return report ? exitCodeOf(report) : 0;
   }
+}
+
+function restartOf({stop, start}: {stop?: string; start?: string}, command: string[]): StressOptions['restart'] {
+  if (stop === undefined && start === undefined) return undefined;
+  if (!stop?.trim() || !start?.trim()) {
+    throw new UserError('--stop and --start go together. Give each a command, or leave out both.');
+  }
+  if (command.length > 0) {
+    throw new UserError(
+      '--stop and --start are for a controller that runs elsewhere. Leave them out, or "-- COMMAND".',
+    );
+  }
+  return {stop, start};
 }
