@@ -77,7 +77,12 @@ export async function spawnTree(command: string, args: string[], options: SpawnO
     },
   );
 
+  let reaped = false;
+  child.once('exit', () => (reaped = true));
+
   async function kill(): Promise<void> {
+    // Finding descendants takes a moment and needs their parents alive, so the tree is frozen meanwhile.
+    if (!reaped) send(groups, 'SIGSTOP');
     const deadline = performance.now() + KILL_WAIT_MS;
     while (refresh(groups) && performance.now() < deadline) {
       send(groups, 'SIGKILL');

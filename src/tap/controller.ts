@@ -24,20 +24,29 @@ export interface Controller {
   stop(): Promise<void>;
   /** SIGKILL, as in a crash. */
   kill(): Promise<void>;
-  /** Starts it again, unless it is running. Resolves when it is up. */
+  /**
+   * Starts it again, unless it is running, after freeing the Leases that it left held. Resolves when it is up, or has
+   * been stopped or killed on the way.
+   */
   start(): Promise<void>;
+  /** Its last lines of output, over all its runs. */
+  output(): string[];
 }
 
 interface Run {
   tree: ProcessTree;
-  up: boolean;
+  startUp: StartUp;
+  /** It was stopped or killed on purpose. */
+  dismissed?: boolean;
   /** Set once the run is over, for whatever reason. Resolves when its last process has gone. */
   ending?: Promise<void>;
 }
 
+const KEPT_LINES = 200;
+
 /** Resolves when the controller is up. If it never gets that far, nothing is left running. */
 export async function startController(command: string[], tap: Tap, options: ControllerOptions): Promise<Controller> {
-  const {onEvent, onLine, progress, signal} = options;
+  const {onEvent, progress, signal} = options;
   const [program, ...args] = command.map((word) => word.split('{kubeconfig}').join(tap.kubeconfig));
   if (!program) throw new UserError('Give the command that runs the controller after "--", as in: -- go run ./cmd');
   // With these set, a client may take itself to be in a Pod and go round the tap, to another cluster.
@@ -46,32 +55,41 @@ export async function startController(command: string[], tap: Tap, options: Cont
 
   let run: Run | undefined;
   let starting: Promise<void> | undefined;
+  let lastUp: StartUp | undefined;
+  const lines: string[] = [];
+  const onLine = (line: string): void => {
+    if (lines.push(line) > KEPT_LINES) lines.shift();
+    options.onLine?.(line);
+  };
 
   const launch = async (): Promise<void> => {
     await run?.ending;
+    // Here and not on stopping, because a watch stops its controller too, and must never write.
+    if (run) await tap.releaseLeases();
     signal.throwIfAborted();
-    const startUp = new StartUp();
+    const startUp = new StartUp(undefined, lastUp);
+    let current: Run | undefined;
     const unlisten = tap.listen((route, exchange) => {
       if (startUp.phase === 'silent') onEvent({event: 'started'});
       startUp.note(route, exchange);
     });
     try {
       const tree = await spawnTree(program, args, {env, onLine});
-      const current: Run = (run = {tree, up: false});
+      const launched: Run = (current = run = {tree, startUp});
       const ended = tree.exited.then((exit) =>
         exit.signal === null ? `exit code ${exit.code}` : `signal ${exit.signal}`,
       );
       const output = (): string[] => tree.lastLines().map((line) => stripVTControlCharacters(line));
       await waitUntilUp({name: program, startUp, ended, output, progress, signal});
-      current.up = true;
+      if (!launched.dismissed) lastUp = startUp;
       void ended.then((how) => {
-        if (current.ending) return;
-        current.ending = tree.kill();
+        if (launched.ending) return;
+        launched.ending = tree.kill();
         onEvent({event: 'exited', how, output: output()});
       });
     } catch (error) {
       if (run) await (run.ending ??= run.tree.kill());
-      throw error;
+      if (!current?.dismissed || signal.aborted) throw error;
     } finally {
       unlisten();
     }
@@ -79,8 +97,14 @@ export async function startController(command: string[], tap: Tap, options: Cont
 
   async function end(how: 'stop' | 'kill'): Promise<void> {
     if (!run) return;
-    const {tree, up} = run;
-    await (run.ending ??= tree[how]().then(() => (up ? onEvent({event: 'stopped'}) : undefined)));
+    const {tree, startUp, ending} = run;
+    if (ending) {
+      // A kill doesn't wait out the grace period of a stop.
+      await Promise.all([ending, how === 'kill' && tree.kill()]);
+      return;
+    }
+    run.dismissed = true;
+    await (run.ending = tree[how]().then(() => (startUp.phase === 'silent' ? undefined : onEvent({event: 'stopped'}))));
   }
 
   const controller: Controller = {
@@ -89,7 +113,10 @@ export async function startController(command: string[], tap: Tap, options: Cont
     },
     stop: () => end('stop'),
     kill: () => end('kill'),
+    output: () => lines.map((line) => stripVTControlCharacters(line)),
     async start() {
+      // The start under way may be that of a run which has since been killed.
+      if (!controller.running && starting) await starting;
       if (!controller.running) starting ??= launch().finally(() => (starting = undefined));
       await starting;
     },

@@ -1,4 +1,6 @@
 import type {BodyFacts} from '../sources/body-facts.js';
+import type {Tenure} from './leases.js';
+import type {WatchEvent} from './watch-event.js';
 
 const MAGIC = Buffer.from('k8s\0');
 
@@ -6,7 +8,16 @@ const MAGIC = Buffer.from('k8s\0');
 const ENVELOPE = {type: 1, object: 2};
 const TYPE = {kind: 2};
 const OBJECT = {metadata: 1};
-const METADATA = {name: 1, generateName: 2, resourceVersion: 6, deletionTimestamp: 9, owners: 13, finalizers: 14};
+const METADATA = {
+  name: 1,
+  generateName: 2,
+  namespace: 3,
+  uid: 5,
+  resourceVersion: 6,
+  deletionTimestamp: 9,
+  owners: 13,
+  finalizers: 14,
+};
 const OWNER = {uid: 4};
 const STATUS = {message: 3, reason: 4, details: 5};
 const DETAILS = {name: 1, group: 2, kind: 3, causes: 4};
@@ -14,6 +25,10 @@ const CAUSE = {field: 3};
 const EVICTION = {deleteOptions: 2};
 const DELETE_OPTIONS = {preconditions: 2, dryRun: 5};
 const PRECONDITIONS = {resourceVersion: 2};
+const WATCH_EVENT = {type: 1, object: 2};
+const RAW_EXTENSION = {raw: 1};
+const LEASE = {spec: 2};
+const LEASE_SPEC = {holder: 1, renewTime: 4};
 
 /** The strings and nested messages of one protobuf message. Reading stops at the first byte that makes no sense. */
 class Message {
@@ -75,7 +90,7 @@ export function factsOfProtobuf(body: Buffer): BodyFacts {
   const {kind, object} = unwrap(body);
   if (kind === 'Status') return {status: statusOf(object)};
   const metadata = object.message(OBJECT.metadata);
-  const owners = metadata.messages(METADATA.owners).flatMap((owner) => owner.text(OWNER.uid) ?? []);
+  const owners = ownersOf(metadata);
   return {
     name: metadata.text(METADATA.name),
     generateName: metadata.text(METADATA.generateName),
@@ -93,6 +108,34 @@ export function factsOfProtobufDelete(body: Buffer): BodyFacts {
     version: options.message(DELETE_OPTIONS.preconditions).text(PRECONDITIONS.resourceVersion),
     dryRun: options.has(DELETE_OPTIONS.dryRun),
   };
+}
+
+/** From one frame of a watch, after its length. */
+export function eventOfProtobuf(frame: Buffer): WatchEvent {
+  const event = new Message(frame);
+  const type = event.text(WATCH_EVENT.type);
+  const [raw] = event.message(WATCH_EVENT.object).all(RAW_EXTENSION.raw);
+  if (raw === undefined || type === 'ERROR') return {type};
+  const metadata = unwrap(raw).object.message(OBJECT.metadata);
+  return {
+    type,
+    namespace: metadata.text(METADATA.namespace),
+    name: metadata.text(METADATA.name),
+    uid: metadata.text(METADATA.uid),
+    version: metadata.text(METADATA.resourceVersion),
+    owners: ownersOf(metadata),
+  };
+}
+
+export function tenureOfProtobuf(body: Buffer): Tenure {
+  const {kind, object} = unwrap(body);
+  if (kind !== 'Lease') return {};
+  const spec = object.message(LEASE.spec);
+  return {holder: spec.text(LEASE_SPEC.holder), renewed: spec.all(LEASE_SPEC.renewTime).at(-1)?.toString('hex')};
+}
+
+function ownersOf(metadata: Message): string[] {
+  return metadata.messages(METADATA.owners).flatMap((owner) => owner.text(OWNER.uid) ?? []);
 }
 
 function unwrap(body: Buffer): {kind?: string; object: Message} {

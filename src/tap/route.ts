@@ -10,6 +10,8 @@ export interface Route extends Address {
 
 export type WriteRoute = Route & {verb: Verb};
 
+export const LEASES = 'leases.coordination.k8s.io';
+
 const WRITES: Record<string, Verb> = {POST: 'create', PUT: 'update', PATCH: 'patch', DELETE: 'delete'};
 const NAMESPACE_SUBRESOURCES = new Set(['status', 'finalize']);
 

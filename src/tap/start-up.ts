@@ -1,5 +1,5 @@
 import type {EventEmitter} from 'node:events';
-import type {Route} from './route.js';
+import {LEASES, type Route} from './route.js';
 
 /** How far a controller has got, going by what it has asked for. */
 export type Phase = 'silent' | 'discovering' | 'electing' | 'working';
@@ -21,12 +21,15 @@ const MAX_WORKING_MS = 10_000;
 export class StartUp {
   readonly #now: () => number;
   readonly #seen = new Set<string>();
+  readonly #expected: string[];
   #phase: Phase = 'silent';
   #phaseSince = 0;
   #lastNews = 0;
   #unanswered = 0;
 
-  constructor(now: () => number = () => performance.now()) {
+  /** After a restart there is no need to wait and see: it is up once it watches all that its predecessor did. */
+  constructor(now: () => number = () => performance.now(), predecessor?: StartUp) {
+    this.#expected = predecessor ? [...predecessor.#seen].filter((key) => key.startsWith('watch ')) : [];
     this.#now = now;
   }
 
@@ -53,12 +56,13 @@ export class StartUp {
     const now = this.#now();
     if (this.#phase === 'working' && now - this.#phaseSince >= MAX_WORKING_MS) return true;
     if (this.#phase === 'working' && this.#unanswered > 0) return false;
+    if (this.#expected.length > 0 && this.#expected.every((key) => this.#seen.has(key))) return true;
     return now - this.#lastNews >= QUIET_MS[this.#phase];
   }
 
   #phaseAfter(route: Route | undefined): Phase {
     if (route === undefined) return this.#phase === 'silent' ? 'discovering' : this.#phase;
-    const forLease = route.resource === 'leases.coordination.k8s.io' && route.verb !== 'watch';
+    const forLease = route.resource === LEASES && route.verb !== 'watch';
     return forLease && this.#phase !== 'working' ? 'electing' : 'working';
   }
 }

@@ -11,10 +11,14 @@ import {writeKubeconfig} from '../kube/write-kubeconfig.js';
 import {makeScratchDir} from '../process/scratch.js';
 import type {OnWrite} from '../sources/finished-write.js';
 import {Activity, type RequestListener} from './activity.js';
+import type {Faults} from './faults.js';
 import {forwardStream} from './forward-stream.js';
 import {forwardUpgrade, refuseUpgrade} from './forward-upgrade.js';
 import {forwardWrite} from './forward-write.js';
-import {isWrite, routeOf} from './route.js';
+import {Interceptor} from './interceptor.js';
+import {Leases} from './leases.js';
+import {isWrite, LEASES, routeOf} from './route.js';
+import {StreamFaults} from './stream-faults.js';
 import {sendStatus} from './upstream.js';
 import {WriteLog} from './write-log.js';
 
@@ -24,11 +28,14 @@ export type {OnWrite};
 export interface Tap {
   /** The path of a kubeconfig that leads here. */
   readonly kubeconfig: string;
+  readonly faults: Faults;
   /** The resources, such as `deployments.apps`, that have an open watch now. */
   watched(): Set<string>;
   lastRequestAt(): number | undefined;
   /** Tells of each request as it arrives, until the result is called. */
   listen(listener: RequestListener): () => void;
+  /** Frees the Leases taken through the tap since the last call, unless they have a new holder. For when the taker has ended. */
+  releaseLeases(): Promise<void>;
   /** Drops every client, waits for the outcome of writes already forwarded, and removes the kubeconfig. */
   close(): Promise<void>;
 }
@@ -38,7 +45,11 @@ export async function startTap(cluster: Cluster, {onWrite}: {onWrite: OnWrite}):
   const token = randomBytes(32).toString('hex');
   const activity = new Activity();
   const log = new WriteLog(onWrite);
-  const writes = new Set<Promise<void>>();
+  const streams = new StreamFaults();
+  const interceptor = new Interceptor();
+  const leases = new Leases(cluster);
+  /** Those in flight, with their resources. */
+  const writes = new Map<Promise<void>, string>();
   const sockets = new Set<Duplex>();
 
   function onRequest(request: IncomingMessage, response: ServerResponse): void {
@@ -46,9 +57,11 @@ export async function startTap(cluster: Cluster, {onWrite}: {onWrite: OnWrite}):
     if (!request.url?.startsWith('/')) return sendStatus(response, 400, 'BadRequest', 'the target must be a path');
     const route = routeOf(request.method ?? 'GET', request.url);
     activity.note(route, response);
-    if (!isWrite(route)) return void forwardStream(cluster, request, response);
-    const write = forwardWrite({cluster, log}, route, request, response).finally(() => writes.delete(write));
-    writes.add(write);
+    if (!isWrite(route)) return void forwardStream({cluster, streams}, route, request, response);
+    const write = forwardWrite({cluster, log, interceptor, leases}, route, request, response).finally(() =>
+      writes.delete(write),
+    );
+    writes.set(write, route.resource);
   }
 
   function onUpgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
@@ -69,7 +82,8 @@ export async function startTap(cluster: Cluster, {onWrite}: {onWrite: OnWrite}):
   async function close(): Promise<void> {
     server.close();
     for (const socket of sockets) socket.destroy();
-    await Promise.allSettled(writes);
+    interceptor.close();
+    await Promise.allSettled(writes.keys());
     await scratch.remove();
   }
 
@@ -89,6 +103,17 @@ export async function startTap(cluster: Cluster, {onWrite}: {onWrite: OnWrite}):
   }
   return {
     kubeconfig,
+    faults: {
+      delay: (resource, delayMs) => streams.add({resource, delayMs, held: false}),
+      hold: (resource) => streams.add({resource, delayMs: 0, held: true}),
+      onStreamEffect: (listener) => streams.listen(listener),
+      intercept: (hook) => interceptor.add(hook),
+    },
+    async releaseLeases() {
+      // Only these are waited for: another write may be waiting on the hook that asked for this.
+      await Promise.allSettled([...writes].flatMap(([write, resource]) => (resource === LEASES ? [write] : [])));
+      await leases.release();
+    },
     watched: () => activity.watched(),
     lastRequestAt: () => activity.lastRequestAt,
     listen: (listener) => activity.listen(listener),

@@ -1,6 +1,10 @@
 import type {ClientRequest, IncomingMessage, OutgoingHttpHeaders, ServerResponse} from 'node:http';
+import {finished} from 'node:stream/promises';
 import type {Cluster} from '../kube/cluster.js';
 import {messageOf} from '../user-error.js';
+import type {Payload} from './body.js';
+
+const OWN_REQUEST_MS = 30_000;
 
 /** These describe one connection, and not the message that it carries. */
 const HOP_BY_HOP = new Set([
@@ -27,6 +31,26 @@ export function openUpstream(
   return cluster.open(request.method ?? 'GET', request.url ?? '/', headers);
 }
 
+/** A request of the tool's own, under its own User-Agent, in whatever encoding the controller uses. */
+export async function askAsTool(
+  cluster: Cluster,
+  method: string,
+  target: string,
+  headers: OutgoingHttpHeaders,
+  body?: Buffer,
+): Promise<Payload & {code: number}> {
+  const upstream = await cluster.open(method, target, {...headers, 'content-length': body?.length});
+  upstream.setTimeout(OWN_REQUEST_MS, () => upstream.destroy());
+  const reply = await replyTo(upstream.end(body));
+  return {code: reply.statusCode ?? 502, headers: reply.headers, body: await readAll(reply)};
+}
+
+export async function readAll(message: IncomingMessage): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  await finished(message.on('data', (chunk: Buffer) => chunks.push(chunk)));
+  return Buffer.concat(chunks);
+}
+
 /** A repeated header stays repeated: joined by commas, two Impersonate-Group headers would name one group. */
 function endToEnd({headersDistinct}: IncomingMessage): OutgoingHttpHeaders {
   const kept = Object.entries(headersDistinct).filter(([name]) => !HOP_BY_HOP.has(name));
@@ -34,8 +58,11 @@ function endToEnd({headersDistinct}: IncomingMessage): OutgoingHttpHeaders {
 }
 
 /** Names and values in turn, so that a repeated header such as Warning stays repeated. */
-export function replyHeaders({rawHeaders}: IncomingMessage): string[] {
-  return rawHeaders.filter((_, index) => !HOP_BY_HOP.has(rawHeaders[index - (index % 2)]?.toLowerCase() ?? ''));
+export function replyHeaders({rawHeaders}: IncomingMessage, without: string[] = []): string[] {
+  return rawHeaders.filter((_, index) => {
+    const name = rawHeaders[index - (index % 2)]?.toLowerCase() ?? '';
+    return !HOP_BY_HOP.has(name) && !without.includes(name);
+  });
 }
 
 /** Its error listener stays on, because a socket can still fail after the reply has begun. */

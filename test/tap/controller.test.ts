@@ -10,7 +10,11 @@ import {until} from '../support/control-plane.js';
 /** Only the process is under test here, so printing `request` stands in for one. tap.test.ts runs a real controller. */
 function start(command: string[]) {
   const activity = new Activity();
-  const tap = {kubeconfig: '/the/kubeconfig', listen: (listener) => activity.listen(listener)} as Tap;
+  const tap = {
+    kubeconfig: '/the/kubeconfig',
+    listen: (listener) => activity.listen(listener),
+    releaseLeases: async () => {},
+  } as Tap;
   const seen = {events: [] as any[], lines: [] as string[], progress: [] as string[]};
   const cancel = new AbortController();
   const started = startController(command, tap, {

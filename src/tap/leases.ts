@@ -1,0 +1,81 @@
+import {hasCode} from '../kube/api-error.js';
+import type {Cluster} from '../kube/cluster.js';
+import {mapOf, textOf} from '../sources/body-facts.js';
+import {factsOfPayload, type Payload} from './body.js';
+import {objectPathOf, type SentWrite} from './pending-write.js';
+import {isProtobuf, tenureOfProtobuf} from './protobuf.js';
+import {LEASES} from './route.js';
+import {askAsTool} from './upstream.js';
+import type {Reply} from './write-log.js';
+
+/** What acquiring or renewing a Lease changes. `renewed` compares only within one encoding. */
+export interface Tenure {
+  holder?: string;
+  renewed?: string;
+}
+
+const RELEASE_ATTEMPTS = 3;
+
+/** The Leases that the controller has acquired or renewed, so that its successor needn't wait for them to run out. */
+export class Leases {
+  readonly #cluster: Cluster;
+  /** The holder that was written, by the Lease's path. */
+  readonly #holders = new Map<string, string>();
+
+  constructor(cluster: Cluster) {
+    this.#cluster = cluster;
+  }
+
+  /** Call before a write to a Lease is forwarded, and call the result with its reply. */
+  async begin(sent: SentWrite): Promise<((reply: Reply) => void) | undefined> {
+    const {route, headers, body} = sent;
+    if (route.resource !== LEASES || route.verb.startsWith('delete')) return undefined;
+    if (route.verb === 'patch' && !body.includes('holderIdentity') && !body.includes('renewTime')) return undefined;
+    const name = route.name ?? factsOfPayload(sent).name;
+    if (name === undefined) return undefined;
+    const path = objectPathOf(sent, name);
+
+    // An update that only labels another's Lease names a holder too, so the first one is compared with what it replaces.
+    const known = route.verb === 'create' || this.#holders.has(path);
+    const before = known
+      ? {}
+      : await askAsTool(this.#cluster, 'GET', path, {accept: headers.accept}).then(tenureOf, () => undefined);
+    return (reply) => {
+      if (reply.code >= 300 || before === undefined) return;
+      const {holder, renewed} = tenureOf(reply);
+      if (holder === undefined) this.#holders.delete(path);
+      else if (holder !== before.holder || renewed !== before.renewed) this.#holders.set(path, holder);
+    };
+  }
+
+  /** Never rejects: a Lease that can't be released only makes the next start slower. */
+  async release(): Promise<void> {
+    const held = [...this.#holders];
+    this.#holders.clear();
+    await Promise.allSettled(held.map(([path, holder]) => this.#release(path, holder)));
+  }
+
+  async #release(path: string, holder: string): Promise<void> {
+    for (let attempt = 0; attempt < RELEASE_ATTEMPTS; attempt++) {
+      const {metadata, spec} = await this.#cluster.request('GET', path);
+      if (mapOf(spec).holderIdentity !== holder) return;
+      try {
+        const body = {metadata: {resourceVersion: metadata.resourceVersion}, spec: {holderIdentity: null}};
+        await this.#cluster.request('PATCH', path, {body});
+        return;
+      } catch (error) {
+        if (!hasCode(error, 409)) throw error;
+      }
+    }
+  }
+}
+
+function tenureOf({body}: Payload): Tenure {
+  if (isProtobuf(body)) return tenureOfProtobuf(body);
+  try {
+    const spec = mapOf(mapOf(JSON.parse(body.toString())).spec);
+    return {holder: textOf(spec.holderIdentity), renewed: textOf(spec.renewTime)};
+  } catch {
+    return {};
+  }
+}

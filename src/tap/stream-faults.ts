@@ -1,0 +1,66 @@
+import {Recent} from '../history/recent.js';
+import {watchFormat, type WatchEvent} from './watch-event.js';
+import {WatchGate, type Effect, type GateSetting} from './watch-gate.js';
+
+export interface StreamEffect {
+  effect: Effect;
+  resource: string;
+  namespace?: string;
+  name: string;
+  /** The UIDs in the object's ownerReferences. */
+  owners: string[];
+}
+
+type StreamFault = GateSetting & {resource: string};
+
+const REMEMBERED_EVENTS = 5000;
+
+/** The delays and holds that are on, and the watches that they apply to. */
+export class StreamFaults {
+  readonly #faults = new Set<StreamFault>();
+  readonly #gates = new Map<WatchGate, string>();
+  readonly #listeners = new Set<(effect: StreamEffect) => void>();
+  /** Several watches may carry one event. A new fault starts afresh, since a new watch can repeat an old event. */
+  readonly #reported = new Map<string, Recent<boolean>>();
+
+  add(fault: StreamFault): () => void {
+    this.#faults.add(fault);
+    this.#reported.delete(fault.resource);
+    this.#apply(fault.resource);
+    return () => {
+      if (this.#faults.delete(fault)) this.#apply(fault.resource);
+    };
+  }
+
+  listen(listener: (effect: StreamEffect) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  gate(resource: string, contentType: string | undefined): WatchGate {
+    const gate = new WatchGate(watchFormat(contentType), (effect, event) => this.#report(effect, resource, event));
+    this.#gates.set(gate, resource);
+    gate.once('close', () => this.#gates.delete(gate));
+    gate.set(this.#settingOf(resource));
+    return gate;
+  }
+
+  #apply(resource: string): void {
+    for (const [gate, watched] of this.#gates) if (watched === resource) gate.set(this.#settingOf(resource));
+  }
+
+  #settingOf(resource: string): GateSetting {
+    const faults = [...this.#faults].filter((fault) => fault.resource === resource);
+    return {delayMs: Math.max(0, ...faults.map(({delayMs}) => delayMs)), held: faults.some(({held}) => held)};
+  }
+
+  #report(effect: Effect, resource: string, {type, namespace, name, uid, version, owners = []}: WatchEvent): void {
+    if (name === undefined) return;
+    const reported = this.#reported.get(resource) ?? new Recent<boolean>(REMEMBERED_EVENTS);
+    const key = `${effect} ${type} ${uid} ${version}`;
+    if (reported.get(key)) return;
+    reported.set(key, true);
+    this.#reported.set(resource, reported);
+    for (const listener of [...this.#listeners]) listener({effect, resource, namespace, name, owners});
+  }
+}
