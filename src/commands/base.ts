@@ -1,6 +1,6 @@
 import {Command} from '@oclif/core';
 import {UserError} from '../user-error.js';
-import {resolveBooleans} from './boolean-flags.js';
+import {resolveBooleans, turnedOff} from './boolean-flags.js';
 import {interruption} from './interruption.js';
 
 /** `run()` returns the exit code, or nothing for 0, and throws UserError for bad input. */
@@ -9,6 +9,13 @@ export abstract class BaseCommand extends Command {
   protected readonly signal: AbortSignal = interruption;
   /** What follows `--`. Empty if nothing does. */
   protected controllerCommand: string[] = [];
+  /** The flags given as `--flag=false`. */
+  protected turnedOff: string[] = [];
+
+  /** The names of the flags on the command line. */
+  protected typed(tokens: ReadonlyArray<{type: string; flag?: string}>): Set<string> {
+    return new Set([...tokens.flatMap(({flag}) => flag ?? []), ...this.turnedOff]);
+  }
 
   protected override async init(): Promise<void> {
     await super.init();
@@ -20,6 +27,7 @@ export abstract class BaseCommand extends Command {
         throw new UserError('nothing follows "--". Give the command that starts the controller: -- go run ./cmd');
       }
     }
+    this.turnedOff = turnedOff(this.argv, this.ctor.flags ?? {});
     this.argv = resolveBooleans(this.argv, this.ctor.flags ?? {});
   }
 }

@@ -14,3 +14,11 @@ export function resolveBooleans(argv: string[], flags: FlagShapes): string[] {
     throw new UserError(`--${name} is true or false, not "${value}". Give it with no value to turn it on.`);
   });
 }
+
+/** The flags given as `--flag=false` that `resolveBooleans` drops. They must still beat reconcile.yaml. */
+export function turnedOff(argv: string[], flags: FlagShapes): string[] {
+  return argv
+    .filter((word) => resolveBooleans([word], flags).length === 0)
+    .flatMap((word) => resolveBooleans([word.replace(/=.*/s, '=true')], flags))
+    .map((word) => word.slice('--'.length));
+}

@@ -1,6 +1,7 @@
 import {Flags} from '@oclif/core';
 import {UserError} from '../user-error.js';
 import {BaseCommand} from './base.js';
+import {configFileOf, configFlags, configured} from './configure.js';
 import {judgeFlags, outputFlags, settingsOf} from './flags.js';
 import {momentFlag} from './moment.js';
 
@@ -44,22 +45,32 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
     }),
     since: momentFlag({helpGroup, summary: 'Only from this time on: RFC 3339, or an age such as 2h.'}),
     until: momentFlag({helpGroup, summary: 'Only up to this time.'}),
+    ...configFlags,
     ...outputFlags,
     ...judgeFlags,
   };
 
   async run(): Promise<number> {
-    const {flags, argv} = await this.parse(Check);
+    const {flags: given, argv, raw} = await this.parse(Check);
     // Here, what follows "--" is more files.
     const paths = [...argv.map(String), ...this.controllerCommand];
     if (paths.length === 0) {
       throw new UserError('say what to check, as in: kubectl reconcile-check audit.log. Give "-" to read stdin.');
     }
+    const file = await configFileOf(given);
+    // A recording's own timings say how it was run, so a file that merely lies here doesn't replace them.
+    const settled = new Set([...this.typed(raw), ...(file?.named ? [] : ['timeout', 'quiet-period'])]);
+    const flags = configured(given, file, {table: judgeFlags, settled});
     const {namespace, kind: kinds, name, client, since, until} = flags;
     if (since !== undefined && until !== undefined && since > until) {
       throw new UserError('--since is later than --until. Swap them.');
     }
-    const settings = {policy: settingsOf(flags).policy, timeoutMs: flags.timeout, quietMs: flags['quiet-period']};
+    const settings = {
+      policy: settingsOf(flags).policy,
+      timeoutMs: flags.timeout,
+      quietMs: flags['quiet-period'],
+      intent: file?.config.intent,
+    };
     const [{runCheck}, {printerFor}, {startProgress}, {exitCodeOf}] = await Promise.all([
       import('../check/check.js'),
       import('../report/printer.js'),

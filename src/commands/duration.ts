@@ -15,16 +15,24 @@ export function parseDuration(text: string): number | undefined {
   return Math.round(total);
 }
 
+/** kubectl reads a bare --request-timeout as seconds. */
+function read(text: string, allowZero = false): number | undefined {
+  return parseDuration(allowZero && /^\d+$/.test(text) ? `${text}s` : text);
+}
+
+export function durationProblem(text: string, allowZero = false): string | undefined {
+  const ms = read(text, allowZero);
+  if (ms === undefined) return `"${text}" is not a duration. Give a unit, as in 500ms, 30s or 1m30s.`;
+  if (ms === 0 && !allowZero) return 'give a duration above zero, such as 30s.';
+  return ms > LONGEST_MS ? `"${text}" is too long. The most is 576h.` : undefined;
+}
+
 /** Parses to milliseconds. */
 export const durationFlag = Flags.custom<number, {allowZero?: boolean}>({
   helpValue: 'DURATION',
   parse(text, _context, {allowZero}) {
-    // kubectl reads a bare --request-timeout as seconds.
-    const ms = parseDuration(allowZero && /^\d+$/.test(text) ? `${text}s` : text);
-    if (ms === undefined)
-      throw new Errors.CLIError(`"${text}" is not a duration. Give a unit, as in 500ms, 30s or 1m30s.`);
-    if (ms === 0 && !allowZero) throw new Errors.CLIError('give a duration above zero, such as 30s.');
-    if (ms > LONGEST_MS) throw new Errors.CLIError(`"${text}" is too long. The most is 576h.`);
-    return Promise.resolve(ms);
+    const problem = durationProblem(text, allowZero);
+    if (problem) throw new Errors.CLIError(problem);
+    return Promise.resolve(read(text, allowZero));
   },
 });

@@ -10,6 +10,7 @@ export function replayOf(
   flags: Record<string, {type: string; char?: string}>,
   seed: number,
   controllerCommand: string[],
+  added: string[] = [],
 ): string[] {
   const words = tokens.flatMap((token) => {
     if (token.type === 'arg') return [token.input];
@@ -20,5 +21,5 @@ export function replayOf(
     return type === 'boolean' ? [name] : [name, token.input.replace(SECRET_VALUES, '$1<redacted>')];
   });
   const controller = controllerCommand.length > 0 ? ['--', ...controllerCommand] : [];
-  return ['kubectl', 'reconcile-stress', ...words, '--seed', String(seed), ...controller];
+  return ['kubectl', 'reconcile-stress', ...words, ...added, '--seed', String(seed), ...controller];
 }

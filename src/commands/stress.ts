@@ -1,13 +1,16 @@
 import {randomInt} from 'node:crypto';
 import {Flags} from '@oclif/core';
+import {commandOf, targetsOf} from '../config/resolve.js';
 import type {StressOptions} from '../stress/options.js';
 import {SCENARIOS} from '../stress/scenarios/index.js';
 import {UserError} from '../user-error.js';
 import {BaseCommand} from './base.js';
 import {connectOptions, judgeFlags, kubeFlags, outputFlags, settingsOf, sourceFlags, sourceOptions} from './flags.js';
+import {configFileOf, configFlags, configured, note} from './configure.js';
 import {durationFlag} from './duration.js';
 import {replayOf} from './replay.js';
 import {sandboxFlags, sandboxOptions} from './sandbox-flags.js';
+import {replayWordsFor, settledForStress} from './stress-config.js';
 
 const repeatable = {multiple: true, multipleNonGreedy: true} as const;
 const DEFAULT_SHRINK_MS = 30_000;
@@ -30,6 +33,7 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
       description: 'Stress copies of a live object',
       command: 'kubectl reconcile-stress deploy/web --vary spec.replicas=1,3,5 --yes',
     },
+    {description: 'Run ./reconcile.yaml', command: 'kubectl reconcile-stress'},
   ];
 
   static override strict = false;
@@ -67,6 +71,7 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
     'dry-run': Flags.boolean({summary: 'Print the plan, and change nothing.'}),
     yes: Flags.boolean({char: 'y', summary: "Don't ask before creating objects."}),
     sandbox: Flags.boolean({helpGroup: 'SANDBOX', summary: 'Run on a throw-away real control plane.'}),
+    ...configFlags,
     ...sandboxFlags,
     ...sourceFlags,
     ...outputFlags,
@@ -75,13 +80,28 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
   };
 
   async run(): Promise<number> {
-    const {flags, argv, raw} = await this.parse(Stress);
-    const {filename: files = [], scenario: scenarios = [], seed = randomInt(100_000)} = flags;
-    if (argv.length === 0 && files.length === 0) {
+    const {flags: given, argv, raw} = await this.parse(Stress);
+    const file = await configFileOf(given);
+    const isRun = argv.length === 0 && !given.filename;
+    const own = {target: argv.map(String), files: given.filename ?? [], with: [], vary: []};
+    const targets = isRun ? (file ? targetsOf(file) : []) : [own];
+    if (targets.length === 0) {
       throw new UserError(
-        'say what to stress: manifests with -f, or a live object, as in: kubectl reconcile-stress deploy/web',
+        file
+          ? `${file.path} names nothing to stress. Add files, target or targets to it, or give -f FILE or TYPE/NAME.`
+          : 'say what to stress: manifests with -f, a reconcile.yaml, or a live object, as in: kubectl reconcile-stress deploy/web',
       );
     }
+    const typed = this.typed(raw);
+    const hasCommand = this.controllerCommand.length > 0;
+    const takesCommand = !hasCommand && !typed.has('stop') && !typed.has('start');
+    const settled = settledForStress(typed, given, hasCommand, file);
+    const flags = configured(given, file, {table: Stress.flags, settled, also: takesCommand ? ['command'] : [], isRun});
+    if (file?.config.yes && !file.named && !typed.has('yes') && !flags.sandbox) {
+      note(`Ignoring "yes" in ${file.path}: consent takes --yes, or --config ${file.path}.`);
+    }
+    const command = file && takesCommand ? commandOf(file) : this.controllerCommand;
+    const {scenario: scenarios = [], seed = randomInt(100_000)} = flags;
     const unknown = scenarios.find((name) => !SCENARIOS.some((scenario) => scenario.name === name));
     if (unknown !== undefined) {
       throw new UserError(
@@ -90,28 +110,31 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
     }
     const stray = Object.keys(sandboxFlags).find((name) => name in flags);
     if (stray && !flags.sandbox) throw new UserError(`--${stray} is for the sandbox. Add --sandbox, or leave it out.`);
-    if (files.includes('-') && flags.logs?.includes('-')) {
+    const fromStdin = targets.filter(({files}) => files.includes('-')).length;
+    if (fromStdin > 1) throw new UserError('several targets cannot all read stdin. Give them files.');
+    if (fromStdin > 0 && flags.logs?.includes('-')) {
       throw new UserError('-f and --logs cannot both read stdin. Give one of them a file.');
     }
-    const restart = restartOf(flags, this.controllerCommand);
+    const restart = restartOf(flags, command);
     if (flags.shrink === false && flags['shrink-time'] !== undefined) {
       throw new UserError('--no-shrink leaves no use for --shrink-time. Leave out one of them.');
     }
-    const settings = settingsOf(flags);
+    const settings = {...settingsOf(flags), intent: file?.config.intent};
+    const added = [...this.turnedOff.map((name) => `--${name}=false`), ...replayWordsFor(file, typed)];
     const [{runStress}, {readManifests}, {exitCodeOf}] = await Promise.all([
       import('../stress/stress.js'),
       import('../stress/subject/manifests.js'),
       import('../report/session.js'),
     ]);
     const report = await runStress({
-      targets: [
-        {
-          target: argv.map(String),
-          manifests: await readManifests(files),
-          with: flags.with ?? [],
-          vary: flags.vary ?? [],
-        },
-      ],
+      targets: await Promise.all(
+        targets.map(async (each) => ({
+          target: each.target,
+          manifests: await readManifests(each.files),
+          with: given.with ?? each.with,
+          vary: given.vary ?? each.vary,
+        })),
+      ),
       shrinkMs: flags.shrink === false ? 0 : (flags['shrink-time'] ?? DEFAULT_SHRINK_MS),
       restart,
       scenarios,
@@ -122,11 +145,11 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
       yes: flags.yes ?? false,
       sandbox: flags.sandbox ? sandboxOptions(flags) : undefined,
       connect: connectOptions(flags),
-      ...sourceOptions(flags, this.controllerCommand),
+      ...sourceOptions(flags, command),
       settings,
       output: flags.output,
-      record: flags.record,
-      replay: replayOf(raw, Stress.flags, seed, this.controllerCommand),
+      record: flags.record || undefined,
+      replay: replayOf(raw, Stress.flags, seed, this.controllerCommand, added),
       signal: this.signal,
     });
     return report ? exitCodeOf(report) : 0;

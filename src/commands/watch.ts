@@ -1,6 +1,7 @@
 import {Flags} from '@oclif/core';
 import {UserError} from '../user-error.js';
 import {BaseCommand} from './base.js';
+import {configFileOf, configFlags, configured} from './configure.js';
 import {
   connectOptions,
   durationFlag,
@@ -51,6 +52,7 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
     }),
     for: durationFlag({summary: 'End after this long.'}),
     'until-converged': Flags.boolean({summary: 'End once every target has converged, or at --timeout.'}),
+    ...configFlags,
     ...sourceFlags,
     ...outputFlags,
     ...judgeFlags,
@@ -58,9 +60,11 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
   };
 
   async run(): Promise<number> {
-    const {flags, argv} = await this.parse(Watch);
+    const {flags: given, argv, raw} = await this.parse(Watch);
     if (argv.length === 0) throw new UserError('say what to watch, as in: kubectl reconcile-watch deploy/web');
-    const settings = settingsOf(flags);
+    const file = await configFileOf(given);
+    const flags = configured(given, file, {table: {...judgeFlags, ...kubeFlags}, settled: this.typed(raw)});
+    const settings = {...settingsOf(flags), intent: file?.config.intent};
     const [{runWatch}, {exitCodeOf}] = await Promise.all([import('../watch/watch.js'), import('../report/session.js')]);
     const report = await runWatch({
       targets: argv.map(String),

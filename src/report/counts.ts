@@ -23,11 +23,18 @@ export function atLeast(report: Report): string {
 }
 
 export function drawCounts(report: Report, {width}: Style): string[] {
-  const {changes, bursts, gaps} = report.counts;
+  const {changes, bursts, gaps, provoked} = report.counts;
   const seen = [showCount(changes, 'change'), showCount(bursts, 'burst'), showCount(gaps, 'gap')];
   return [
     ...wrap(seen.join(', '), width, 'Seen: '),
     ...wrap(describeRejected(report), width, '409s: '),
+    ...(provoked && provoked.conflicts + provoked.alreadyExists > 0
+      ? wrap(
+          `and, under injected faults, ${provoked.conflicts} Conflict, ${provoked.alreadyExists} AlreadyExists`,
+          width,
+          '      ',
+        )
+      : []),
     ...report.sources.flatMap(({name, unavailable}) =>
       unavailable ? wrap(`${name} is unavailable: ${unavailable}`, width, '      ') : [],
     ),

@@ -39,14 +39,23 @@ export function drawObjects(objects: ObjectSummary[], qualified: boolean, lowerB
   return hidden === 0 ? [table] : [table, `and ${showCount(hidden, 'more object')}; -o json lists them`];
 }
 
+/** One line a scenario. Reasons go below the table, each once, with the scenarios that share it. */
 export function drawScenarios(scenarios: ScenarioResult[], style: Style): string[] {
   if (scenarios.length === 0) return [];
-  const notes = scenarios.some(({reason}) => reason);
-  const rows = scenarios.map(({name, trials, verdict, reason}) => [
-    ...[name, String(trials), verdict],
-    ...(notes ? [reason ?? ''] : []),
+  const hasFaults = scenarios.some(({faults}) => faults?.injected);
+  const rows = scenarios.map(({name, trials, verdict, faults}) => [
+    name,
+    trials === 0 ? '' : String(trials),
+    ...(hasFaults ? [faults?.injected ? `${faults.tookEffect} of ${faults.injected}` : ''] : []),
+    verdict,
   ]);
-  return [draw(['Scenario', 'Trials', 'Verdict', ...(notes ? ['Why'] : [])], rows, [1], style)];
+  const head = ['Scenario', 'Trials', ...(hasFaults ? ['Faults that took effect'] : []), 'Verdict'];
+  const byReason = new Map<string, string[]>();
+  for (const {name, reason} of scenarios) if (reason) byReason.set(reason, [...(byReason.get(reason) ?? []), name]);
+  return [
+    draw(head, rows, hasFaults ? [1, 2] : [1], style),
+    ...[...byReason].flatMap(([reason, names]) => wrap(`${names.join(', ')}: ${reason}`, style.width, '  ', '    ')),
+  ];
 }
 
 function draw(head: string[], rows: string[][], numeric: number[], style: Style): string {

@@ -1,3 +1,4 @@
+import {configToYaml} from '../config/write.js';
 import type {Finding, Mask, Report} from '../judge/report.js';
 import {showCount, showList} from '../judge/words.js';
 import {drawCounts, isLowerBound} from './counts.js';
@@ -64,10 +65,25 @@ function drawFinding(finding: Finding, qualified: boolean, style: Style): string
     ...wrap(message, style.width, INDENT),
     ...details.flatMap((detail) => wrap(detail, style.width, INDENT, `${INDENT}  `)),
     ...steps.flatMap((step, index) => wrap(step, style.width, `${INDENT}${index + 1}. `)),
+    ...drawReproduced(finding),
     ...(advice ? wrap(advice, style.width, INDENT) : []),
+    ...drawDeclaration(finding),
     // On one line, so that it can be pasted.
     ...(replay ? [`${INDENT}Replay: ${printable(replay)}`] : []),
   ];
+}
+
+function drawReproduced({reproduced}: Finding): string[] {
+  if (!reproduced?.tries) return [];
+  const {failed, tries} = reproduced;
+  return [`${INDENT}Failed again in ${failed} of ${tries} ${tries === 1 ? 'try' : 'tries'}.`];
+}
+
+/** At the margin and never wrapped: YAML that is pasted with an indent lands under the key above it. */
+function drawDeclaration({declaration}: Finding): string[] {
+  if (!declaration) return [];
+  const yaml = configToYaml({intent: declaration}).trimEnd().split('\n');
+  return [`${INDENT}If this is intended, add to reconcile.yaml:`, ...yaml.map(printable)];
 }
 
 function drawVerdict({verdict, subject, findings, durationMs, seed}: Report, style: Style): string[] {

@@ -37,6 +37,26 @@ describe('the text report', () => {
     ]);
   });
 
+  it('shows faults, repeats and a declaration that can be pasted', () => {
+    const skipped = {verdict: 'skipped' as const, trials: 0, reason: 'needs the tap'};
+    const text = drawReport(
+      report({
+        counts: {...report().counts, provoked: {conflicts: 7, alreadyExists: 1}},
+        scenarios: [
+          {name: 'lag', verdict: 'fail', trials: 6, faults: {injected: 6, tookEffect: 4}},
+          {name: 'missed', ...skipped},
+          {name: 'crash', ...skipped},
+        ],
+        findings: [{...finding, reproduced: {failed: 4, tries: 5}, declaration: {retained: ['Secret']}}],
+      }),
+    );
+    expect(text).toMatch(/lag .* 4 of 6 . fail/);
+    expect(text).toContain('\n  missed, crash: needs the tap\n');
+    expect(text).toContain('under injected faults, 7 Conflict, 1 AlreadyExists');
+    expect(text).toContain('Failed again in 4 of 5 tries');
+    expect(text).toContain('add to reconcile.yaml:\nintent:\n  retained:\n    - Secret\n');
+  });
+
   it('fits 80 columns, and escapes what the cluster said', () => {
     const long = 'it said \x1b[2J\r\n so '.repeat(20);
     const object = {kind: 'Pod', name: `\x1b${'n'.repeat(250)}`};

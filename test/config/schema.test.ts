@@ -1,0 +1,27 @@
+import {format, resolveConfig} from 'prettier';
+import {expect, it} from 'vitest';
+import Check from '../../src/commands/check.js';
+import Stress from '../../src/commands/stress.js';
+import Watch from '../../src/commands/watch.js';
+import {keyOf} from '../../src/config/resolve.js';
+import {configSchema, jsonSchema} from '../../src/config/schema.js';
+
+const keys = Object.keys(configSchema.shape);
+const without = (flags: object) => Object.keys(flags).filter((flag) => !keys.includes(keyOf(flag)));
+
+it('has a key for each flag of stress, and no key that nothing reads', () => {
+  expect(without(Stress.flags).sort()).toEqual(['config', 'no-config', 'token']);
+  const ofFlags = Object.keys(Stress.flags).map(keyOf);
+  expect(keys.filter((key) => !ofFlags.includes(key))).toEqual(['version', 'target', 'targets', 'command', 'intent']);
+});
+
+it('leaves to the command line only what watch and check look at, and for how long', () => {
+  const own = without({...Watch.flags, ...Check.flags}).filter((flag) => !(flag in Stress.flags));
+  expect(own.sort().join(' ')).toBe('all-namespaces client for kind name selector since until until-converged');
+});
+
+it('is published as it is now (npx vitest run test/config -u writes it)', async () => {
+  const filepath = `${import.meta.dirname}/../../schemas/reconcile.schema.json`;
+  const text = await format(JSON.stringify(jsonSchema()), {...(await resolveConfig(filepath)), filepath});
+  await expect(text).toMatchFileSnapshot(filepath);
+});
