@@ -1,0 +1,36 @@
+import {BUILT_IN, builtInArgs, CURRENT, ENDPOINTS, OLD} from '../../test/catalogue/built-in.js';
+import {catalogueArgs, CORRECT} from '../../test/catalogue/catalogue.js';
+
+export interface Run {
+  /** `GROUP/NAME/SEED`, with `/busy` after it for a run under load. */
+  id: string;
+  group: string;
+  busy: boolean;
+  /** The error that it must find, as `RULE KIND`. Without one, it must pass. */
+  expected?: string;
+  args(flags: string[]): Promise<string[]>;
+}
+
+const TEN_SEEDS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
+const LAG = ['--scenario', 'lag', '--no-shrink', '--timeout', '15s'];
+
+function run(group: string, name: string, seed: number, busy: boolean, args: Run['args']): Run {
+  const id = `${group}/${name}/${seed}${busy ? '/busy' : ''}`;
+  return {id, group, busy, args: (flags) => args(['--seed', String(seed), ...flags])};
+}
+
+const builtIn = (entry, seed: number, busy: boolean) =>
+  run('builtin', entry.name, seed, busy, (flags) => builtInArgs(entry, CURRENT, flags));
+const correct = (entry, seed: number, busy: boolean) =>
+  run('correct', entry.name, seed, busy, (flags) => catalogueArgs(entry, flags));
+const endpoints = (group: string, version: string, seed: number, busy: boolean) =>
+  run(group, version, seed, busy, (flags) => builtInArgs(ENDPOINTS, version, [...LAG, ...flags]));
+
+export const RUNS: Run[] = [
+  ...BUILT_IN.map((entry, index) => builtIn(entry, 11 + index, false)),
+  ...BUILT_IN.slice(0, 2).map((entry, index) => builtIn(entry, 21 + index, true)),
+  ...TEN_SEEDS.map((seed) => ({...endpoints('endpoints-old', OLD, seed, false), expected: 'path-dependent Endpoints'})),
+  ...TEN_SEEDS.map((seed) => endpoints('endpoints-new', CURRENT, seed, seed > 6)),
+  ...CORRECT.map((entry, index) => correct(entry, 31 + index, false)),
+  ...CORRECT.map((entry, index) => correct(entry, 51 + index, index < 4)),
+];

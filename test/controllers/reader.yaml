@@ -1,0 +1,6 @@
+apiVersion: example.com/v1
+kind: Reader
+metadata:
+  name: sample
+spec:
+  resource: pods
