@@ -84,7 +84,8 @@ export class WatchGate extends Transform {
   #enqueue(bytes: Buffer | null, event: WatchEvent): void {
     const reported = !this.#setting.held;
     this.#queue.push({arrivedAt: performance.now(), bytes, event, reported});
-    if (reported) this.#report('delayed', event);
+    // A listener may have lifted the fault on hearing of an earlier event in this chunk.
+    if (reported && !this.#open) this.#report('delayed', event);
   }
 
   #merge(): void {

@@ -2,6 +2,7 @@ import {once} from 'node:events';
 import {createServer, request, type IncomingMessage, type ServerResponse} from 'node:http';
 import type {AddressInfo} from 'node:net';
 import {text} from 'node:stream/consumers';
+import {createGzip} from 'node:zlib';
 import {expect, onTestFinished, test} from 'vitest';
 import type {Write} from '../../src/history/write.js';
 import type {Cluster} from '../../src/kube/cluster.js';
@@ -64,4 +65,22 @@ test('a write whose client has died is still recorded', async () => {
   upstream.writeHead(201).end('{"metadata":{"name":"web-1"}}');
   await until(() => writes.length > 0);
   expect(writes).toMatchObject([{name: 'web-1', code: 201}]);
+});
+
+test('a gzipped watch is delayed event by event, and so is its end', async () => {
+  const {tap, sent, upstream} = await send('GET', `${PODS}?watch=true`);
+  const names: string[] = [];
+  tap.faults.onStreamEffect(({name}) => names.push(name));
+  const lift = tap.faults.delay('pods', 600_000);
+  const events = ['a', 'b'].map(
+    (name) => `${JSON.stringify({type: 'ADDED', object: {metadata: {name, uid: name}}})}\n`,
+  );
+  const zip = createGzip();
+  zip.pipe(upstream.writeHead(200, {'content-type': 'application/json', 'content-encoding': 'gzip'}));
+  zip.end(events.join(''));
+  const [reply] = await once(sent, 'response');
+  await until(() => names.length === 2);
+  expect([reply.readableLength, reply.complete, reply.headers['content-encoding']]).toEqual([0, false, undefined]);
+  lift();
+  expect(await text(reply)).toBe(events.join(''));
 });
