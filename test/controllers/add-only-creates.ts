@@ -1,6 +1,7 @@
 import type {ConfigMap, Widget} from '../../src/demo/resources.js';
 import type {Change} from '../../src/demo/runtime/informer.js';
 import {controllerOf} from '../../src/demo/runtime/ownership.js';
+import {serve} from '../../src/demo/runtime/serve.js';
 import {WidgetController} from '../../src/demo/widget-controller.js';
 
 /** Edge-triggered: an add event makes a missing child, and only an update event corrects one. A restart gives adds. */

@@ -2,6 +2,7 @@ import {isDeepStrictEqual} from 'node:util';
 import {Controller} from '../../src/demo/runtime/controller.js';
 import {Informer, keyOf} from '../../src/demo/runtime/informer.js';
 import {controllerOf, referenceTo} from '../../src/demo/runtime/ownership.js';
+import {serve} from '../../src/demo/runtime/serve.js';
 import type {KubeObject} from '../../src/history/object.js';
 import {pathOf, type Cluster, type ResourceType} from '../../src/kube/cluster.js';
 

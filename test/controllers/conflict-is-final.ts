@@ -1,4 +1,5 @@
 import type {Widget} from '../../src/demo/resources.js';
+import {serve} from '../../src/demo/runtime/serve.js';
 import {hasCode} from '../../src/kube/api-error.js';
 import {Uncached} from './uncached.js';
 

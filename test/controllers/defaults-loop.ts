@@ -2,6 +2,7 @@ import {isDeepStrictEqual} from 'node:util';
 import type {Widget} from '../../src/demo/resources.js';
 import {keyOf} from '../../src/demo/runtime/informer.js';
 import {referenceTo} from '../../src/demo/runtime/ownership.js';
+import {serve} from '../../src/demo/runtime/serve.js';
 import type {KubeObject} from '../../src/history/object.js';
 import {Uncached} from './uncached.js';
 

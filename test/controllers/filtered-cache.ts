@@ -1,4 +1,5 @@
 import type {ConfigMap, Widget} from '../../src/demo/resources.js';
+import {serve} from '../../src/demo/runtime/serve.js';
 import {WidgetController} from '../../src/demo/widget-controller.js';
 
 /** Its cache holds only objects with a label that it forgets to put on its child, so it creates that child for ever. */

@@ -1,5 +1,6 @@
 import type {ConfigMap, Widget} from '../../src/demo/resources.js';
 import {controllerOf} from '../../src/demo/runtime/ownership.js';
+import {serve} from '../../src/demo/runtime/serve.js';
 import {WidgetController} from '../../src/demo/widget-controller.js';
 
 /** Creates a child with a generated name whenever its cache shows none, and never looks for a second. */

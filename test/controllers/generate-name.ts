@@ -1,5 +1,6 @@
 import {configMapType, type ConfigMap, type Widget} from '../../src/demo/resources.js';
 import {controllerOf} from '../../src/demo/runtime/ownership.js';
+import {serve} from '../../src/demo/runtime/serve.js';
 import {pathOf} from '../../src/kube/cluster.js';
 import {Uncached} from './uncached.js';
 

@@ -1,4 +1,5 @@
 import type {Widget, WidgetStatus} from '../../src/demo/resources.js';
+import {serve} from '../../src/demo/runtime/serve.js';
 import {Uncached} from './uncached.js';
 
 /** Reads the Widget again to avoid a Conflict, and reports that copy's generation, which it never acted on. */

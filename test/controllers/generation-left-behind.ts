@@ -1,5 +1,6 @@
 import {isDeepStrictEqual} from 'node:util';
 import type {Widget, WidgetStatus} from '../../src/demo/resources.js';
+import {serve} from '../../src/demo/runtime/serve.js';
 import {WidgetController} from '../../src/demo/widget-controller.js';
 
 /** Saves a write when the conditions are unchanged, and so leaves observedGeneration where it was. */

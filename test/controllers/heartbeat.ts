@@ -1,5 +1,6 @@
 import type {Secret, Widget} from '../../src/demo/resources.js';
 import {keyOf} from '../../src/demo/runtime/informer.js';
+import {serve} from '../../src/demo/runtime/serve.js';
 import {WidgetController} from '../../src/demo/widget-controller.js';
 
 const PERIOD_MS = 5000;

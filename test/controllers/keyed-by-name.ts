@@ -1,5 +1,6 @@
 import type {Widget} from '../../src/demo/resources.js';
 import {keyOf} from '../../src/demo/runtime/informer.js';
+import {serve} from '../../src/demo/runtime/serve.js';
 import {WidgetController} from '../../src/demo/widget-controller.js';
 
 /** Remembers the generation that it has handled by name, so a new Widget under an old name looks handled. */

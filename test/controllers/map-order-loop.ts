@@ -1,5 +1,6 @@
 import {randomInt} from 'node:crypto';
 import type {Secret, Widget} from '../../src/demo/resources.js';
+import {serve} from '../../src/demo/runtime/serve.js';
 import {WidgetController} from '../../src/demo/widget-controller.js';
 
 const OPTIONS = 'cache compress debug gzip http2 keepalive metrics proxy retry tls trace verify'.split(' ');

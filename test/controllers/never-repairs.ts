@@ -1,4 +1,5 @@
 import type {Widget} from '../../src/demo/resources.js';
+import {serve} from '../../src/demo/runtime/serve.js';
 import {WidgetController} from '../../src/demo/widget-controller.js';
 
 /** Skips a Widget whose generation it has observed, so nothing short of a new spec brings a deleted child back. */

@@ -2,6 +2,7 @@ import {setTimeout as sleep} from 'node:timers/promises';
 import {secretType, widgetType, type Secret, type Widget} from '../../src/demo/resources.js';
 import {keyOf} from '../../src/demo/runtime/informer.js';
 import {log} from '../../src/demo/runtime/log.js';
+import {serve} from '../../src/demo/runtime/serve.js';
 import {pathOf} from '../../src/kube/cluster.js';
 import {messageOf} from '../../src/user-error.js';
 import {Uncached} from './uncached.js';

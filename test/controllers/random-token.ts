@@ -1,5 +1,6 @@
 import {randomBytes} from 'node:crypto';
 import type {ConfigMap, Widget} from '../../src/demo/resources.js';
+import {serve} from '../../src/demo/runtime/serve.js';
 import {WidgetController} from '../../src/demo/widget-controller.js';
 
 /** Gives each child a random token, once, so that no two fresh Widgets end the same. */

@@ -1,3 +1,4 @@
+import {serve} from '../../src/demo/runtime/serve.js';
 import {Uncached} from './uncached.js';
 
 /** Doesn't watch its child, so it repairs one only when something else makes it look at the Widget. */

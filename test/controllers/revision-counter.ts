@@ -1,4 +1,5 @@
 import type {Secret, Widget} from '../../src/demo/resources.js';
+import {serve} from '../../src/demo/runtime/serve.js';
 import {WidgetController} from '../../src/demo/widget-controller.js';
 
 /** Counts the specs that it has acted on, so its status rightly depends on the path taken. */

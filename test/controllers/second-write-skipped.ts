@@ -1,4 +1,5 @@
 import {configMapType, type ConfigMap, type Widget} from '../../src/demo/resources.js';
+import {serve} from '../../src/demo/runtime/serve.js';
 import {pathOf} from '../../src/kube/cluster.js';
 import {Uncached} from './uncached.js';
 

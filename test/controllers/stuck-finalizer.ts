@@ -1,4 +1,5 @@
 import type {Widget} from '../../src/demo/resources.js';
+import {serve} from '../../src/demo/runtime/serve.js';
 import {Finalizing} from './finalizing.js';
 
 /** Checks that its child has gone, and takes the NotFound that says so for an error. */

@@ -1,5 +1,6 @@
 import type {ConfigMap, Widget, WidgetStatus} from '../../src/demo/resources.js';
 import type {Change} from '../../src/demo/runtime/informer.js';
+import {serve} from '../../src/demo/runtime/serve.js';
 import {hasCode} from '../../src/kube/api-error.js';
 import {Uncached} from './uncached.js';
 

@@ -1,6 +1,7 @@
 import {isDeepStrictEqual} from 'node:util';
 import type {ConfigMap} from '../../src/demo/resources.js';
 import type {Change} from '../../src/demo/runtime/informer.js';
+import {serve} from '../../src/demo/runtime/serve.js';
 import {WidgetController} from '../../src/demo/widget-controller.js';
 
 /** Ignores the echo of its own update. If it compared with the cache before that echo came, it never looks again. */

@@ -1,4 +1,5 @@
 import {configMapType, type ConfigMap} from '../../src/demo/resources.js';
+import {serve} from '../../src/demo/runtime/serve.js';
 import {WidgetController} from '../../src/demo/widget-controller.js';
 import {pathOf} from '../../src/kube/cluster.js';
 

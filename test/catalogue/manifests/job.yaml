@@ -5,6 +5,9 @@ metadata:
 spec:
   parallelism: 2
   template:
+    metadata:
+      # Or the simulated node would finish the Pods at once, and parallelism would have nothing to act on.
+      annotations: {kubectl-reconcile/phase: Running}
     spec:
       restartPolicy: Never
       containers:
