@@ -25,7 +25,7 @@ export function parseConfig(bytes: Buffer, file: string): Config {
   if (error?.code === 'MULTIPLE_DOCS') {
     throw new UserError(at(error.pos[0], 'a second document starts here. Keep one, and list several under targets'));
   }
-  if (error) throw new UserError(at(error.pos[0], `this is not valid YAML: ${error.message}`));
+  if (error) throw new UserError(at(error.pos[0], `this is not valid YAML: ${error.message.replace(/: ".*/s, '')}`));
   const data = dataOf(document, file);
   const problem = versionProblem(data.version);
   if (problem) throw refuse([{path: ['version'], message: problem}]);

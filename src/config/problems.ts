@@ -56,8 +56,8 @@ function wrongType(types: string[], path: Path, data: unknown): string {
   const wanted = types.map((type) => TYPES[type] ?? type).join(' or ');
   const value = valueAt(data, path);
   if (value === undefined) return `is missing. Give it ${wanted}`;
-  if (value === null) return `is empty. Give it ${wanted}, or remove it`;
   if (/time(out)?$|period$/i.test(String(path.at(-1)))) return 'must be a duration with a unit, as in 30s';
+  if (value === null) return `is empty. Give it ${wanted}, or remove it`;
   const hint = types.includes('string') && typeof value !== 'object' ? '. Put it in quotes' : '';
   return `must be ${wanted}, not ${TYPES[Array.isArray(value) ? 'array' : typeof value]}${hint}`;
 }

@@ -83,7 +83,7 @@ function drawReproduced({reproduced}: Finding): string[] {
 function drawDeclaration({declaration}: Finding): string[] {
   if (!declaration) return [];
   const yaml = configToYaml({intent: declaration}).trimEnd().split('\n');
-  return [`${INDENT}If this is intended, add to reconcile.yaml:`, ...yaml.map(printable)];
+  return [`${INDENT}If this is intended, add to reconcile.yaml:`, '', ...yaml.map(printable), ''];
 }
 
 function drawVerdict({verdict, subject, findings, durationMs, seed}: Report, style: Style): string[] {

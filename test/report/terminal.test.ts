@@ -54,7 +54,7 @@ describe('the text report', () => {
     expect(text).toContain('\n  missed, crash: needs the tap\n');
     expect(text).toContain('under injected faults, 7 Conflict, 1 AlreadyExists');
     expect(text).toContain('Failed again in 4 of 5 tries');
-    expect(text).toContain('add to reconcile.yaml:\nintent:\n  retained:\n    - Secret\n');
+    expect(text).toContain('add to reconcile.yaml:\n\nintent:\n  retained:\n    - Secret\n');
   });
 
   it('fits 80 columns, and escapes what the cluster said', () => {
