@@ -57,6 +57,7 @@ function overridden(recorded: Settings, given: Partial<Settings>): Settings {
     ...recorded,
     timeoutMs: given.timeoutMs ?? recorded.timeoutMs,
     quietMs: given.quietMs ?? recorded.quietMs,
+    intent: given.intent ?? recorded.intent,
     policy: {
       allow: now.allow ?? was.allow?.filter((rule) => !now.failOn?.includes(rule)),
       failOn: now.failOn ?? was.failOn?.filter((rule) => !now.allow?.includes(rule)),

@@ -23,27 +23,23 @@ export async function runDemo(sandbox: StressOptions['sandbox'], signal: AbortSi
   const outcomes: Array<{mode: string; verdict?: Verdict; expected: Verdict}> = [];
   for (const [index, {mode, story, expected}] of RUNS.entries()) {
     print(`${index === 0 ? '' : '\n'}[${index + 1}/${RUNS.length}] ${story}`);
-    const report = await runStress(
-      {
-        target: [],
-        with: [],
-        vary: ['spec.size=3,5'],
-        scenarios: ['burst', 'flip', 'metadata'],
-        seed: 1,
-        sameNamespace: false,
-        dryRun: false,
-        yes: true,
-        sandbox,
-        connect: {},
-        controllerCommand: [process.execPath, join(import.meta.dirname, 'demo-controller.js'), mode],
-        auditLogs: [],
-        logs: [],
-        settings: {timeoutMs: TIMEOUT_MS, quietMs: MIN_QUIET_MS},
-        output: 'text',
-        signal,
-      },
-      [widgetCrd, sampleWidget],
-    );
+    const report = await runStress({
+      targets: [{target: [], manifests: [widgetCrd, sampleWidget], with: [], vary: ['spec.size=3,5']}],
+      shrinkMs: 10_000,
+      scenarios: ['burst', 'flip', 'metadata'],
+      seed: 1,
+      sameNamespace: false,
+      dryRun: false,
+      yes: true,
+      sandbox,
+      connect: {},
+      controllerCommand: [process.execPath, join(import.meta.dirname, 'demo-controller.js'), mode],
+      auditLogs: [],
+      logs: [],
+      settings: {timeoutMs: TIMEOUT_MS, quietMs: MIN_QUIET_MS},
+      output: 'text',
+      signal,
+    });
     if (signal.aborted) return 3;
     outcomes.push({mode, verdict: report?.verdict, expected});
   }

@@ -6,6 +6,10 @@ export class History {
   #seq = 0;
   #ended = false;
 
+  get length(): number {
+    return this.#seq;
+  }
+
   listen(listener: (entry: Entry) => void): void {
     this.#listeners.push(listener);
   }

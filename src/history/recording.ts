@@ -97,6 +97,8 @@ const SHAPES: Record<Entry['type'], (entry: JsonMap) => boolean> = {
   controller: ({event}) => typeof event === 'string',
   scenario: ({name}) => typeof name === 'string',
   step: ({trial}) => typeof trial === 'string',
+  fault: ({effects}) => typeof effects === 'number',
+  shrunk: ({to}) => typeof to === 'string',
   snapshot: ({id}) => typeof id === 'number',
   'trial-end': ({trial}) => typeof trial === 'string',
   end: ({reason}) => typeof reason === 'string',

@@ -1,14 +1,16 @@
 /**
  * `reference`: a fresh object, never updated. `survey`: shows how the controller behaves. `canary`: shows that it is
- * keeping up. `scenario`: puts it to the test.
+ * keeping up. `scenario`: puts it to the test. `shrink`: looks for a shorter way to a known failure.
  */
-export type Purpose = 'reference' | 'survey' | 'canary' | 'scenario';
+export type Purpose = 'reference' | 'survey' | 'canary' | 'scenario' | 'shrink';
 
 /** The scenarios that the run means to cover. With `skipped`, one that it can't. */
 export interface ScenarioPlanned {
   type: 'scenario';
   name: string;
   skipped?: string;
+  /** The user asked for it by name, so the run can't pass without it. */
+  requested?: boolean;
 }
 
 export interface TrialStarted {
@@ -27,6 +29,35 @@ export interface StepTaken {
   trial: string;
   action: string;
   text: string;
+  /** It injects a fault, so the 409s that follow are provoked. */
+  fault?: boolean;
+}
+
+/** What came of a trial's fault. With no effect, the trial tested nothing. */
+export interface FaultEnded {
+  type: 'fault';
+  trial: string;
+  fault: string;
+  /** How many events, writes or restarts it struck. */
+  effects: number;
+}
+
+/** The failure of `trial` was cut down to the steps of `to`, which were then tried again. */
+export interface FailureShrunk {
+  type: 'shrunk';
+  trial: string;
+  to: string;
+  failed: number;
+  tries: number;
+}
+
+/** A child that the tool deleted or, with `path`, edited. */
+export interface Drift {
+  /** `Kind name`, or `Kind *` for a generated name. */
+  child: string;
+  path?: string;
+  /** The last thing tried, to have it repaired. */
+  after: 'wait' | 'poke' | 'restart';
 }
 
 /** Keeps the trial's objects as they are now, for checks to cite. */
@@ -41,7 +72,9 @@ export type Expectation =
   /** The target's status is current. */
   | {state: 'healthy'}
   /** Healthy, and like the snapshots of fresh objects. Each walk is snapshots of one object after successive updates. */
-  | {state: 'fresh'; references: number[]; walks: number[][]};
+  | {state: 'fresh'; references: number[]; walks: number[][]; drift?: Drift}
+  /** The target is gone, with all that was made for it. `spared` are the `Kind name`s that the inputs alone bring. */
+  | {state: 'gone'; spared: string[]; collectsGarbage: boolean};
 
 /** The wait for an expectation is over: it held, or time ran out. */
 export interface CheckMade {
@@ -63,4 +96,5 @@ export interface TrialEnded {
   abandoned?: string;
 }
 
-export type TrialEvent = ScenarioPlanned | TrialStarted | StepTaken | SnapshotTaken | CheckMade | TrialEnded;
+export type TrialEvent =
+  ScenarioPlanned | TrialStarted | StepTaken | FaultEnded | FailureShrunk | SnapshotTaken | CheckMade | TrialEnded;

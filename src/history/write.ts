@@ -50,8 +50,6 @@ export interface Write extends Address {
   noop?: boolean;
   /** From a log line with no time, year or zone, so that `at` is a guess. */
   untimed?: boolean;
-  /** The tool injected a fault that brought this rejection about. */
-  provoked?: boolean;
   generateName?: string;
   /** The UIDs in the body's ownerReferences. */
   owners?: string[];

@@ -1,5 +1,5 @@
 import {CHATTER} from '../history/resource.js';
-import type {Report} from './report.js';
+import type {Report, ScenarioResult} from './report.js';
 import type {Case} from './verdict.js';
 import {showCount} from './words.js';
 import {refAt, showRequest} from './writes/attempt.js';
@@ -42,4 +42,13 @@ export function failedWrites({world, writes}: Case): string[] {
       const {kind, name} = refAt(write, member);
       return `${client.name}'s ${showRequest(write)} of ${kind} ${name} was refused, and never went through: ${write.rejection?.message}`;
     });
+}
+
+const MISSING_EVENTS = new Set(['offline', 'missed', 'crash']);
+
+export function scenarioLimits(scenarios: ScenarioResult[]): string[] {
+  if (scenarios.some(({name, trials}) => MISSING_EVENTS.has(name) && trials > 0)) return [];
+  return [
+    'The controller was never made to miss an event, so one that acts only on edges could pass. The scenarios offline and missed do that.',
+  ];
 }

@@ -1,4 +1,5 @@
 import type {Policy} from '../history/settings.js';
+import type {FailureShrunk} from '../history/trial.js';
 import {aliased} from './end-state/normalise.js';
 import type {Finding} from './report.js';
 import type {Charge, Rule} from './rule.js';
@@ -13,10 +14,15 @@ interface Filed {
   steps: string[];
 }
 
+type Clearest = Filed & Pick<Finding, 'reproduced'>;
+
 /** A finding, and the trees that showed it. */
 export interface Merged {
   finding: Finding;
   trees: Tree[];
+  /** What its charges share, and the tree that it is told from. */
+  key: string;
+  clearest?: Tree;
 }
 
 export function failsRun({rule, severity}: Finding, policy: Policy = {}): boolean {
@@ -28,6 +34,8 @@ export function failsRun({rule, severity}: Finding, policy: Policy = {}): boolea
 export class Findings {
   /** The latest charge for each tree, rule and key. */
   readonly #byTree = new Map<Tree | undefined, Map<string, Filed>>();
+  /** By the trial that was shrunk. */
+  readonly #shrunk = new Map<string, {to?: Tree; failed: number; tries: number}>();
 
   file(rule: Rule, charge: Charge): void {
     const {tree, object, path} = charge;
@@ -37,15 +45,25 @@ export class Findings {
     this.#byTree.set(tree, filed.set(key, {rule, key, charge, steps: [...(tree?.steps ?? [])]}));
   }
 
-  /** The rules that have charged a tree so far. */
-  rulesAgainst(tree: Tree): Rule[] {
-    return [...(this.#byTree.get(tree)?.values() ?? [])].map(({rule}) => rule);
+  has(tree: Tree, key: string): boolean {
+    return this.#byTree.get(tree)?.has(key) ?? false;
+  }
+
+  /** For a fresh object with a value of the tool's own choosing, which turned out to be no use. */
+  dismiss(tree: Tree): void {
+    this.#byTree.delete(tree);
+  }
+
+  noteShrunk({trial, failed, tries}: FailureShrunk, to: Tree | undefined): void {
+    this.#shrunk.set(trial, {to, failed, tries});
   }
 
   merge(policy: Policy | undefined, replay: string[] | undefined): Merged[] {
     const groups = new Map<string, Filed[]>();
     const everywhere = [...(this.#byTree.get(undefined)?.values() ?? [])];
-    for (const filed of this.#byTree.values()) {
+    for (const [tree, filed] of this.#byTree) {
+      // These wait less than the timeout, so they may retell a finding but never make one.
+      if (tree?.trial?.purpose === 'shrink') continue;
       const causes = [...filed.values(), ...everywhere];
       for (const each of filed.values()) {
         if (causes.some((cause) => accountsFor(cause, each, policy))) continue;
@@ -53,8 +71,17 @@ export class Findings {
       }
     }
     return [...groups.values()]
-      .map((group) => merged(group, policy, replay))
+      .map((group) => merged(group, this.#clearestOf(group), policy, replay))
       .sort((a, b) => rank(a.finding) - rank(b.finding));
+  }
+
+  #clearestOf(group: Filed[]): Clearest {
+    for (const filed of group) {
+      const {to, ...reproduced} = this.#shrunk.get(filed.charge.tree?.id ?? '') ?? {failed: 0, tries: 0};
+      const retold = to && this.#byTree.get(to)?.get(filed.key);
+      if (retold) return {...retold, reproduced};
+    }
+    return group.reduce((best, each) => (each.steps.length < best.steps.length ? each : best));
   }
 }
 
@@ -70,8 +97,7 @@ function rank({rule, severity}: Finding): number {
   return (severity === 'error' ? 0 : RULES.length) + RULES.findIndex(({id}) => id === rule);
 }
 
-function merged(group: Filed[], policy: Policy | undefined, replay: string[] | undefined): Merged {
-  const shortest = group.reduce((best, each) => (each.steps.length < best.steps.length ? each : best));
+function merged(group: Filed[], shortest: Clearest, policy: Policy | undefined, replay: string[] | undefined): Merged {
   const {tree, key, severity = shortest.rule.severity, ...rest} = shortest.charge;
   const finding: Finding = {rule: shortest.rule.id, severity, ...rest};
   const trees = group.flatMap(({charge}) => charge.tree ?? []);
@@ -81,10 +107,11 @@ function merged(group: Filed[], policy: Policy | undefined, replay: string[] | u
     const scenarios = [scenario, ...trees.map(({trial}) => trial?.scenario)];
     finding.scenarios = [...new Set(scenarios.filter((name) => name !== undefined))];
     finding.steps = shortest.steps;
+    finding.reproduced = shortest.reproduced;
   }
   if (replay) {
     const split = replay.includes('--') ? replay.indexOf('--') : replay.length;
     finding.replay = shellWords(replay.toSpliced(split, 0, ...(scenario ? ['--scenario', scenario] : [])));
   }
-  return {finding, trees};
+  return {finding, trees, key: shortest.key, clearest: tree};
 }

@@ -113,6 +113,8 @@ export class Judge {
         return this.#ask((observer) => observer.onController?.(entry));
       case 'scenario':
         return trials.plan(entry);
+      case 'shrunk':
+        return this.findings.noteShrunk(entry, world.trees.get(entry.to));
       case 'trial': {
         const tree = new Tree(entry.trial, entry);
         world.trees.set(tree.id, tree);
@@ -153,24 +155,28 @@ export class Judge {
     }
   }
 
-  #readTrial(entry: EntryOf<'step' | 'snapshot' | 'check' | 'trial-end'>): void {
+  #readTrial(entry: EntryOf<'step' | 'fault' | 'snapshot' | 'check' | 'trial-end'>): void {
     const tree = this.world.openTree(entry.trial);
     if (!tree) return;
     switch (entry.type) {
       case 'step':
         tree.steps.push(entry.text);
         tree.action = entry.action;
+        tree.faulted ||= entry.fault === true;
         return tree.noteInput(entry.at);
+      case 'fault':
+        return this.#case.trials.fault(tree, entry);
       case 'snapshot':
         return this.assessor.keep(entry.id, tree);
       case 'check': {
         const assessment = this.assessor.assess(tree, entry.expected);
-        tree.outcome = assessment.holds ? 'converged' : 'failed';
+        tree.outcome = assessment.holds ? 'converged' : assessment.unrepaired ? undefined : 'failed';
         this.#case.trials.check(tree, entry, assessment);
         return this.#ask((observer) => observer.onCheck?.({tree, entry, assessment}));
       }
       case 'trial-end':
         this.#ask((observer) => observer.onClose?.(tree, entry.at));
+        if (entry.skipped !== undefined && tree.trial?.purpose === 'reference') this.findings.dismiss(tree);
         this.#case.trials.end(tree, entry);
         tree.closedAt = entry.at;
         return tree.members.clear();

@@ -28,6 +28,8 @@ export class Tree {
   target?: Member;
   /** Field managers that write the target's status or create its children. */
   readonly controllers = new Set<string>();
+  /** Kinds that its members, past and present, leave behind on purpose. */
+  readonly retained = new Set<string>();
   /** What the tool has done to it, in order. */
   readonly steps: string[] = [];
   /** The last of them, by name. */

@@ -9,6 +9,7 @@ interface Outcome {
   held: number;
   ended: boolean;
   skipped?: string;
+  faultEffects?: number;
   /** Why a check failed. A finding may account for that. */
   doubt?: string;
   /** Why it could not be judged at all. No finding accounts for that. */
@@ -21,24 +22,36 @@ interface Outcome {
 export class Trials {
   readonly masks = new Map<string, Mask>();
   readonly residue = new Set<string>();
+  readonly requested = new Set<string>();
   readonly #planned = new Map<string, string | undefined>();
   readonly #outcomes = new Map<Tree, Outcome>();
 
-  plan({name, skipped}: EntryOf<'scenario'>): void {
+  plan({name, skipped, requested}: EntryOf<'scenario'>): void {
     this.#planned.set(name, skipped);
+    if (requested) this.requested.add(name);
+  }
+
+  fault(tree: Tree, {effects}: EntryOf<'fault'>): void {
+    const outcome = this.#outcomes.get(tree);
+    if (outcome) outcome.faultEffects = effects;
   }
 
   start(tree: Tree): void {
     if (tree.trial?.purpose === 'scenario') this.#outcomes.set(tree, {held: 0, ended: false});
   }
 
-  check(tree: Tree, {at, rested, waitedMs}: EntryOf<'check'>, {holds, doubt, masks, residue}: Assessment): void {
+  check(
+    tree: Tree,
+    {at, rested, waitedMs}: EntryOf<'check'>,
+    {holds, doubt, masks, residue, unrepaired}: Assessment,
+  ): void {
     for (const mask of masks) this.masks.set(`${mask.object} ${mask.path}`, mask);
     if (holds) for (const trace of residue) this.residue.add(trace);
     const outcome = this.#outcomes.get(tree);
     if (!outcome) return;
     outcome.unjudged ??= doubt;
-    if (holds && rested) {
+    // What an unrepaired drift means is for its rule to say.
+    if ((holds && rested) || unrepaired) {
       outcome.held++;
       outcome.decided = {at, resources: new Set([...tree.members.values()].map(({resource}) => resource))};
     } else outcome.doubt ??= `A trial had not come to rest after ${showDuration(waitedMs)}. Raise --timeout.`;
@@ -61,18 +74,26 @@ export class Trials {
   results(failed: Set<Tree>, explained: Set<Tree>): ScenarioResult[] {
     return [...this.#planned].map(([name, skipped]): ScenarioResult => {
       const all = [...this.#outcomes].filter(([tree]) => tree.trial?.scenario === name);
-      const ran = all.filter(([tree, outcome]) => outcome.skipped === undefined || failed.has(tree));
-      const trials = ran.length;
-      if (ran.some(([tree]) => failed.has(tree))) return {name, verdict: 'fail', trials};
-      if (skipped !== undefined) return {name, verdict: 'skipped', trials, reason: skipped};
-      if (all.length === 0) return {name, verdict: 'inconclusive', trials, reason: 'It did not run.'};
-      if (trials === 0) return {name, verdict: 'skipped', trials, reason: all[0]?.[1].skipped};
+      const effects = all.flatMap(([, {faultEffects}]) => faultEffects ?? []);
+      const faults =
+        effects.length > 0 ? {injected: effects.length, tookEffect: effects.filter(Boolean).length} : undefined;
+      const ran = all.filter(
+        ([tree, {skipped, doubt}]) => skipped === undefined || doubt !== undefined || failed.has(tree),
+      );
+      const result = {name, trials: ran.length, faults};
+      if (ran.some(([tree]) => failed.has(tree))) return {...result, verdict: 'fail'};
+      if (ran.length === 0) {
+        const reason = skipped ?? all[0]?.[1].skipped;
+        return reason === undefined
+          ? {...result, verdict: 'inconclusive', reason: 'It did not run.'}
+          : {...result, verdict: 'skipped', reason};
+      }
       const [reason] = ran.flatMap(([tree, {ended, held, doubt, unjudged}]) => {
         if (unjudged !== undefined) return unjudged;
         if (ended && explained.has(tree)) return [];
         return doubt ?? (ended && held > 0 ? [] : 'It did not finish.');
       });
-      return reason === undefined ? {name, verdict: 'pass', trials} : {name, verdict: 'inconclusive', trials, reason};
+      return reason === undefined ? {...result, verdict: 'pass'} : {...result, verdict: 'inconclusive', reason};
     });
   }
 }

@@ -1,6 +1,6 @@
 import type {EntryOf, Limit} from '../history/entry.js';
 import {nameOf, refOf} from '../history/object.js';
-import {countsOf, episodeLimits, failedWrites} from './coverage.js';
+import {countsOf, episodeLimits, failedWrites, scenarioLimits} from './coverage.js';
 import {failsRun, type Findings} from './findings.js';
 import type {Finding, ObjectSummary, Report, ScenarioResult} from './report.js';
 import {notConverged} from './rules/not-converged.js';
@@ -69,7 +69,12 @@ export function reportOf(gathered: Case): Report {
     reasons: [...new Set(reasons)],
     durationMs: gathered.now - world.startedAt,
     seed: run?.seed,
-    counts: {...timeline.total, gaps: gathered.gaps, ...tally},
+    counts: {
+      ...timeline.total,
+      gaps: gathered.gaps,
+      ...tally,
+      provoked: stress && exact ? writes.tallies.provoked : undefined,
+    },
     sources: sources.map(({name, coverage, detail, unavailable}) => ({name, coverage, detail, unavailable})),
     scenarios,
     findings,
@@ -85,6 +90,7 @@ export function reportOf(gathered: Case): Report {
       ...new Set([
         ...limits.filter(({inconclusive}) => !inconclusive).map(({message}) => message),
         ...episodeLimits(gathered, forgotten),
+        ...(stress ? scenarioLimits(scenarios) : []),
         ...(failed || reasons.length === 0 ? [] : failedWrites(gathered)),
       ]),
     ],
@@ -100,13 +106,15 @@ function overBudget({world, run}: Case, conflicts: number | null): Finding[] {
   ];
 }
 
-function stressDoubts({end}: Case, scenarios: ScenarioResult[], known: string[]): string[] {
+function stressDoubts({end, trials}: Case, scenarios: ScenarioResult[], known: string[]): string[] {
   if (end?.reason === 'interrupted') return ['The run was interrupted.'];
   if (known.length > 0) return [];
   const doubts = scenarios.flatMap(({name, verdict, reason}) =>
-    verdict === 'inconclusive' ? `${name}: ${reason}` : [],
+    verdict === 'inconclusive' || (verdict === 'skipped' && trials.requested.has(name)) ? `${name}: ${reason}` : [],
   );
-  return scenarios.every(({verdict}) => verdict === 'skipped') ? ['No scenario could run.'] : doubts;
+  return doubts.length === 0 && scenarios.every(({verdict}) => verdict === 'skipped')
+    ? ['No scenario could run.']
+    : doubts;
 }
 
 /** For audit and controller logs with no recording. */

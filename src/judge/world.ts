@@ -8,6 +8,7 @@ import type {Change} from './change.js';
 import {cosmeticOf} from './cosmetic.js';
 import {isDeclared} from './fields.js';
 import {takePulse} from './heartbeat.js';
+import {knownKind} from './kinds.js';
 import {isPending, statusOf, type Status} from './status.js';
 import {Tree, type Member} from './tree.js';
 import {creatorOf, isKubectl, likelyWriter, statusWritersOf} from './writer.js';
@@ -66,6 +67,7 @@ export class World {
       if (this.#places.get(key)?.member === member) this.#places.delete(key);
     } else if (!known) {
       tree.members.set(uid, member);
+      for (const kind of knownKind(object).retains ?? []) tree.retained.add(kind);
       this.#places.set(key, {tree, member});
     }
     if (role === 'target' && (event !== 'deleted' || !tree.liveTarget)) {
@@ -139,7 +141,8 @@ export class World {
 
   #learnControllers(tree: Tree, {object, role}: Member, isNew: boolean): void {
     const writers = role === 'target' ? statusWritersOf(object) : role === 'child' && isNew ? [creatorOf(object)] : [];
-    for (const writer of writers) if (writer !== undefined && !isKubectl(writer)) tree.controllers.add(writer);
+    for (const writer of writers)
+      if (writer !== undefined && !isKubectl(writer) && !isTool(writer)) tree.controllers.add(writer);
   }
 }
 

@@ -6,86 +6,99 @@ import {showDuration, showList} from '../judge/words.js';
 import type {Lab} from './lab/lab.js';
 import type {References} from './lab/references.js';
 import type {Trial} from './lab/trial.js';
-import {rehearseUpdates} from './rehearse.js';
+import type {Rehearsal} from './rehearse.js';
 import type {Spec} from './values/spec.js';
 
 /** How long the controller's queue may grow under the trials that act at once. */
 const BACKLOG_MS = 1500;
 const [FEWEST_ACTING, MOST_ACTING] = [2, 8];
 
-export interface Calibration {
-  /** The specs that a fresh object is healthy with. Those with a visible effect come first. */
-  variants: Spec[];
-}
-
-/** Makes the references, and learns the controller's pace from them. Undefined if there is nothing to judge against. */
+/**
+ * Makes the references, and learns the controller's pace from them. Gives the specs that can be moved to, those with a
+ * visible effect first, or undefined if there is nothing to judge against.
+ */
 export async function calibrate(
   lab: Lab,
   references: References,
+  rehearsal: Rehearsal,
   base: Spec,
   candidates: Spec[],
-): Promise<Calibration | undefined> {
-  const {history} = lab.parts;
+): Promise<Spec[] | undefined> {
+  const {history, judge} = lab.parts;
+  const {dropped} = rehearsal;
   const doubt = (message: string): undefined => void history.append({type: 'limit', message, inconclusive: true});
-  const movable = candidates.filter((spec) => !isCreationOnly(lab, spec));
+  const left = (): Spec[] => candidates.filter((spec) => !dropped.has(spec));
+  for (const spec of candidates) if (isCreationOnly(lab, spec)) dropped.set(spec, 'it applies only at creation');
 
   const first = await references.plant(base);
-  await rehearseUpdates(first.copy, movable);
+  for (const spec of left()) await rehearsal.update(first.copy, spec);
   const admitted = references.admit(first, base);
   admitted.catch(() => {});
-  const works = await lab.until(() => first.tree.closed || first.assess({state: 'healthy'}).holds, lab.timeoutMs);
-  lab.pace.reactionMs = (first.tree.outputAt ?? first.createdAt) - first.createdAt;
-  // Whether copies can live side by side shows only in all that one of them makes.
-  if (!works || lab.parts.layout !== 'scratch' || mayCollide(first)) {
-    const colliding = (await lab.until(() => first.isQuiet || first.tree.closed, lab.timeoutMs)) && mayCollide(first);
-    lab.serial ||= colliding;
+  if (await mustGoAlone(lab, first)) {
     const failure = await admitted;
     if (failure) return doubt(whyNot(lab, base, failure));
     if (lab.serial) await lab.close(first);
   }
 
-  const specs = [base, ...movable];
+  const specs = [base, ...left()];
   const failures = lab.serial ? await addInTurn(references, specs) : await addTogether(lab, references, specs);
   const failure = (await admitted) ?? failures.get(base);
   if (failure) return doubt(whyNot(lab, base, failure));
-  for (const [spec, assessment] of failures) doubt(whyNot(lab, spec, assessment));
+  for (const [spec, assessment] of failures) {
+    if (!spec.isGuess) doubt(whyNot(lab, spec, assessment));
+    dropped.set(spec, 'a fresh object never became healthy with it');
+  }
+  for (const spec of left()) {
+    const copy = references.copyOf(spec);
+    if (copy) await rehearsal.update(copy, spec);
+  }
 
-  const healthy = movable.filter((spec) => !failures.has(spec));
+  const usable = left();
   const hasEffect = (spec: Spec): boolean =>
-    lab.parts.judge.assessor.effects(references.snapshotsOf(base), references.snapshotsOf(spec)).length > 0;
+    judge.assessor.effects(references.snapshotsOf(base), references.snapshotsOf(spec)).length > 0;
   // A controller may do the part that shows the spec well after the rest.
-  const waitMs = lab.serial || healthy.length === 0 ? 0 : lab.timeoutMs;
-  const effective = (await lab.until(() => healthy.some(hasEffect), waitMs, 500)) ? healthy.filter(hasEffect) : [];
+  await lab.until(() => usable.some(hasEffect), lab.serial || usable.length === 0 ? 0 : lab.timeoutMs, 500);
+  const effective = usable.filter(hasEffect);
+  for (const [spec, why] of dropped)
+    if (!spec.isGuess) history.append({type: 'limit', message: `${spec.toString()} was left out: ${why}.`});
   if (effective.length === 0) {
-    if (failures.size > 0) return undefined;
+    if ([...failures.keys()].some(({isGuess}) => !isGuess)) return undefined;
     const tried =
-      healthy.length > 0
-        ? `Varying ${showList(fieldsOf(healthy))} changed nothing that can be seen`
+      usable.length > 0
+        ? `Varying ${showList(fieldsOf(usable))} changed nothing that can be seen`
         : 'No field can be updated';
     return doubt(
       `${tried}, so a stale end state would look like a right one. Pass --vary with a field that the controller acts on.`,
     );
   }
-  const idle = fieldsOf(healthy).filter((field) => !fieldsOf(effective).includes(field));
+  const idle = fieldsOf(usable).filter((field) => !fieldsOf(effective).includes(field));
   if (idle.length > 0) history.append({type: 'limit', message: `Varying ${showList(idle, 10)} had no visible effect.`});
-  if (lab.serial) for (const spec of effective) await references.walk(spec);
-  return {variants: [...effective, ...healthy.filter((spec) => !effective.includes(spec))]};
+  if (lab.serial) for (const spec of effective.filter(({isGuess}) => !isGuess)) await references.walk(spec);
+  return [...effective, ...usable.filter((spec) => !effective.includes(spec))];
+}
+
+/** Whether the first reference must be seen through before others are made: it doesn't work, or they might collide with it. */
+async function mustGoAlone(lab: Lab, first: Trial): Promise<boolean> {
+  const {tree} = first;
+  const works = await lab.until(() => tree.closed || first.assess({state: 'healthy'}).holds, lab.timeoutMs);
+  lab.pace.reactionMs = (tree.outputAt ?? first.createdAt) - first.createdAt;
+  if (works && !tree.closed && lab.parts.layout === 'scratch' && !mayCollide(first)) return false;
+  await lab.until(() => first.isQuiet || tree.closed, lab.timeoutMs);
+  lab.serial ||= mayCollide(first);
+  return true;
 }
 
 function fieldsOf(specs: Spec[]): string[] {
   return [...new Set(specs.flatMap((spec) => (spec.field ? spec.nameOf(spec.field) : [])))];
 }
 
-function isCreationOnly({parts: {settings, history}}: Lab, spec: Spec): boolean {
-  if (!spec.field) return false;
-  const {of, path} = spec.field;
-  const declared = isDeclared(refOf(of.object), path, settings.intent?.creationOnly);
-  if (!declared && !isAmong(path, knownKind(of.object).creationOnly)) return false;
-  history.append({
-    type: 'limit',
-    message: `${spec.nameOf(spec.field)} applies only at creation, so it was not updated.`,
-  });
-  return true;
+function isCreationOnly({parts: {settings}}: Lab, {field}: Spec): boolean {
+  if (!field) return false;
+  const {of, path} = field;
+  return (
+    isDeclared(refOf(of.object), path, settings.intent?.creationOnly) ||
+    isAmong(path, knownKind(of.object).creationOnly)
+  );
 }
 
 /** Whether it made something whose name the next copy would want too. */

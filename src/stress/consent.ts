@@ -4,12 +4,12 @@ import {UserError} from '../user-error.js';
 import {drawPlan, type PlanSummary} from './plan.js';
 
 /** Names the context and the plan, and returns only if the user agrees to it. */
-export async function askConsent(plan: PlanSummary, yes: boolean, signal: AbortSignal): Promise<void> {
-  process.stderr.write(`${printableLines(drawPlan(plan))}\n`);
+export async function askConsent(plans: PlanSummary[], yes: boolean, signal: AbortSignal): Promise<void> {
+  process.stderr.write(`${printableLines(plans.map(drawPlan).join('\n\n'))}\n`);
   if (yes) return;
   if (!process.stdin.isTTY) {
     throw new UserError(
-      `This would create objects in ${plan.context}, and there is no terminal to ask on. Pass --yes, or --sandbox.`,
+      `This would create objects in ${plans[0]?.context}, and there is no terminal to ask on. Pass --yes, or --sandbox.`,
     );
   }
   const terminal = createInterface({input: process.stdin, output: process.stderr, terminal: false});

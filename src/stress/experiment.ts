@@ -3,49 +3,64 @@ import {calibrate} from './calibrate.js';
 import {Canary} from './lab/canary.js';
 import type {Lab} from './lab/lab.js';
 import {References} from './lab/references.js';
-import {perform} from './perform.js';
+import {Restarts} from './lab/restarts.js';
+import {performAll, type Script} from './perform.js';
 import type {Plan} from './plan.js';
 import {Random} from './random.js';
-import {rehearseCreates} from './rehearse.js';
-import type {Step} from './step.js';
+import {Rehearsal} from './rehearse.js';
+import {shrink} from './shrink.js';
+import {survey as takeSurvey} from './survey/survey.js';
 
 /** How long an empty namespace is given to receive whatever the cluster puts in one. */
 const AMBIENT_MS = 300;
+const LONGEST_LAG_MS = 5000;
 
-/** Makes the references, then runs the trials of every scenario. */
+/** For one target: makes the references, runs the trials of every scenario, and shrinks what fails. */
 export async function experiment(lab: Lab, plan: Plan, progress: Progress): Promise<void> {
-  const {history, observer} = lab.parts;
-  const {base, seed} = plan;
+  const {history, observer, rig} = lab.parts;
+  const {base, seed, parallel = Infinity} = plan;
+  const scenarios = plan.scenarios.filter(({skipped}) => skipped === undefined).map(({scenario}) => scenario);
+  for (const {scenario, skipped} of plan.scenarios)
+    history.append({type: 'scenario', name: scenario.name, skipped, requested: plan.requested});
+  if (scenarios.length === 0) return;
+
   const empty = lab.newCopy();
-  observer.empty = empty;
+  observer.empty.add(empty);
   await empty.makeNamespace();
-  await rehearseCreates(empty, [base, ...plan.variants]);
-  await lab.sleep(AMBIENT_MS);
+  const removals = scenarios.some(({name}) => name === 'remove') ? base.removals() : [];
+  const rehearsal = new Rehearsal(base);
+  await Promise.all([rehearsal.creates(empty, [...plan.variants, ...removals]), lab.sleep(AMBIENT_MS)]);
 
   progress.update('Making fresh objects to compare with');
-  for (const {name} of plan.scenarios) history.append({type: 'scenario', name});
   const canary = new Canary(lab, base);
   const references = new References(lab, canary, base);
-  const calibration = await calibrate(lab, references, base, plan.variants);
-  if (!calibration) return references.freeze();
+  const usable = await calibrate(lab, references, rehearsal, base, [...plan.variants, ...removals]);
+  if (!usable) return references.freeze();
+  const variants = usable.filter((spec) => !removals.includes(spec));
+  const parts = {lab, canary, references, restarts: new Restarts(lab, canary, references)};
+  const bench = {...parts, survey: await takeSurvey(parts, base, variants)};
 
-  const queue = plan.scenarios.flatMap(({name, plan: trialsOf}): Array<{name: string; steps: Step[]}> => {
-    const trials = trialsOf({base, ...calibration, reactionMs: lab.pace.reactionMs, random: new Random(seed, name)});
-    if (typeof trials !== 'string') return trials.map((steps) => ({name, steps}));
+  const {reactionMs} = lab.pace;
+  // Longer than a reconcile, so that the next one begins before the cache has caught up.
+  const lagMs = Math.min(
+    LONGEST_LAG_MS,
+    100 * (new Random(seed, 'lag time').between(8, 12) + Math.round(reactionMs / 500) * 5),
+  );
+  const materials = {base, variants, reactionMs, lagMs, survey: bench.survey, collectsGarbage: rig.collectsGarbage};
+  const scripts = scenarios.flatMap(({name, plan: trialsOf}): Script[] => {
+    const trials = trialsOf({
+      ...materials,
+      removals: usable.filter((spec) => removals.includes(spec)),
+      random: new Random(seed, name),
+    });
+    if (typeof trials !== 'string') return trials.map((steps) => ({scenario: name, steps}));
     history.append({type: 'scenario', name, skipped: trials});
     return [];
   });
-  const total = queue.length;
   let done = 0;
-  const show = (): void => progress.update(`Trials: ${done} done, ${total - done} left`);
-  const work = async (): Promise<void> => {
-    for (let next = queue.shift(); next; next = queue.shift()) {
-      await perform({lab, canary, references}, next.name, next.steps);
-      done++;
-      show();
-    }
-  };
+  const show = (): void => progress.update(`Trials: ${done} done, ${scripts.length - done++} left`);
   show();
-  await Promise.all(Array.from({length: lab.serial ? 1 : Math.min(plan.parallel ?? total, total)}, work));
+  const performed = await performAll(bench, scripts, parallel, show);
+  await shrink(bench, performed, parallel, plan.shrinkMs, progress);
   await references.freeze();
 }

@@ -1,19 +1,30 @@
+import type {KubeObject} from '../history/object.js';
 import type {Settings} from '../history/settings.js';
 import type {ConnectOptions} from '../kube/connect.js';
 import type {Output} from '../report/printer.js';
 import type {SandboxOptions} from '../sandbox/sandbox.js';
 import type {SourceOptions} from '../sources/live-sources.js';
 
-export interface StressOptions extends SourceOptions {
+export interface TargetOptions {
   /** The positional arguments: `deploy/web`, or nothing. */
   target: string[];
+  manifests: KubeObject[];
   with: string[];
   vary: string[];
+}
+
+export interface StressOptions extends SourceOptions {
+  /** Stressed in turn, on one cluster and with one controller. */
+  targets: TargetOptions[];
   /** Empty for all that can run. */
   scenarios: string[];
   seed: number;
   /** The most trials to have under way at once. */
   parallel?: number;
+  /** How long may be spent on making failures small. 0 for none. */
+  shrinkMs: number;
+  /** Shell commands that stop and start a controller that runs elsewhere. */
+  restart?: {stop: string; start: string};
   sameNamespace: boolean;
   dryRun: boolean;
   yes: boolean;

@@ -1,43 +1,56 @@
 import {nameOf} from '../history/object.js';
 import {showList} from '../judge/words.js';
-import type {Discovery} from '../kube/discovery.js';
+import {wrap} from '../report/words.js';
 import type {Layout} from './lab/site.js';
 import type {StressOptions} from './options.js';
 import {SCENARIOS} from './scenarios/index.js';
-import type {Scenario} from './scenarios/scenario.js';
+import type {Need, Scenario} from './scenarios/scenario.js';
 import type {Subject} from './subject/subject.js';
 import {Spec} from './values/spec.js';
 import {parseVary} from './values/vary.js';
+import type {Venue} from './venue.js';
 
 /** What a run will do, as far as that is known before the controller has been seen at work. */
 export interface Plan {
   subject: Subject;
   base: Spec;
   variants: Spec[];
-  scenarios: Scenario[];
+  scenarios: Array<{scenario: Scenario; skipped?: string}>;
+  /** The scenarios were asked for by name. */
+  requested: boolean;
+  shrinkMs: number;
   layout: Layout;
   seed: number;
   parallel?: number;
   controller?: string;
 }
 
-export function planOf(options: StressOptions, subject: Subject, discovery: Discovery): Plan {
+const WIDTH = 70;
+const ENABLED_BY: Record<Need, string> = {
+  tap: 'needs the tap: pass -- COMMAND',
+  restart: 'needs -- COMMAND, or --stop and --start',
+  'garbage collector': 'needs the garbage collector: see --controllers',
+};
+
+export function planOf(options: StressOptions, vary: string[], subject: Subject, {discovery, sandbox}: Venue): Plan {
   const base = Spec.base(
     subject,
-    options.vary.map((text) => parseVary(text, subject, discovery)),
+    vary.map((text) => parseVary(text, subject, discovery)),
   );
-  const scenarios = SCENARIOS.filter(({name}) => options.scenarios.length === 0 || options.scenarios.includes(name));
-  const layout = options.sameNamespace || !subject.target.type.namespaced ? 'renamed' : 'scratch';
-  return {
-    subject,
-    base,
-    variants: base.variants(),
-    scenarios,
-    layout,
-    seed: options.seed,
-    parallel: options.parallel,
-    controller: options.controllerCommand[0],
+  const [controller] = options.controllerCommand;
+  const has: Record<Need, boolean> = {
+    tap: controller !== undefined,
+    restart: controller !== undefined || options.restart !== undefined,
+    'garbage collector': sandbox?.collectsGarbage ?? true,
   };
+  const requested = options.scenarios.length > 0;
+  const scenarios = SCENARIOS.filter(({name}) => !requested || options.scenarios.includes(name)).map((scenario) => {
+    const lacking = scenario.needs?.find((need) => !has[need]);
+    return {scenario, skipped: lacking && ENABLED_BY[lacking]};
+  });
+  const layout = options.sameNamespace || !subject.target.type.namespaced ? 'renamed' : 'scratch';
+  const {seed, parallel, shrinkMs} = options;
+  return {subject, base, variants: base.variants(), scenarios, requested, layout, seed, parallel, shrinkMs, controller};
 }
 
 export interface PlanSummary {
@@ -49,7 +62,7 @@ export interface PlanSummary {
   /** The program that will be started. Its arguments may hold credentials. */
   controller?: string;
   vary: Array<{field: string; values: string[]}>;
-  scenarios: Array<{name: string; does: string}>;
+  scenarios: Array<{name: string; does: string; skipped?: string}>;
   seed: number;
 }
 
@@ -71,7 +84,7 @@ export function summaryOf(
       field: base.nameOf(field),
       values: field.values.map((value) => base.with(field, value).show(field)),
     })),
-    scenarios: scenarios.map(({name, summary}) => ({name, does: summary})),
+    scenarios: scenarios.map(({scenario: {name, summary}, skipped}) => ({name, does: summary, skipped})),
     seed,
   };
 }
@@ -87,14 +100,14 @@ export function drawPlan({
   seed,
   controller,
 }: PlanSummary): string {
-  const width = Math.max(...scenarios.map(({name}) => name.length));
   const rows: Array<[string, string[]]> = [
     ['Context', [context]],
     ['Copies', [`${showList([target, ...inputs], 10)}, ${placement}`]],
     ['Once', shared.length > 0 ? [`${showList(shared, 10)}, unless already there`] : []],
     ['Start', controller === undefined ? [] : [`${controller}, with your credentials`]],
     ['Vary', vary.map(({field, values}) => `${field}: ${values.join(', ')}`)],
-    ['Run', scenarios.map(({name, does}) => `${name.padEnd(width)}  ${does}`)],
+    ['Run', wrap(scenarios.flatMap(({name, skipped}) => (skipped ? [] : name)).join(', '), WIDTH)],
+    ['Skip', scenarios.flatMap(({name, skipped}) => (skipped ? `${name}: ${skipped}` : []))],
     ['Seed', [String(seed)]],
   ];
   return rows

@@ -1,3 +1,5 @@
+import type {Fault} from './faults/fault.js';
+import type {Child, ChildEdit} from './survey/children.js';
 import type {Manifest} from './subject/subject.js';
 import type {Spec} from './values/spec.js';
 
@@ -16,7 +18,20 @@ export type Step =
   /** The same, and until they have stayed so for the quiet period. */
   | {do: 'settle'}
   /** Waits until the objects are healthy and quiet, and compares nothing. */
-  | {do: 'rest'};
+  | {do: 'rest'}
+  /** Deletes the target. */
+  | {do: 'delete'}
+  /** Waits until the target has gone, and no longer. */
+  | {do: 'vanish'}
+  /** Waits until all that was made for it has gone too. */
+  | {do: 'gone'}
+  /** Deletes or edits a child, and waits for the repair; then pokes the parent; then restarts the controller. */
+  | {do: 'drift'; child: Child; edit?: ChildEdit}
+  | {do: 'inject'; fault: Fault}
+  /** Waits until the last fault has taken effect. */
+  | {do: 'struck'}
+  /** Ends every fault. */
+  | {do: 'lift'};
 
 export const create = (spec: Spec): Step => ({do: 'create', spec});
 export const update = (spec: Spec): Step => ({do: 'update', spec});
@@ -27,3 +42,10 @@ export const react = (): Step => ({do: 'react'});
 export const reach = (): Step => ({do: 'reach'});
 export const settle = (): Step => ({do: 'settle'});
 export const rest = (): Step => ({do: 'rest'});
+export const remove = (): Step => ({do: 'delete'});
+export const vanish = (): Step => ({do: 'vanish'});
+export const gone = (): Step => ({do: 'gone'});
+export const drift = (child: Child, edit?: ChildEdit): Step => ({do: 'drift', child, edit});
+export const inject = (fault: Fault): Step => ({do: 'inject', fault});
+export const struck = (): Step => ({do: 'struck'});
+export const lift = (): Step => ({do: 'lift'});

@@ -1,17 +1,18 @@
 import {randomInt} from 'node:crypto';
 import {setMaxListeners} from 'node:events';
-import type {KubeObject} from '../history/object.js';
 import type {Write} from '../history/write.js';
 import type {Report} from '../judge/report.js';
 import {discover} from '../kube/discovery.js';
 import {printableJson, printableLines} from '../report/printable.js';
 import {openSession, type Session} from '../report/session.js';
 import {LiveSources} from '../sources/live-sources.js';
+import {messageOf} from '../user-error.js';
 import {askConsent} from './consent.js';
 import {experiment} from './experiment.js';
 import {install} from './install.js';
 import {Attribution} from './lab/attribution.js';
 import {Cleanup} from './lab/cleanup.js';
+import {commandsSwitch} from './lab/commands-switch.js';
 import {Lab} from './lab/lab.js';
 import {Observer} from './lab/observer.js';
 import {RUN_LABEL} from './lab/site.js';
@@ -24,7 +25,7 @@ import {openVenue, type Venue} from './venue.js';
 class Halted extends Error {}
 
 /** Runs one stress to its end, and prints it. A dry run prints the plan, and gives no report. */
-export async function runStress(options: StressOptions, manifests: KubeObject[]): Promise<Report | undefined> {
+export async function runStress(options: StressOptions): Promise<Report | undefined> {
   const session = await openSession({
     output: options.output,
     record: options.dryRun ? undefined : options.record,
@@ -34,23 +35,24 @@ export async function runStress(options: StressOptions, manifests: KubeObject[])
   /** Last in, first out, whatever happens. */
   const closing: Array<() => unknown> = [() => session.abandon()];
   try {
-    const venue = await openVenue(options, manifests, run, session.progress, closing);
+    const venue = await openVenue(options, run, session.progress, closing);
     const {cluster, sandbox} = venue;
-    const plan = planOf(options, venue.subject, venue.discovery);
-    const summary = summaryOf(
-      plan,
-      sandbox ? `a sandbox of Kubernetes ${sandbox.version}` : `${cluster.context} (${cluster.server})`,
-      cluster.namespace,
+    const plans = venue.subjects.map((subject, index) =>
+      planOf(options, options.targets[index]?.vary ?? [], subject, venue),
     );
+    const context = sandbox ? `a sandbox of Kubernetes ${sandbox.version}` : `${cluster.context} (${cluster.server})`;
+    const summaries = plans.map((plan) => summaryOf(plan, context, cluster.namespace));
     session.progress.stop();
     if (options.dryRun) {
-      process.stdout.write(
-        `${options.output === 'text' ? printableLines(drawPlan(summary)) : printableJson({plan: summary})}\n`,
-      );
+      const text =
+        options.output === 'text'
+          ? printableLines(summaries.map(drawPlan).join('\n\n'))
+          : printableJson({plans: summaries});
+      process.stdout.write(`${text}\n`);
       return undefined;
     }
-    if (!sandbox) await askConsent(summary, options.yes, options.signal);
-    return await conduct(options, venue, plan, session, run, closing);
+    if (!sandbox) await askConsent(summaries, options.yes, options.signal);
+    return await conduct(options, venue, plans, session, run, closing);
   } finally {
     for (const close of closing.reverse()) await close();
     session.progress.stop();
@@ -59,8 +61,8 @@ export async function runStress(options: StressOptions, manifests: KubeObject[])
 
 async function conduct(
   options: StressOptions,
-  {cluster, sandbox, subject}: Venue,
-  plan: Plan,
+  {cluster, sandbox, subjects}: Venue,
+  plans: Plan[],
   session: Session,
   run: string,
   closing: Array<() => unknown>,
@@ -75,15 +77,23 @@ async function conduct(
   closing.push(() => watches.abort());
 
   const attribution = new Attribution(run);
-  const observer = new Observer(history, attribution, subject);
+  const observer = new Observer(history, attribution, subjects);
   const cleanup = new Cleanup(cluster, sandbox !== undefined);
   const onWrite = (write: Write, at: number): void => observer.takeWrite(write, at);
-  history.append({type: 'run', command: 'stress', subject: argumentFor(subject.target), settings, seed, replay});
+  const subject = subjects.map(({target}) => argumentFor(target)).join(' ');
+  history.append({type: 'run', command: 'stress', subject, settings, seed, replay});
   for (const message of sandbox?.limits ?? []) history.append({type: 'limit', message});
   void sandbox?.failure.then((message) => {
     history.append({type: 'limit', message, inconclusive: true});
     stop();
   });
+
+  history.listen((entry) => {
+    if (entry.type !== 'controller' || entry.event !== 'exited') return;
+    cleanup.controllerGone = true;
+    stop();
+  });
+  const commands = options.restart && commandsSwitch(options.restart, history);
 
   const auditLogs = [...(sandbox ? [sandbox.auditLog] : []), ...options.auditLogs];
   const sources = new LiveSources({cluster, history, progress, onWrite}, {...options, auditLogs});
@@ -92,29 +102,28 @@ async function conduct(
   try {
     try {
       await sources.open(namespace, halt.signal);
-      await install(cluster, subject.shared, run, (manifest) => cleanup.noteShared(manifest), halt.signal);
-      await sources.runController(halt.signal, ({event}) => {
-        if (event !== 'exited') return;
-        cleanup.controllerGone = true;
-        stop();
-      });
+      await install(
+        cluster,
+        subjects.flatMap(({shared}) => shared),
+        run,
+        (manifest) => cleanup.noteShared(manifest),
+        halt.signal,
+      );
+      await sources.runController(halt.signal, () => {});
       // The controller may have installed kinds of its own.
       const {types} = await discover(cluster);
       await observer.start(cluster, types, namespace, watches.signal);
-      const lab = new Lab({
-        run,
-        cluster,
-        subject,
-        history,
-        judge,
-        settings,
-        attribution,
-        observer,
-        cleanup,
-        layout: plan.layout,
-        halt,
-      });
-      await experiment(lab, plan, progress);
+      const {tap, controller} = sources;
+      const own = controller && {
+        prompt: true,
+        stop: () => controller.stop(),
+        kill: () => controller.kill(),
+        start: () => controller.start(),
+      };
+      const rig = {tap, controller: own ?? commands, collectsGarbage: sandbox?.collectsGarbage ?? true};
+      const shared = {run, cluster, history, judge, settings, attribution, observer, cleanup, halt, rig};
+      for (const plan of plans)
+        await experiment(new Lab({...shared, subject: plan.subject, layout: plan.layout}), plan, progress);
     } catch (error) {
       if (!(error instanceof Halted) && !(halt.signal.reason instanceof Halted)) throw error;
     }
@@ -123,6 +132,10 @@ async function conduct(
     return await session.finish(signal.aborted || session.failed.aborted ? 'interrupted' : 'finished');
   } finally {
     stop();
+    await commands
+      ?.start()
+      .catch((error: unknown) => progress.note(`The controller may still be stopped. ${messageOf(error)}`));
+    cleanup.controllerGone ||= sources.controller?.running === false;
     if (!sandbox) progress.update('Cleaning up');
     await cleanup.removeAll(attribution.copies);
     if (!sandbox && cleanup.leftovers.length > 0) {

@@ -9,20 +9,21 @@ import {install} from './install.js';
 import type {StressOptions} from './options.js';
 import {asNew} from './subject/as-new.js';
 import {CRD_TYPE, discoverWith, isCrd, isCustom} from './subject/definitions.js';
-import {chooseSubject, type Subject} from './subject/subject.js';
+import {keptRunning} from './subject/kept-running.js';
+import {apartFrom, chooseSubject, type Subject} from './subject/subject.js';
 
 /** The cluster that a run takes place on, and what it copies there. */
 export interface Venue {
   cluster: Cluster;
   sandbox?: Sandbox;
   discovery: Discovery;
-  subject: Subject;
+  /** One for each of the options' targets. */
+  subjects: Subject[];
 }
 
 /** Outside a sandbox this changes nothing. Whatever it opens, it puts on `closing`. */
 export async function openVenue(
   options: StressOptions,
-  manifests: KubeObject[],
   run: string,
   progress: Progress,
   closing: Array<() => unknown>,
@@ -34,19 +35,19 @@ export async function openVenue(
   };
   let users: Promise<Cluster> | undefined;
   const origin = (): Promise<Cluster> => (users ??= open());
+  const manifests = options.targets.flatMap((target) => target.manifests);
   const crds = manifests.filter(isCrd);
   const choose = async (cluster: Cluster): Promise<Omit<Venue, 'cluster'>> => {
     const discovery = await discoverWith(cluster, crds);
-    return {
-      discovery,
-      subject: await chooseSubject({manifests, target: options.target, with: options.with, discovery, origin}),
-    };
+    const chosen = await Promise.all(options.targets.map((target) => chooseSubject({...target, discovery, origin})));
+    const subjects = chosen.map((subject) => apartFrom(subject, chosen));
+    return {discovery, subjects: options.sandbox ? subjects.map(keptRunning) : subjects};
   };
   if (!options.sandbox) return {cluster: await origin(), ...(await choose(await origin()))};
 
   // With no manifests the target is a live one, and the sandbox needs its CRD too.
   const live = manifests.length === 0 ? await choose(await origin()) : undefined;
-  if (live) crds.push(...(await definitionsOf(live.subject, await origin())));
+  if (live) crds.push(...(await definitionsOf(live.subjects, await origin())));
   const {startSandbox} = await import('../sandbox/sandbox.js');
   const {signal} = options;
   const sandbox = await startSandbox({
@@ -72,8 +73,11 @@ export async function openVenue(
   return {cluster, sandbox, ...(live ?? (await choose(cluster)))};
 }
 
-async function definitionsOf({target, inputs}: Subject, origin: Cluster): Promise<KubeObject[]> {
-  const types = [target, ...inputs].map(({type}) => type).filter(isCustom);
+async function definitionsOf(subjects: Subject[], origin: Cluster): Promise<KubeObject[]> {
+  const types = subjects
+    .flatMap(({target, inputs}) => [target, ...inputs])
+    .map(({type}) => type)
+    .filter(isCustom);
   const names = new Set(types.map((type) => `${type.plural}.${groupOf(type)}`));
   return Promise.all([...names].map((name) => origin.request('GET', pathOf(CRD_TYPE, undefined, name))));
 }

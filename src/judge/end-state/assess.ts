@@ -1,12 +1,13 @@
 import {classOfPath, isContent} from '../../history/diff.js';
 import type {Expectation} from '../../history/trial.js';
-import {isInactive, knownKind} from '../kinds.js';
+import {isInactive} from '../kinds.js';
 import type {Mask} from '../report.js';
 import {isPending, type Status} from '../status.js';
 import type {Member, Tree} from '../tree.js';
 import type {World} from '../world.js';
 import {compare, type Difference} from './compare.js';
 import {countersOf, isCounted} from './counters.js';
+import {assessDeletion} from './deletion.js';
 import {excuseFor, LEARNED} from './excuse.js';
 import type {LearnedMasks} from './masks.js';
 import type {Normal, Snapshot} from './normalise.js';
@@ -21,6 +22,10 @@ export interface Assessment {
   differences: Difference[];
   masks: Mask[];
   residue: string[];
+  /** After a drift, the differences in that child. They then stand for all the rest. */
+  unrepaired?: Difference[];
+  /** After a deletion, what should have gone. */
+  leftovers?: Member[];
   /** Why the expectation can't be judged. */
   doubt?: string;
 }
@@ -49,6 +54,7 @@ export class Assessor {
       const doubt = "The watch never showed a trial's own object. Run it again.";
       return {holds: false, differences: [], masks: [], residue: [], doubt};
     }
+    if (expected.state === 'gone') return assessDeletion(tree, expected, this.#retainedIn(tree));
     const unfinished = this.#unfinished(tree);
     if (expected.state === 'healthy') return {holds: !unfinished, unfinished, differences: [], masks: [], residue: []};
     const reference = this.reference(expected.references);
@@ -65,9 +71,22 @@ export class Assessor {
       reference.normalise(snapshotOf(tree)),
       [reference.masks],
       counters,
+      this.#retainedIn(tree),
     );
     for (const {objectKey, pattern, partly} of reference.masks.list()) {
       comparison.masks.push({object: objectKey, path: pattern, reason: partly ? `a part of it ${LEARNED}` : LEARNED});
+    }
+    const {drift} = expected;
+    if (drift) {
+      // A status may well record that a repair was made.
+      comparison.differences = comparison.differences.filter(({subject}) => subject.role === 'child');
+      const unrepaired = comparison.differences.filter(({objectKey, type, segments}) => {
+        return (
+          objectKey === drift.child &&
+          (type === 'missing' || isContent(segments[0] === undefined ? undefined : classOfPath(segments)))
+        );
+      });
+      if (unrepaired.length > 0) return {...comparison, holds: false, differences: [], unrepaired};
     }
     return {holds: !unfinished && comparison.differences.length === 0, unfinished, ...comparison};
   }
@@ -75,8 +94,12 @@ export class Assessor {
   /** What the controller does differently for one spec than for another. */
   effects(from: number[], to: number[]): Difference[] {
     const [one, other] = [this.reference(from), this.reference(to)];
-    const {differences} = this.#compare(one.objects, other.objects, [one.masks, other.masks], []);
+    const {differences} = this.#compare(one.objects, other.objects, [one.masks, other.masks], [], []);
     return differences.filter(({subject, segments}) => subject.role === 'child' || segments[0] === 'status');
+  }
+
+  #retainedIn(tree: Tree): string[] {
+    return [...(this.world.settings.intent?.retained ?? []), ...tree.retained];
   }
 
   #recall(ids: number[]): Snapshot[] {
@@ -94,9 +117,14 @@ export class Assessor {
       .find(({status}) => isPending(status));
   }
 
-  #compare(expected: Normal[], actual: Normal[], masks: LearnedMasks[], counters: string[]): Comparison {
+  #compare(
+    expected: Normal[],
+    actual: Normal[],
+    masks: LearnedMasks[],
+    counters: string[],
+    retained: string[],
+  ): Comparison {
     const {world} = this;
-    const retained = retainedKinds(world, actual);
     const result: Comparison = {differences: [], masks: [], residue: []};
     for (const difference of compare(expected, actual, (...found) => excuseFor(world, masks, ...found) !== undefined)) {
       const {type, subject, objectKey, pattern} = difference;
@@ -116,13 +144,6 @@ export class Assessor {
 function snapshotOf(tree: Tree): Snapshot {
   const objects = [...tree.members.values()].map(({object, role, seq}) => ({object, role, seq}));
   return {aliases: tree.trial?.aliases ?? {}, objects};
-}
-
-function retainedKinds(world: World, objects: Normal[]): string[] {
-  return [
-    ...(world.settings.intent?.retained ?? []),
-    ...objects.flatMap(({source}) => knownKind(source).retains ?? []),
-  ];
 }
 
 /** A direct child's content explains a grandchild's, and both explain a status. */

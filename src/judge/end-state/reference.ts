@@ -21,12 +21,16 @@ export class Reference {
     this.#fixedNames = new Set(names[0]?.filter((name) => names.every((list) => list.includes(name))));
     for (const name of names.flat()) if (!this.#fixedNames.has(name)) this.#randomKinds.add(name.split(' ', 1).join());
 
-    const [first = [], ...others] = snapshots.map((snapshot) => this.normalise(snapshot));
+    // One that has a duplicate child is wrong, and the others can still be compared with.
+    const [first = [], ...others] = snapshots
+      .map((snapshot) => this.normalise(snapshot))
+      .sort((a, b) => a.length - b.length);
     this.objects = first;
     for (const other of others) {
       for (const difference of compare(first, other, ({key}, mismatch) => this.masks.covers(key, mismatch))) {
         if (difference.type === 'value') this.masks.learn(difference.objectKey, difference);
-        else if (!isInactive(difference.subject.source)) this.disagreements.push(difference);
+        else if (difference.type !== 'duplicate' && !isInactive(difference.subject.source))
+          this.disagreements.push(difference);
       }
     }
   }

@@ -9,8 +9,6 @@ import {contendedOf, keyOf, refAt, type Attempt} from '../writes/attempt.js';
 const MANY = 30;
 const WINDOW_MS = 60_000;
 const OBJECTS_KEPT = 5000;
-/** The tool's own steps that are bound to cause 409s. */
-const PROVOKING = new Set(['burst', 'contend']);
 
 interface Storm {
   last: Attempt;
@@ -31,8 +29,7 @@ export const conflictStorm: Rule = {
     return {
       onWrite(attempt) {
         const {write, client, tree} = attempt;
-        if (write.code !== 409 || write.provoked || CHATTER.has(write.resource) || PROVOKING.has(tree.action ?? ''))
-          return;
+        if (write.code !== 409 || tree.faulted || CHATTER.has(write.resource) || tree.action === 'burst') return;
         const key = keyOf(contendedOf(write));
         const known = brewing.get(key);
         const goesOn = known && write.at - (known.count < MANY ? known.startedAt : known.last.write.at) <= WINDOW_MS;

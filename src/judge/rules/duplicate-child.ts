@@ -19,6 +19,7 @@ export const duplicateChild: Rule = {
         message: `there ${count === 1 ? 'is' : 'are'} ${showCount(count, `more ${first.object.kind}`)} than a fresh object with the same spec has`,
         advice:
           'Likely cause: a child with a generated name was created again, because the cache did not show the first yet or the controller lost track of it. Give it a fixed name, or list the children and delete the surplus.',
+        declaration: {retained: [first.object.kind]},
         evidence: [first.seq ?? entry.seq, entry.seq],
       };
     },

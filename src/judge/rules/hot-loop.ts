@@ -180,6 +180,10 @@ function charge(tree: Tree, {object, manner, fields, writer, count, startedAt, l
     path: fields[0],
     message: `written ${count} times in ${showDuration(lastAt - startedAt)}${by} with no new input; ${what(showList(fields))}`,
     advice,
+    declaration:
+      manner === 'timestamps' || manner === 'churn'
+        ? {ignore: fields.map((path) => ({kind: object.kind, path}))}
+        : undefined,
     evidence,
   };
 }

@@ -111,6 +111,7 @@ function follow(world: World, watched: Watched, change: Change): void {
       message: `${happened} ${showDuration(at - trigger.at)} after ${trigger.what}, a metadata-only change`,
       advice:
         "Likely cause: the child is derived from a resourceVersion, a generation, the time or a hash of a whole object. Derive it from the input's spec or data alone.",
+      declaration: edit && {ignore: [{kind: rolled.kind, path: edit.path}]},
       evidence: [trigger.seq, seq],
     };
     watched.suspects.set(charge.key, {charge, field: edit && `${after.kind} ${edit.path}`});

@@ -21,10 +21,12 @@ export const notConverged: Rule = {
       if (!unfinished) return;
       const {member, status} = unfinished;
       // A fresh object that is unhealthy may just have a bad spec. One that is passed over is the controller's doing.
-      const othersServed = [...world.trees.values()].some(({outputAt}) => outputAt !== undefined);
+      const othersServed = [...world.trees.values()].some(
+        ({outputAt, target}) => outputAt !== undefined && target?.resource === member.resource,
+      );
       const passedOver =
         member.role === 'target' && (status.state === 'behind' || (status.state === 'silent' && othersServed));
-      if (tree.trial?.purpose === 'scenario' || passedOver) yield charge(tree, member, status, entry.waitedMs);
+      if (tree.trial?.scenario !== undefined || passedOver) yield charge(tree, member, status, entry.waitedMs);
     },
     *onClose(tree, at) {
       const target = tree.liveTarget;

@@ -1,3 +1,4 @@
+import type {Intent} from '../../history/intent.js';
 import type {Difference} from '../end-state/compare.js';
 import type {Rule} from '../rule.js';
 import {showValue} from '../words.js';
@@ -32,6 +33,7 @@ export const pathDependent: Rule = {
         message: describe(first, fresh),
         details,
         advice: ADVICE[tree.trial?.scenario ?? ''] ?? GENERAL_ADVICE,
+        declaration: declarationFor([first, ...rest]),
         evidence: [first.seq ?? entry.seq, entry.seq],
       };
     },
@@ -40,7 +42,31 @@ export const pathDependent: Rule = {
 
 const GENERAL_ADVICE =
   'Likely cause: the controller dropped an update, or acts on what changed rather than on what is. Derive every child from the latest spec on every reconcile.';
-const ADVICE: Record<string, string> = {};
+const EDGE =
+  'Likely cause: the controller acts on each event rather than on the state, so what it misses stays undone. Derive every child from the latest spec on every reconcile.';
+const ADVICE: Record<string, string> = {
+  remove:
+    'Likely cause: the controller merges what is wanted into what is there, and never takes away. Build the whole child, or apply it.',
+  recreate: 'Likely cause: state is kept by name and not by UID, so the new object inherits what the old one left.',
+  offline: EDGE,
+  missed: EDGE,
+  lag: "Likely cause: the controller compared with a stale cache and never looked again. Watch the child's kind, and reconcile its owner on every change.",
+  conflict: 'Likely cause: a 409 was ignored. Return the error, so that the reconcile is run again.',
+  contention: 'Likely cause: a 409 was ignored. Return the error, so that the reconcile is run again.',
+  crash:
+    'Likely cause: one write records that another is done before it is. Order them so that any prefix can be finished.',
+};
+
+/** What would leave these differences out. */
+function declarationFor(differences: Difference[]): Intent | undefined {
+  if (differences.some(({type}) => type === 'missing')) return undefined;
+  const values = differences.filter(({type}) => type === 'value');
+  const fields = values.map(({object: {kind}, path = ''}) => ({kind, path: path.replace(/\[\d+\]/g, '[*]')}));
+  const ignore = [...new Map(fields.map((field) => [`${field.kind} ${field.path}`, field])).values()];
+  const retained = [...new Set(differences.filter(({type}) => type === 'extra').map(({object}) => object.kind))];
+  if (ignore.length > DETAILS_SHOWN) return undefined;
+  return {...(ignore.length > 0 && {ignore}), ...(retained.length > 0 && {retained})};
+}
 
 function describe({type, path, expected, actual}: Difference, fresh: string): string {
   if (type === 'missing') return `it is missing; ${fresh} has it`;

@@ -13,6 +13,8 @@ export interface Tally {
 /** Counts 409s, in all and by contended object. */
 export class Tallies {
   readonly total: Tally = {conflicts: 0, alreadyExists: 0};
+  /** In trials under an injected fault. They are in no other count. */
+  readonly provoked: Tally = {conflicts: 0, alreadyExists: 0};
   readonly #byObject = new Map<string, Tally & {object: Address; writers: Page['writers']}>();
 
   on(address: Address): Tally {
@@ -20,11 +22,13 @@ export class Tallies {
     return {conflicts, alreadyExists};
   }
 
-  add({write}: Attempt, {writers}: Page): void {
+  add({write, tree}: Attempt, {writers}: Page): void {
+    const field = reasonOf(write) === 'Conflict' ? 'conflicts' : 'alreadyExists';
+    if (tree.faulted) return void this.provoked[field]++;
     const object = contendedOf(write);
     const tally = this.#byObject.get(keyOf(object)) ?? {object, writers, conflicts: 0, alreadyExists: 0};
     this.#byObject.set(keyOf(object), tally);
-    for (const each of [tally, this.total]) each[reasonOf(write) === 'Conflict' ? 'conflicts' : 'alreadyExists']++;
+    for (const each of [tally, this.total]) each[field]++;
     if (this.#byObject.size <= 2 * OBJECTS_KEPT) return;
     for (const [key] of this.#ranked().slice(OBJECTS_KEPT)) this.#byObject.delete(key);
   }

@@ -15,7 +15,7 @@ export class Attribution {
   #latest?: Copy;
 
   constructor(run: string) {
-    this.#token = new RegExp(`${run}[a-z\\d]{2}`);
+    this.#token = new RegExp(`${run}[a-z\\d]{3}`);
   }
 
   add(copy: Copy): void {
@@ -42,7 +42,13 @@ export class Attribution {
     return copy;
   }
 
-  ofWrite({resource, name, generateName, namespace, owners = []}: Write): Copy | undefined {
+  ofWrite({
+    resource,
+    name,
+    generateName,
+    namespace,
+    owners = [],
+  }: Pick<Write, 'resource' | 'name' | 'generateName' | 'namespace' | 'owners'>): Copy | undefined {
     return (
       this.#find(resource, name ?? generateName, namespace, owners) ??
       this.copies.find(({live}) =>

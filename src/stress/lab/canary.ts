@@ -54,14 +54,20 @@ export class Canary {
     return this.#flight;
   }
 
-  async #fly(): Promise<void> {
+  /** Sends one of its own, and tells whether the controller reacted in time. */
+  async isAnswered(withinMs: number): Promise<boolean> {
     const {lab} = this;
     const trial = lab.open('canary');
     this.enlist(trial);
     await trial.act('create', 'create a canary', () => trial.copy.create(this.spec));
-    const isAnswered = (): boolean => trial.tree.firstOutputAt !== undefined;
-    if (!(await lab.until(isAnswered, lab.timeoutMs))) this.#lostAt = trial.createdAt;
+    const answered = await lab.until(() => trial.tree.firstOutputAt !== undefined, withinMs, 10);
     this.passedAt(0);
     await lab.close(trial);
+    return answered;
+  }
+
+  async #fly(): Promise<void> {
+    const sentAt = Date.now();
+    if (!(await this.isAnswered(this.lab.timeoutMs))) this.#lostAt = sentAt;
   }
 }

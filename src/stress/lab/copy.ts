@@ -19,6 +19,8 @@ const ACCOUNT_TRIES = 50;
 export class Copy {
   /** By UID. The observer keeps it up to date, after the trial too, for the clean-up. */
   readonly live = new Map<string, Live>();
+  /** Every type that has been among them. */
+  readonly types = new Set<ResourceType>();
   readonly created = new Set<Manifest>();
   spec?: Spec;
   hasNamespace = false;
@@ -89,17 +91,28 @@ export class Copy {
     this.spec = spec;
   }
 
-  /** Throws if the server would refuse to create the spec, or, once there is a copy, to update to it. */
-  async rehearse(spec: Spec, manifest: Manifest): Promise<void> {
-    const query = {dryRun: 'All', fieldValidation: 'Strict'};
-    if (this.spec) return this.#update(manifest, this.spec, spec, query);
-    const body = this.#placed(manifest, spec);
-    await this.cluster.request('POST', pathOf(manifest.type, this.site.namespace), {body, query});
+  async createInputs(spec: Spec): Promise<void> {
+    await this.makeNamespace();
+    for (const input of this.subject.inputs) await this.#create(input, spec);
   }
 
-  async annotate(manifest: Manifest): Promise<void> {
+  /** What the server would store for a create or, once there is a copy, for an update. It throws if that would refuse. */
+  rehearse(spec: Spec, manifest: Manifest): Promise<KubeObject> {
+    const query = {dryRun: 'All', fieldValidation: 'Strict'};
+    if (this.spec)
+      return this.cluster.request('PATCH', this.pathOf(manifest), {
+        body: this.#patch(manifest, this.spec, spec) ?? {},
+        query,
+      });
+    return this.cluster.request('POST', pathOf(manifest.type, this.site.namespace), {
+      body: this.#placed(manifest, spec),
+      query,
+    });
+  }
+
+  async annotate(path: string): Promise<void> {
     const annotations = {[`${KEY_PREFIX}touched`]: String(++this.#touches)};
-    await this.write('PATCH', this.pathOf(manifest), {body: {metadata: {annotations}}});
+    await this.write('PATCH', path, {body: {metadata: {annotations}}});
   }
 
   pathOf(manifest: Manifest): string {
@@ -113,7 +126,7 @@ export class Copy {
 
   async write(method: string, path: string, options: RequestOptions): Promise<void> {
     const stored = await this.cluster.request(method, path, options);
-    if (!options.query?.dryRun && !this.#seen.has(versionOf(stored))) this.#unseen.add(versionOf(stored));
+    if (!this.#seen.has(versionOf(stored))) this.#unseen.add(versionOf(stored));
   }
 
   #placed(manifest: Manifest, spec: Spec): KubeObject {
@@ -133,10 +146,14 @@ export class Copy {
     }
   }
 
-  async #update(manifest: Manifest, from: Spec, to: Spec, query?: RequestOptions['query']): Promise<void> {
+  async #update(manifest: Manifest, from: Spec, to: Spec): Promise<void> {
+    const body = this.#patch(manifest, from, to);
+    if (body !== undefined) await this.write('PATCH', this.pathOf(manifest), {body});
+  }
+
+  #patch(manifest: Manifest, from: Spec, to: Spec): Json | undefined {
     const [was, now] = [from, to].map((spec) => this.#placed(manifest, spec) as unknown as Json);
-    const body = mergePatch(was, now);
-    if (body !== undefined) await this.write('PATCH', this.pathOf(manifest), {body, query});
+    return mergePatch(was, now);
   }
 }
 

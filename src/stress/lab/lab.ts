@@ -11,6 +11,7 @@ import type {Cleanup} from './cleanup.js';
 import {Copy} from './copy.js';
 import type {Observer} from './observer.js';
 import {Pace} from './pace.js';
+import type {Rig} from './rig.js';
 import {Site, type Layout} from './site.js';
 import {Stage} from './stage.js';
 import {Trial} from './trial.js';
@@ -26,6 +27,7 @@ export interface LabParts {
   observer: Observer;
   cleanup: Cleanup;
   layout: Layout;
+  rig: Rig;
   /** Aborting it ends every trial. Its reason is what they throw. */
   halt: AbortController;
 }
@@ -41,8 +43,6 @@ export class Lab {
   serial: boolean;
   /** When the controller last came back, or Infinity while it is away. Time before that is not held against it. */
   upSince = 0;
-  #copies = 0;
-  #snapshots = 0;
 
   constructor(readonly parts: LabParts) {
     this.pace = new Pace(parts.settings.quietMs);
@@ -56,7 +56,11 @@ export class Lab {
 
   newCopy(): Copy {
     const {run, cluster, subject, layout, attribution} = this.parts;
-    const copy = new Copy(cluster, subject, new Site(run, this.#copies++, layout, cluster.namespace, subject));
+    const copy = new Copy(
+      cluster,
+      subject,
+      new Site(run, attribution.copies.length, layout, cluster.namespace, subject),
+    );
     attribution.add(copy);
     return copy;
   }
@@ -79,8 +83,15 @@ export class Lab {
     if (this.serial) await removed;
   }
 
+  /** Steps off a stage that is not calm, and waits until the others have too and the mode has ended. */
+  async leaveMode(trial: Trial): Promise<void> {
+    const {turn} = this.stage;
+    this.stage.leave(trial);
+    await this.until(() => this.stage.turn !== turn, Infinity);
+  }
+
   snapshot({copy}: Trial): number {
-    const id = ++this.#snapshots;
+    const id = this.parts.history.length + 1;
     this.parts.history.append({type: 'snapshot', trial: copy.id, id});
     return id;
   }

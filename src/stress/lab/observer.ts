@@ -28,8 +28,8 @@ interface Sighting {
 
 /** Watches every kind, and records what belongs to a trial. */
 export class Observer {
-  /** The copy that holds nothing, and so shows what any namespace receives. */
-  empty?: Copy;
+  /** Copies that hold nothing, and so show what any namespace receives. */
+  readonly empty = new WeakSet<Copy>();
   /** Trials that have had their verdict. */
   readonly ended = new WeakSet<Copy>();
   readonly #following = new Map<string, Following>();
@@ -40,9 +40,11 @@ export class Observer {
   constructor(
     private readonly history: History,
     private readonly attribution: Attribution,
-    {target, inputs}: Subject,
+    subjects: Subject[],
   ) {
-    this.#relevant = new Set([target, ...inputs].map(({type}) => type.resource));
+    this.#relevant = new Set(
+      subjects.flatMap(({target, inputs}) => [target, ...inputs]).map(({type}) => type.resource),
+    );
     this.#gaps = new Gaps([...this.#relevant], (draft) => history.append(draft));
   }
 
@@ -81,7 +83,7 @@ export class Observer {
   takeWrite(write: Write, at: number): void {
     if (isTool(write.agent) || this.attribution.isAmbient(write.resource, write.name)) return;
     const copy = this.attribution.ofWrite(write);
-    if (copy ? this.ended.has(copy) || copy === this.empty : !this.#isOursAnyway(write)) return;
+    if (copy ? this.ended.has(copy) || this.empty.has(copy) : !this.#isOursAnyway(write)) return;
     this.history.append(entryOf(write, copy?.id), at);
   }
 
@@ -128,7 +130,7 @@ export class Observer {
       return;
     }
     if (type.resource === 'namespaces' && name === copy.site.namespace) return;
-    if (copy === this.empty) return this.#learnAmbient(type.resource, name);
+    if (this.empty.has(copy)) return this.#learnAmbient(type.resource, name);
     const role = copy.roleOf(type.resource, name, namespace);
     if (role === 'child' && this.attribution.isAmbient(type.resource, name)) return;
 
@@ -136,6 +138,7 @@ export class Observer {
     const isNew = !copy.live.has(uid);
     if (event === 'deleted') copy.live.delete(uid);
     else copy.live.set(uid, {type, object, role});
+    copy.types.add(type);
     this.#relevant.add(type.resource);
     this.#gaps.sawObject(type.resource, at);
     this.#record(copy, {...sighting, event: isNew && event === 'modified' ? 'added' : event});

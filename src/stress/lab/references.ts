@@ -3,6 +3,7 @@ import type {Assessment} from '../../judge/end-state/assess.js';
 import {mayBeCounter} from '../../judge/end-state/counters.js';
 import type {Spec} from '../values/spec.js';
 import type {Canary} from './canary.js';
+import type {Copy} from './copy.js';
 import type {Lab} from './lab.js';
 import {CALM} from './stage.js';
 import type {Trial} from './trial.js';
@@ -47,13 +48,16 @@ export class References {
 
   /** Makes it a reference once it is healthy and at rest. Otherwise says what was wrong with it. */
   async admit(trial: Trial, spec: Spec): Promise<Assessment | undefined> {
-    const settled = await this.#rest(trial);
+    const {pace, timeoutMs} = this.lab;
+    const patienceMs = spec.isGuess ? Math.min(timeoutMs, 3 * pace.quietMs + 3 * pace.reactionMs) : timeoutMs;
+    const settled = await this.#rest(trial, patienceMs);
     const assessment = trial.assess(HEALTHY);
     if (settled) {
       const fresh = {trial, snapshot: this.lab.snapshot(trial), asOf: trial.tree.disturbedAt};
       this.#pools.set(spec, [...(this.#pools.get(spec) ?? []), fresh]);
     }
-    if (!settled || this.#frozen || this.lab.serial) await this.lab.close(trial);
+    const skipped = !settled && spec.isGuess ? 'its value is no use' : undefined;
+    if (!settled || this.#frozen || this.lab.serial) await this.lab.close(trial, {skipped});
     return settled ? undefined : assessment;
   }
 
@@ -70,7 +74,12 @@ export class References {
     return (this.#pools.get(spec) ?? []).map((fresh) => this.#refreshed(fresh).snapshot);
   }
 
-  expectation(spec: Spec): Expectation {
+  /** A live fresh object, if there is one. */
+  copyOf(spec: Spec): Copy | undefined {
+    return this.#pools.get(spec)?.find(({trial}) => !trial.tree.closed)?.trial.copy;
+  }
+
+  expectation(spec: Spec): Extract<Expectation, {state: 'fresh'}> {
     return {state: 'fresh', references: this.snapshotsOf(spec), walks: [...this.#walks]};
   }
 
@@ -82,6 +91,7 @@ export class References {
   }
 
   addFurther(spec: Spec): Promise<unknown> {
+    if (this.lab.serial) return Promise.resolve();
     const added = this.#confirmed.get(spec) ?? this.add(spec, FURTHER);
     this.#confirmed.set(spec, added);
     return added;
@@ -115,8 +125,8 @@ export class References {
     await lab.close(trial);
   }
 
-  #rest(trial: Trial): Promise<boolean> {
-    return waitFor(this.lab, this.canary, trial, {expected: () => HEALTHY, rest: true, measure: true});
+  #rest(trial: Trial, timeoutMs?: number): Promise<boolean> {
+    return waitFor(this.lab, this.canary, trial, {expected: () => HEALTHY, rest: true, measure: true, timeoutMs});
   }
 
   /** A late change shows that the quiet period was too short, and the snapshot too early. */

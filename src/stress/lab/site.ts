@@ -30,7 +30,7 @@ export class Site {
     private readonly home: string,
     {target, inputs}: Subject,
   ) {
-    this.token = `${run}${number.toString(36).padStart(2, '0')}`;
+    this.token = `${run}${number.toString(36).padStart(3, '0')}`;
     this.namespace = layout === 'scratch' ? `reconcile-${this.token}` : home;
     this.aliases = layout === 'scratch' ? {[this.namespace]: '<namespace>'} : {[`-${this.token}`]: ''};
     const objects = layout === 'renamed' ? [target, ...inputs].map(({object}) => object) : [];

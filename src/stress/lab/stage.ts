@@ -18,6 +18,8 @@ interface Waiter {
  * A trial that is only waiting steps off, so that waits overlap.
  */
 export class Stage {
+  /** Counts the changes of mode. */
+  turn = 0;
   #limit: number;
   #mode = CALM;
   #changing = false;
@@ -71,6 +73,7 @@ export class Stage {
       this.onFailure(error);
     }
     this.#mode = next;
+    this.turn++;
     this.#changing = false;
     this.#admit();
   }

@@ -19,10 +19,10 @@ export class Trial {
   ) {}
 
   /** Records a step, then takes it. */
-  async act(action: string, text: string, take: () => Promise<void> | void): Promise<void> {
+  async act(action: string, text: string, take: () => Promise<void> | void, fault?: boolean): Promise<void> {
     const {history, halt} = this.lab.parts;
     halt.signal.throwIfAborted();
-    history.append({type: 'step', trial: this.copy.id, action, text});
+    history.append({type: 'step', trial: this.copy.id, action, text, fault});
     await take();
     this.actedAt = Date.now();
     if (action === 'create') this.createdAt = Math.min(this.createdAt, this.actedAt);

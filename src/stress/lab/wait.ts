@@ -63,7 +63,8 @@ export async function waitFor(lab: Lab, canary: Canary, trial: Trial, wait: Wait
     if (!(holds && rested) && !overdue) continue;
     if (!trial.isVisible) throw new Unseen();
     const passed = holds && rested;
-    if (passed && wait.measure) pace.noteSilence(tree.longestSilenceMs, tree.trial?.purpose !== 'scenario');
+    if (passed && wait.measure && !tree.faulted)
+      pace.noteSilence(tree.longestSilenceMs, tree.trial?.scenario === undefined);
     if (passed || !wait.tentative)
       lab.parts.history.append({type: 'check', trial: copy.id, expected, waitedMs, rested});
     return passed;
@@ -83,7 +84,8 @@ function vouchesForItself({tree, copy}: Trial): boolean {
   const onTargetAlone = [...(copy.spec?.values.keys() ?? [])].every(({of, path}) => {
     return of === copy.subject.target && path[0] !== 'metadata';
   });
-  if (tree.action === 'create') return true;
+  if (tree.faulted) return false;
+  if (tree.action === 'create') return tree.steps.length === 1;
   const updated = (tree.action === 'update' || tree.action === 'burst') && onTargetAlone;
   return updated && target !== undefined && observedGeneration(target) !== undefined;
 }

@@ -1,7 +1,33 @@
 import {burstScenario} from './burst.js';
+import {conflictScenario} from './conflict.js';
+import {contentionScenario} from './contention.js';
+import {crashScenario} from './crash.js';
+import {deleteScenario} from './delete.js';
+import {driftScenario} from './drift.js';
 import {flipScenario} from './flip.js';
+import {lagScenario} from './lag.js';
+import {lostReplyScenario} from './lost-reply.js';
 import {metadataScenario} from './metadata.js';
+import {missedScenario} from './missed.js';
+import {offlineScenario} from './offline.js';
+import {recreateScenario} from './recreate.js';
+import {removeScenario} from './remove.js';
 import type {Scenario} from './scenario.js';
 
-/** In the order that they run. */
-export const SCENARIOS: readonly Scenario[] = [burstScenario, flipScenario, metadataScenario];
+/** In the order that they begin. Those that restart the controller come last. */
+export const SCENARIOS: readonly Scenario[] = [
+  burstScenario,
+  flipScenario,
+  removeScenario,
+  metadataScenario,
+  recreateScenario,
+  deleteScenario,
+  contentionScenario,
+  conflictScenario,
+  missedScenario,
+  lagScenario,
+  lostReplyScenario,
+  driftScenario,
+  offlineScenario,
+  crashScenario,
+];

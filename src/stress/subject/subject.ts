@@ -54,6 +54,16 @@ export async function chooseSubject(request: SubjectRequest): Promise<Subject> {
   };
 }
 
+/** Where several targets come from the same manifests, each would otherwise be an input of the others. */
+export function apartFrom(subject: Subject, all: Subject[]): Subject {
+  const isTarget = (manifest: Manifest): boolean => all.some(({target}) => isSame(target, manifest));
+  return {
+    ...subject,
+    inputs: subject.inputs.filter((each) => !isTarget(each)),
+    shared: subject.shared.filter((each) => !isTarget(each)),
+  };
+}
+
 function isSame(one: Manifest, other: Manifest): boolean {
   return one.type.resource === other.type.resource && one.object.metadata.name === other.object.metadata.name;
 }

@@ -28,6 +28,23 @@ export class Spec {
     return new Spec(this.subject, new Map(this.values).set(field, value), field);
   }
 
+  /** The base with one field taken away, for each field that is never without a value. */
+  removals(): Spec[] {
+    const always = [...this.values.keys()].filter(
+      ({values, path}) => !values.includes(undefined) && typeof path.at(-1) === 'string',
+    );
+    return always.map((field) => this.with(field, undefined));
+  }
+
+  /** Whether the tool chose its value. If that turns out to be no use, it is dropped, and is nobody's fault. */
+  get isGuess(): boolean {
+    return this.field !== undefined && !this.field.values.includes(this.values.get(this.field));
+  }
+
+  get lacksField(): boolean {
+    return this.field !== undefined && this.values.get(this.field) === undefined;
+  }
+
   objectOf(manifest: Manifest): KubeObject {
     const own = [...this.values].filter(([{of}]) => of === manifest);
     return own.reduce((object, [{path}, value]) => withValue(object, path, value), manifest.object);

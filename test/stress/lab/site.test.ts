@@ -18,23 +18,23 @@ it('moves a copy, and its references to its own namespace, into a scratch namesp
   const placed: any = new Site('run', 1, 'scratch', 'home', subject).place(target, target.object);
   expect(placed.metadata).toEqual({
     name: 'web',
-    namespace: 'reconcile-run01',
+    namespace: 'reconcile-run001',
     labels: {'kubectl-reconcile/run': 'run'},
   });
   expect(placed.spec.template.spec.containers[0].envFrom).toEqual([
-    {secretRef: {name: 'keys', namespace: 'reconcile-run01'}},
+    {secretRef: {name: 'keys', namespace: 'reconcile-run001'}},
   ]);
 });
 
 it('renames copies that share a namespace, with their references and selectors, and nothing else', () => {
   const placed: any = new Site('run', 1, 'renamed', 'shop', subject).place(target, target.object);
-  expect(placed.metadata.name).toBe('web-run01');
+  expect(placed.metadata.name).toBe('web-run001');
   expect(placed.spec).toEqual({
-    selector: {matchLabels: {app: 'shop-run01'}},
+    selector: {matchLabels: {app: 'shop-run001'}},
     template: {
-      metadata: {labels: {app: 'shop-run01', tier: 'front'}},
+      metadata: {labels: {app: 'shop-run001', tier: 'front'}},
       spec: {
-        containers: [{name: 'web', image: 'web', envFrom: [{secretRef: {name: 'keys-run01', namespace: 'shop'}}]}],
+        containers: [{name: 'web', image: 'web', envFrom: [{secretRef: {name: 'keys-run001', namespace: 'shop'}}]}],
       },
     },
   });

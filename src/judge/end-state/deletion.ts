@@ -1,0 +1,33 @@
+import {nameOf} from '../../history/object.js';
+import type {Expectation} from '../../history/trial.js';
+import type {Member, Tree} from '../tree.js';
+import type {Assessment} from './assess.js';
+import {aliased} from './normalise.js';
+
+/** Whether a deleted target has gone, and taken with it all that was made for it. */
+export function assessDeletion(
+  tree: Tree,
+  {spared, collectsGarbage}: Extract<Expectation, {state: 'gone'}>,
+  retained: string[],
+): Assessment {
+  const isKept = (member: Member, depth = 0): boolean =>
+    member.role === 'input' ||
+    retained.includes(member.object.kind) ||
+    spared.includes(aliased(nameOf(member.object), tree.trial?.aliases ?? {})) ||
+    (depth < tree.members.size && liveOwners(tree, member).some((owner) => isKept(owner, depth + 1)));
+  const remaining = [...tree.members.values()].filter((member) => member.role === 'target' || !isKept(member));
+  // What has an owner is the garbage collector's to remove, unless a finalizer holds it.
+  const isCollectable = ({role, object: {metadata}}: Member): boolean =>
+    role === 'child' && metadata.deletionTimestamp === undefined && (metadata.ownerReferences?.length ?? 0) > 0;
+  const leftovers = remaining.filter((member) => !isCollectable(member));
+  const uncollected = collectsGarbage ? remaining.find(isCollectable) : undefined;
+  const doubt =
+    uncollected && leftovers.length === 0
+      ? `The garbage collector had not removed ${nameOf(uncollected.object)}. It takes up to a minute to learn of a new kind: raise --timeout.`
+      : undefined;
+  return {holds: leftovers.length === 0 && !uncollected, leftovers, doubt, differences: [], masks: [], residue: []};
+}
+
+function liveOwners(tree: Tree, {object}: Member): Member[] {
+  return (object.metadata.ownerReferences ?? []).flatMap(({uid}) => tree.members.get(uid) ?? []);
+}

@@ -1,0 +1,30 @@
+import {hide} from '../faults/watch.js';
+import {burst, create, inject, lift, pause, settle} from '../step.js';
+import {oneForEachField, type Scenario} from './scenario.js';
+
+/** For the last event to reach the tap, where it can stand in for the others. */
+const ARRIVAL_MS = 200;
+
+export const missedScenario: Scenario = {
+  name: 'missed',
+  summary: 'hides intermediate updates, as a relist does',
+  needs: ['tap'],
+  plan({base, variants, survey}) {
+    const trials = oneForEachField(variants, 4).flatMap((other) => {
+      const kind = survey.watched.find(({resource}) => resource === other.field?.of.type.resource);
+      if (!kind) return [];
+      const third = variants.find((spec) => spec !== other && spec.field?.of === other.field?.of);
+      const paths = [[other, base], [other, base, other], ...(third ? [[third, other]] : [])];
+      return paths.map((path) => [
+        create(base),
+        settle(),
+        inject(hide(kind)),
+        burst(path),
+        pause(ARRIVAL_MS),
+        lift(),
+        settle(),
+      ]);
+    });
+    return trials.length > 0 ? trials : 'the controller does not watch the objects that vary';
+  },
+};

@@ -1,0 +1,71 @@
+import {failsRun} from '../judge/findings.js';
+import type {Progress} from '../report/progress.js';
+import {performAll, type Bench, type Performed} from './perform.js';
+import {smallerThan, weightOf} from './smaller.js';
+import type {Step} from './step.js';
+
+const FAILURES_SHRUNK = 3;
+const TRIES_EACH = 2;
+const REPEATS = 5;
+
+/** Cuts each failure down to the fewest steps that still fail, and counts how often those do. No round begins after `withinMs`. */
+export async function shrink(
+  bench: Bench,
+  performed: Performed[],
+  width: number,
+  withinMs: number,
+  progress: Progress,
+): Promise<void> {
+  const {judge, settings} = bench.lab.parts;
+  const deadline = Date.now() + withinMs;
+  const failures = new Map<Performed, string>();
+  for (const {finding, key, trees} of judge.findings.merge(settings.policy, undefined)) {
+    const [lightest] = performed.filter(({trial}) => trees.includes(trial.tree)).sort(byWeight);
+    const known = [...failures.keys()].some(({trial}) => trees.includes(trial.tree));
+    if (lightest && !known && failsRun(finding, settings.policy)) failures.set(lightest, key);
+  }
+  if (withinMs === 0 || failures.size === 0) return;
+  progress.update('Looking for the fewest steps that still fail');
+  const chosen = [...failures].slice(0, bench.lab.serial ? 1 : FAILURES_SHRUNK);
+  await Promise.all(chosen.map(([failure, key]) => shrinkOne(bench, failure, key, width, deadline)));
+}
+
+async function shrinkOne(
+  bench: Bench,
+  original: Performed,
+  key: string,
+  width: number,
+  deadline: number,
+): Promise<void> {
+  const {parts, pace, timeoutMs} = bench.lab;
+  const {scenario} = original;
+  const attempt = async (candidates: Step[][], times: number): Promise<{failed: Performed[]; tries: number}> => {
+    const shrinkTimeoutMs = Math.min(timeoutMs, 2 * pace.quietMs);
+    const scripts = candidates.flatMap((steps) =>
+      Array.from({length: times}, () => ({scenario, steps, shrinkTimeoutMs})),
+    );
+    const done = await performAll(bench, scripts, width, () => {}, deadline);
+    return {failed: done.filter(({trial}) => parts.judge.findings.has(trial.tree, key)), tries: done.length};
+  };
+
+  let best = original;
+  // Half of the time is kept for the repeats.
+  const lastRound = (Date.now() + deadline) / 2;
+  while (Date.now() < lastRound) {
+    const [smaller] = (await attempt(smallerThan(best.steps), TRIES_EACH)).failed.sort(byWeight);
+    if (!smaller) break;
+    best = smaller;
+  }
+  const {failed, tries} = await attempt([best.steps], REPEATS);
+  parts.history.append({
+    type: 'shrunk',
+    trial: original.trial.copy.id,
+    to: best.trial.copy.id,
+    failed: failed.length,
+    tries,
+  });
+}
+
+function byWeight(a: Performed, b: Performed): number {
+  return weightOf(a.steps) - weightOf(b.steps);
+}
