@@ -50,7 +50,7 @@ export class Evidence {
     this.pieces.add(place, piece, piece.draft.type === 'object' ? OBJECT_WEIGHT : 1);
   }
 
-  limit(message: string, inconclusive?: true): void {
-    this.limits.push({type: 'limit', message, inconclusive});
+  limit(message: string, inconclusive?: true, undercounts?: true): void {
+    this.limits.push({type: 'limit', message, inconclusive, undercounts});
   }
 }

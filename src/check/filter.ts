@@ -53,6 +53,10 @@ export class Filter {
     return concerned || this.#related.has(keyOf(write)) || this.#related.has(keyOf({...write, name: undefined}));
   }
 
+  isBackground(write: WriteSeen): boolean {
+    return this.active && !(this.#concerns(write) && this.#isClient(write));
+  }
+
   #concerns(write: WriteSeen): boolean {
     // A 409's message names no namespace, so a log's line may be about any.
     const namespace = write.namespace ?? (write.source === 'logs' ? this.options.namespace : undefined);

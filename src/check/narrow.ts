@@ -30,8 +30,12 @@ export function* narrow(pieces: Iterable<Piece>, evidence: Evidence): Generator<
 
   for (const piece of pieces) {
     if ((piece.at ?? Infinity) >= filter.since) yield* catchUp();
-    if (keeps(piece)) yield piece;
-    else cutRecording ||= piece.recording !== undefined;
+    const {draft} = piece;
+    if (!keeps(piece)) cutRecording ||= piece.recording !== undefined;
+    else
+      yield draft.type === 'write' && filter.isBackground(draft)
+        ? {...piece, draft: {...draft, background: true}}
+        : piece;
   }
   yield* catchUp();
   if (!filter.matched) {

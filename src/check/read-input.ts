@@ -81,7 +81,7 @@ function open(name: string, head: string, {evidence, note}: ReadOptions): OpenFi
         if (titles.length > 0) note(`${name}: skipped a title at line ${titles.join(', ')}.`);
         const which = lost.count === 1 ? '1 unreadable line, at' : `${lost.count} unreadable lines, the first at`;
         if (lost.count > 0)
-          evidence.limit(`${name} has ${which} line ${lost.first}. ${format.loss}`, format.lossIsInconclusive);
+          evidence.limit(`${name} has ${which} line ${lost.first}. ${format.loss}`, format.lossIsInconclusive, true);
         return true;
       },
     };

@@ -56,6 +56,8 @@ export interface WriteSeen extends Write {
   type: 'write';
   /** The tree that the write bears on, where that is known. */
   tree?: string;
+  /** A filter kept it only because it may have beaten another. It is not judged itself. */
+  background?: boolean;
 }
 
 /** How far the API server's own counters of 409s have risen since the last such entry. They name no object or client. */
@@ -79,6 +81,8 @@ export interface Limit {
   type: 'limit';
   message: string;
   inconclusive?: boolean;
+  /** It may hide 409s, so no budget for them can be met. */
+  undercounts?: boolean;
 }
 
 /** Closes a history. One that lacks it was cut off. */

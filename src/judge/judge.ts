@@ -148,6 +148,7 @@ export class Judge {
   *#readAttempts(attempts: Attempt[]): Generator<Notice, void> {
     const command = this.#case.run?.command;
     for (const attempt of attempts) {
+      if (attempt.write.background) continue;
       if (attempt.write.code === 409) yield noticeOf(attempt);
       if (command === 'check') yield* this.#case.timeline.takeWrite(attempt);
       // What the controller does outside the trials is counted, but is no part of the experiment.

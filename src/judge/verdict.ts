@@ -51,8 +51,13 @@ export function reportOf(gathered: Case): Report {
   const reasons = limits.filter(({inconclusive}) => inconclusive).map(({message}) => message);
   if (!gathered.end) reasons.push('The history stops before the run ended.');
   if (world.blind) reasons.push('The watch was down when the run ended, so the last state seen may be out of date.');
-  if (policy?.maxConflicts !== undefined && !exact) {
-    reasons.push('--max-conflicts needs a source that sees every 409: an audit log, or the controller behind the tap.');
+  if (
+    policy?.maxConflicts !== undefined &&
+    (!exact || writes.tallies.hasHearsay || limits.some(({undercounts}) => undercounts))
+  ) {
+    reasons.push(
+      '--max-conflicts needs a source that sees every 409: a whole and readable audit log, or the controller behind the tap.',
+    );
   }
   // An allowed loop accounts for a tree that never rests, but not for one that is unfinished.
   const decided = treesWith((finding) => failsRun(finding, policy) || finding.rule === notConverged.id);

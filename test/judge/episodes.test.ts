@@ -76,10 +76,27 @@ describe('write-stuck', () => {
     ['a create of what exists, backing off', {verb: 'create'}, EXISTS, backOff, ['write-stuck']],
     ['a create that only makes sure', {verb: 'create'}, EXISTS, () => 5000, []],
     ['a write to what is gone', {code: 404}, 'not found', backOff, []],
+    ['a create in a namespace that is not there', {verb: 'create', code: 404}, 'not found', backOff, ['write-stuck']],
     ['a terminating namespace', {verb: 'create', code: 403}, 'because it is being terminated', backOff, []],
     ['a lease', {resource: 'leases.coordination.k8s.io'}, 'the object has been modified', backOff, []],
   ] as const)('%s', (_, fields, message, gap, rules) => {
     expect(retry(audited(), fields, message, gap).end().rules).toEqual(rules);
+  });
+
+  it('is not forgotten when the evidence runs on', () => {
+    expect(retry(audited(), {}, STALE, backOff).wait(600_000).end().rules).toEqual(['write-stuck']);
+  });
+
+  it('sees one write in creates that make up a new name each time', () => {
+    const story = audited();
+    for (let n = 0; n < 10; n++) write(story.wait(500), {verb: 'create', code: 422, name: `a-${n}f`}, 'invalid');
+    expect(story.end().rules).toEqual(['write-stuck']);
+  });
+
+  it('does not join failures that are hours apart', () => {
+    const story = audited();
+    for (const hours of [1, 5, 20, 80, 300]) write(story.wait(hours * 3_600_000), {}, STALE);
+    expect(story.end().rules).toEqual([]);
   });
 
   it('is lifted by a success', () => {
@@ -118,4 +135,17 @@ it.each([
   story.say({type: 'source', name: 'logs', coverage: 'lower-bound'});
   write(story, {source: 'logs'}, STALE);
   expect(story.end().verdict).toBe(verdict);
+});
+
+it('cannot meet a budget with an audit log that missed what a controller log saw', () => {
+  const story = audited(new Story('check', {policy: {maxConflicts: 5}}));
+  write(story, {name: 'other'});
+  write(story, {source: 'logs'}, STALE);
+  expect(story.end().verdict).toBe('inconclusive');
+});
+
+it('does not judge writes that a filter kept only as possible winners', () => {
+  const story = audited();
+  for (let n = 0; n < 10; n++) write(story.wait(500), {sentVersion: '7', background: true} as Partial<Write>);
+  expect(story.end().rules).toEqual([]);
 });

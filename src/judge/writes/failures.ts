@@ -3,6 +3,7 @@ import type {Tree} from '../tree.js';
 import {isExact, type Attempt} from './attempt.js';
 
 const STREAKS_KEPT = 5000;
+const LONGEST_FIRST_RETRY_MS = 60_000;
 /** The suffix that the server adds to a generateName. */
 const GENERATED = /(?<=-)[bcdfghjklmnpqrstvwxz2456789]{5}$/;
 
@@ -17,6 +18,8 @@ export interface Streak {
   evidence: number[];
   /** The client has since written it successfully. */
   recovered: boolean;
+  /** Each try was a create under a new name. */
+  renames?: boolean;
 }
 
 /** Follows each failing write until it succeeds. */
@@ -27,12 +30,15 @@ export class Failures {
   noteRejected(attempt: Attempt): Streak {
     const {at, seq, subresource} = attempt.write;
     const key = keyOf(attempt, subresource);
-    const known = this.#streaks.get(key);
+    const known = this.#streaks.get(key) ?? this.#underOtherName(attempt);
     const streak: Streak =
       known && !known.recovered
         ? known
         : {last: attempt, count: 0, firstAt: at, lastGapMs: 0, doublings: 0, evidence: [], recovered: false};
     const gap = at - streak.last.write.at;
+    // Failures that far apart are no retries of one another.
+    if (gap > Math.max(LONGEST_FIRST_RETRY_MS, 2.7 * streak.lastGapMs))
+      Object.assign(streak, {count: 0, firstAt: at, doublings: 0});
     if (gap > 1.5 * streak.lastGapMs && gap < 2.7 * streak.lastGapMs) streak.doublings++;
     Object.assign(streak, {
       last: attempt,
@@ -41,6 +47,7 @@ export class Failures {
       evidence: [...streak.evidence.slice(0, 2), seq],
     });
     this.#streaks.set(key, streak);
+    if (attempt.write.verb === 'create' && attempt.write.code !== 409) this.#streaks.set(createsOf(attempt), streak);
     // The least recently failed come first, and are the ones forgotten.
     const open = this.#byTree.get(attempt.tree) ?? new Set<Streak>();
     open.delete(streak);
@@ -50,7 +57,11 @@ export class Failures {
   }
 
   noteAccepted(attempt: Attempt): void {
-    const streak = this.#streaks.get(keyOf(attempt, attempt.write.subresource));
+    const renaming = attempt.write.verb === 'create' ? this.#streaks.get(createsOf(attempt)) : undefined;
+    const streak =
+      renaming?.renames && !renaming.recovered
+        ? renaming
+        : this.#streaks.get(keyOf(attempt, attempt.write.subresource));
     // A write that changes nothing doesn't make good one that would have, unless it is the same request again.
     if (streak && (!attempt.write.noop || streak.last.write.verb !== 'update' || attempt.write.verb === 'update')) {
       streak.recovered = true;
@@ -62,6 +73,17 @@ export class Failures {
   in(tree: Tree): Streak[] {
     return [...(this.#byTree.get(tree) ?? [])];
   }
+
+  /** A controller that makes up its own names tries another each time. */
+  #underOtherName(attempt: Attempt): Streak | undefined {
+    const latest = attempt.write.verb === 'create' ? this.#streaks.get(createsOf(attempt)) : undefined;
+    if (!latest || latest.recovered || latest.last.write.code !== attempt.write.code) return undefined;
+    return latest.count === 1 || latest.renames ? Object.assign(latest, {renames: true}) : undefined;
+  }
+}
+
+function createsOf({write, client, tree}: Attempt): string {
+  return `${client.key} creates ${write.resource}/${write.namespace}/${write.subresource} for ${tree.id}`;
 }
 
 function keyOf({write, client}: Attempt, subresource = ''): string {

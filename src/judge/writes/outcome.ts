@@ -12,7 +12,9 @@ const LONGEST_PATIENCE_MS = 10_000;
 
 /** A write to what has been deleted, or into a namespace that is going, is no longer needed. */
 export function isMoot({last: {write}}: Streak, ledger: Ledger): boolean {
-  if (write.code === 404 || /because it is being terminated/.test(write.rejection?.message ?? '')) return true;
+  const isCreate = write.verb === 'create' && write.subresource === undefined;
+  if ((write.code === 404 && !isCreate) || /because it is being terminated/.test(write.rejection?.message ?? ''))
+    return true;
   return write.verb !== 'create' && (ledger.find(write)?.deletion?.at ?? -Infinity) >= write.at;
 }
 
@@ -32,7 +34,14 @@ export function isStuck(world: World, ledger: Ledger, streak: Streak, now: numbe
   const tolerated = write.rejection?.case === 'exists' && tree.outcome !== 'failed' && streak.doublings < TRIES;
   if (tolerated || streak.count < (span >= timeoutMs / 2 ? 3 : TRIES)) return false;
   const patience = HOPELESS.has(write.code) ? HOPELESS_AFTER_MS : Math.min(LONGEST_PATIENCE_MS, timeoutMs / 3);
-  return span >= patience && (isRetrying(streak, now) || span >= 10 * timeoutMs);
+  return span >= patience && (isRetrying(streak, now) || wasLeftUndone(world, streak));
+}
+
+/** The tries have stopped, as when the controller has, with no sign that the write is no longer wanted. */
+function wasLeftUndone(world: World, {last: {write, tree}, firstAt}: Streak): boolean {
+  if (tree.target) return (tree.askedAt ?? 0) < write.at && (HOPELESS.has(write.code) || tree.outcome !== 'converged');
+  // With no objects to look at, a refusal such as a full quota may have ended because the need did.
+  return HOPELESS.has(write.code) || write.code === 409 || write.at - firstAt >= 10 * world.settings.timeoutMs;
 }
 
 export function outcomeOf(world: World, ledger: Ledger, streak: Streak, endedAt: number): Outcome {
@@ -42,6 +51,6 @@ export function outcomeOf(world: World, ledger: Ledger, streak: Streak, endedAt:
   if (isMoot(streak, ledger)) return 'superseded';
   if (isStuck(world, ledger, streak, now) || tree.outcome === 'failed') return 'stuck';
   if (tree.outcome === 'converged') return 'superseded';
-  const unretried = now - write.at >= world.settings.timeoutMs && !isRetrying(streak, now);
+  const unretried = now - write.at >= world.settings.timeoutMs && streak.count < TRIES;
   return !tree.target && isExact(write) && unretried ? 'superseded' : 'open';
 }

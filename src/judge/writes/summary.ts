@@ -61,7 +61,7 @@ const OUTCOMES: Record<Outcome, (change: string, judged: boolean) => string> = {
   superseded: (change, judged) =>
     judged
       ? 'No retry was needed, so this is harmless.'
-      : `It was not retried, which is harmless only if the write was no longer needed. Otherwise: ${change}`,
+      : `It was let go, which is harmless only if the write was no longer needed. Otherwise: ${change}`,
   stuck: (change) => `It never got past this, so it matters. ${change}`,
   open: (change) => `The evidence doesn't show whether it recovered. If it didn't: ${change}`,
 };

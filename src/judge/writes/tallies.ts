@@ -1,6 +1,6 @@
 import type {Address} from '../../history/write.js';
 import type {ContendedObject} from '../report.js';
-import {contendedOf, keyOf, reasonOf, type Attempt} from './attempt.js';
+import {contendedOf, isExact, keyOf, reasonOf, type Attempt} from './attempt.js';
 import type {Page} from './ledger.js';
 
 const OBJECTS_KEPT = 10_000;
@@ -15,6 +15,8 @@ export class Tallies {
   readonly total: Tally = {conflicts: 0, alreadyExists: 0};
   /** In trials under an injected fault. They are in no other count. */
   readonly provoked: Tally = {conflicts: 0, alreadyExists: 0};
+  /** Whether any was seen only in a log or an Event. */
+  hasHearsay = false;
   readonly #byObject = new Map<string, Tally & {object: Address; writers: Page['writers']}>();
 
   on(address: Address): Tally {
@@ -24,6 +26,7 @@ export class Tallies {
 
   add({write, tree}: Attempt, {writers}: Page): void {
     const field = reasonOf(write) === 'Conflict' ? 'conflicts' : 'alreadyExists';
+    this.hasHearsay ||= !isExact(write);
     if (tree.faulted) return void this.provoked[field]++;
     const object = contendedOf(write);
     const tally = this.#byObject.get(keyOf(object)) ?? {object, writers, conflicts: 0, alreadyExists: 0};
