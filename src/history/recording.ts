@@ -98,7 +98,7 @@ const SHAPES: Record<Entry['type'], (entry: JsonMap) => boolean> = {
   scenario: ({name}) => typeof name === 'string',
   step: ({trial}) => typeof trial === 'string',
   fault: ({effects}) => typeof effects === 'number',
-  shrunk: ({to}) => typeof to === 'string',
+  shrunk: ({repeats}) => Array.isArray(repeats),
   snapshot: ({id}) => typeof id === 'number',
   'trial-end': ({trial}) => typeof trial === 'string',
   end: ({reason}) => typeof reason === 'string',

@@ -42,13 +42,12 @@ export interface FaultEnded {
   effects: number;
 }
 
-/** The failure of `trial` was cut down to the steps of `to`, which were then tried again. */
+/** The failure of `trial` was cut down to the steps of `to`, which `repeats` then tried again. */
 export interface FailureShrunk {
   type: 'shrunk';
   trial: string;
   to: string;
-  failed: number;
-  tries: number;
+  repeats: string[];
 }
 
 /** A child that the tool deleted or, with `path`, edited. */

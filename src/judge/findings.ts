@@ -1,5 +1,4 @@
 import type {Policy} from '../history/settings.js';
-import type {FailureShrunk} from '../history/trial.js';
 import {aliased} from './end-state/normalise.js';
 import type {Finding} from './report.js';
 import type {Charge, Rule} from './rule.js';
@@ -12,6 +11,11 @@ interface Filed {
   key: string;
   charge: Charge;
   steps: string[];
+}
+
+interface Shrunk {
+  to?: Tree;
+  repeats: Tree[];
 }
 
 type Clearest = Filed & Pick<Finding, 'reproduced'>;
@@ -35,7 +39,7 @@ export class Findings {
   /** The latest charge for each tree, rule and key. */
   readonly #byTree = new Map<Tree | undefined, Map<string, Filed>>();
   /** By the trial that was shrunk. */
-  readonly #shrunk = new Map<string, {to?: Tree; failed: number; tries: number}>();
+  readonly #shrunk = new Map<string, Shrunk>();
 
   file(rule: Rule, charge: Charge): void {
     const {tree, object, path} = charge;
@@ -54,8 +58,8 @@ export class Findings {
     this.#byTree.delete(tree);
   }
 
-  noteShrunk({trial, failed, tries}: FailureShrunk, to: Tree | undefined): void {
-    this.#shrunk.set(trial, {to, failed, tries});
+  noteShrunk(trial: string, shrunk: Shrunk): void {
+    this.#shrunk.set(trial, shrunk);
   }
 
   merge(policy: Policy | undefined, replay: string[] | undefined): Merged[] {
@@ -77,9 +81,10 @@ export class Findings {
 
   #clearestOf(group: Filed[]): Clearest {
     for (const filed of group) {
-      const {to, ...reproduced} = this.#shrunk.get(filed.charge.tree?.id ?? '') ?? {failed: 0, tries: 0};
+      const {to, repeats = []} = this.#shrunk.get(filed.charge.tree?.id ?? '') ?? {};
       const retold = to && this.#byTree.get(to)?.get(filed.key);
-      if (retold) return {...retold, reproduced};
+      const failed = repeats.filter((tree) => this.has(tree, filed.key)).length;
+      if (retold) return {...retold, reproduced: repeats.length > 0 ? {failed, tries: repeats.length} : undefined};
     }
     return group.reduce((best, each) => (each.steps.length < best.steps.length ? each : best));
   }

@@ -114,7 +114,10 @@ export class Judge {
       case 'scenario':
         return trials.plan(entry);
       case 'shrunk':
-        return this.findings.noteShrunk(entry, world.trees.get(entry.to));
+        return this.findings.noteShrunk(entry.trial, {
+          to: world.trees.get(entry.to),
+          repeats: entry.repeats.flatMap((id) => world.trees.get(id) ?? []),
+        });
       case 'trial': {
         const tree = new Tree(entry.trial, entry);
         world.trees.set(tree.id, tree);

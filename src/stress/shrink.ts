@@ -39,31 +39,26 @@ async function shrinkOne(
 ): Promise<void> {
   const {parts, pace, timeoutMs} = bench.lab;
   const {scenario} = original;
-  const attempt = async (candidates: Step[][], times: number): Promise<{failed: Performed[]; tries: number}> => {
+  const attempt = (candidates: Step[][], times: number, until: number): Promise<Performed[]> => {
     const shrinkTimeoutMs = Math.min(timeoutMs, 2 * pace.quietMs);
     const scripts = candidates.flatMap((steps) =>
       Array.from({length: times}, () => ({scenario, steps, shrinkTimeoutMs})),
     );
-    const done = await performAll(bench, scripts, width, () => {}, deadline);
-    return {failed: done.filter(({trial}) => parts.judge.findings.has(trial.tree, key)), tries: done.length};
+    return performAll(bench, scripts, width, () => {}, until);
   };
 
   let best = original;
   // Half of the time is kept for the repeats.
   const lastRound = (Date.now() + deadline) / 2;
   while (Date.now() < lastRound) {
-    const [smaller] = (await attempt(smallerThan(best.steps), TRIES_EACH)).failed.sort(byWeight);
+    const tried = await attempt(smallerThan(best.steps), TRIES_EACH, lastRound);
+    const [smaller] = tried.filter(({trial}) => parts.judge.findings.has(trial.tree, key)).sort(byWeight);
     if (!smaller) break;
     best = smaller;
   }
-  const {failed, tries} = await attempt([best.steps], REPEATS);
-  parts.history.append({
-    type: 'shrunk',
-    trial: original.trial.copy.id,
-    to: best.trial.copy.id,
-    failed: failed.length,
-    tries,
-  });
+  const repeats = await attempt([best.steps], REPEATS, Math.max(deadline, Date.now() + 1000));
+  const idOf = ({trial}: Performed): string => trial.copy.id;
+  parts.history.append({type: 'shrunk', trial: idOf(original), to: idOf(best), repeats: repeats.map(idOf)});
 }
 
 function byWeight(a: Performed, b: Performed): number {

@@ -1,4 +1,4 @@
-import {nameOf} from '../../history/object.js';
+import {nameOf, type KubeObject} from '../../history/object.js';
 import {CHATTER} from '../../history/resource.js';
 import type {Charge, Rule} from '../rule.js';
 import type {Tree} from '../tree.js';
@@ -16,12 +16,12 @@ export const conflictTerminal: Rule = {
   observe(world, writes) {
     const lastAttempts = new WeakMap<Tree, Attempt>();
 
-    /** `isWrong` picks out the objects that are not as they should be. */
+    /** Many a 409 needs no retry, so `explains` picks out those that could account for the state. */
     function* charges(
       tree: Tree,
       at: number,
       state: string,
-      isWrong: (kind: string, name: string) => boolean,
+      explains: (attempt: Attempt) => boolean,
     ): Iterable<Charge> {
       for (const streak of writes.failures.in(tree)) {
         const {write, client, member} = streak.last;
@@ -29,8 +29,7 @@ export const conflictTerminal: Rule = {
           continue;
         if (isRetrying(streak, at) || isMoot(streak, writes.ledger)) continue;
         const written = refAt(write, member);
-        // Many a 409 needs no retry. This one must be on what is wrong, or the last thing that the controller did.
-        if (!isWrong(written.kind, written.name) && lastAttempts.get(tree) !== streak.last) continue;
+        if (!explains(streak.last)) continue;
         const contended = write.rejection?.contended ? refAt(contendedOf(write)) : written;
         const retried = isExact(write) ? ' and gave up' : '';
         yield {
@@ -50,21 +49,24 @@ export const conflictTerminal: Rule = {
         if (!CHATTER.has(attempt.write.resource)) lastAttempts.set(attempt.tree, attempt);
       },
       *onCheck({tree, entry, assessment: {unfinished, differences}}) {
-        const wrong = [
-          ...differences.map(({subject}) => subject.source),
-          ...(unfinished ? [unfinished.member.object] : []),
-        ];
-        if (wrong.length === 0) return;
-        const state = unfinished
-          ? `on ${nameOf(unfinished.member.object)}, ${unfinished.status.message}`
-          : 'it never reached the state of a fresh object';
-        const failed = unfinished?.status.state === 'stalled' || unfinished?.status.state === 'progressing';
-        yield* charges(
-          tree,
-          entry.at,
-          state,
-          (kind, name) => failed || wrong.some((object) => nameOf(object) === `${kind} ${name}`),
-        );
+        const isOn = ({write, member}: Attempt, object: KubeObject): boolean =>
+          refAt(write, member).kind === object.kind && write.name === object.metadata.name;
+        if (unfinished) {
+          const {member, status} = unfinished;
+          const failed = status.state === 'stalled' || status.state === 'progressing';
+          return yield* charges(tree, entry.at, `on ${nameOf(member.object)}, ${status.message}`, (attempt) => {
+            return failed || isOn(attempt, member.object) || lastAttempts.get(tree) === attempt;
+          });
+        }
+        // If it had already written the object for this spec, the rejected write was a repeat from a stale cache.
+        const isRepeat = ({write, client}: Attempt): boolean =>
+          writes.ledger
+            .find(write)
+            ?.requests.some((stored) => stored.client === client && stored.at >= (tree.askedAt ?? 0) - HEARD_LATE_MS) ??
+          false;
+        yield* charges(tree, entry.at, 'it never reached the state of a fresh object', (attempt) => {
+          return differences.some(({subject}) => isOn(attempt, subject.source)) && !isRepeat(attempt);
+        });
       },
       *onClose(tree, at) {
         const target = tree.liveTarget;
