@@ -97,6 +97,7 @@ const SHAPES: Record<Entry['type'], (entry: JsonMap) => boolean> = {
   controller: ({event}) => typeof event === 'string',
   scenario: ({name}) => typeof name === 'string',
   step: ({trial}) => typeof trial === 'string',
+  field: ({values}) => Array.isArray(values),
   fault: ({effects}) => typeof effects === 'number',
   shrunk: ({repeats}) => Array.isArray(repeats),
   snapshot: ({id}) => typeof id === 'number',

@@ -13,6 +13,18 @@ export interface ScenarioPlanned {
   requested?: boolean;
 }
 
+/** What became of a field that the user named, or that the tool found in the schema. */
+export interface FieldTried {
+  type: 'field';
+  /** As `--vary` names it. */
+  field: string;
+  outcome: 'varied' | 'no-effect' | 'left-out';
+  /** As they are shown, a Secret's redacted. */
+  values: string[];
+  /** Why it was left out. A field can have one result for the values that were used, and more for those that weren't. */
+  reason?: string;
+}
+
 export interface TrialStarted {
   type: 'trial';
   /** The `tree` of its objects. */
@@ -96,4 +108,12 @@ export interface TrialEnded {
 }
 
 export type TrialEvent =
-  ScenarioPlanned | TrialStarted | StepTaken | FaultEnded | FailureShrunk | SnapshotTaken | CheckMade | TrialEnded;
+  | ScenarioPlanned
+  | FieldTried
+  | TrialStarted
+  | StepTaken
+  | FaultEnded
+  | FailureShrunk
+  | SnapshotTaken
+  | CheckMade
+  | TrialEnded;

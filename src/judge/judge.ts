@@ -30,6 +30,7 @@ export class Judge {
     metrics: new Map(),
     trials: new Trials(),
     sources: [],
+    fields: [],
     limits: [],
     gaps: 0,
     now: 0,
@@ -113,6 +114,8 @@ export class Judge {
         return this.#ask((observer) => observer.onController?.(entry));
       case 'scenario':
         return trials.plan(entry);
+      case 'field':
+        return void this.#case.fields.push(entry);
       case 'shrunk':
         return this.findings.noteShrunk(entry.trial, {
           to: world.trees.get(entry.to),

@@ -1,6 +1,7 @@
 import type {Role} from '../history/entry.js';
 import type {Intent} from '../history/intent.js';
 import type {Json, ObjectRef} from '../history/object.js';
+import type {FieldTried} from '../history/trial.js';
 import type {Address, Coverage, SourceName} from '../history/write.js';
 import type {Burst} from './notice.js';
 
@@ -62,6 +63,8 @@ export interface Mask {
   path: string;
   reason: string;
 }
+
+export type FieldResult = Omit<FieldTried, 'type'>;
 
 export type Cause =
   'stale-cache' | 'rival-writer' | 'quota' | 'field-ownership' | 'being-deleted' | 'uid-changed' | 'unknown';
@@ -143,6 +146,8 @@ export interface Report {
   objects: ObjectSummary[];
   /** The largest ones, if there were very many. */
   bursts: Burst[];
+  /** Stress only: what became of each field that was considered. */
+  fields: FieldResult[];
   /** Stress only. */
   masks: Mask[];
   /** Stress only: harmless traces of the path taken, such as revision counters. */

@@ -25,6 +25,7 @@ export interface Case {
   run?: EntryOf<'run'>;
   end?: EntryOf<'end'>;
   sources: Array<EntryOf<'source'>>;
+  fields: Array<EntryOf<'field'>>;
   limits: Array<Omit<Limit, 'type'>>;
   gaps: number;
   now: number;
@@ -89,6 +90,7 @@ export function reportOf(gathered: Case): Report {
     metrics: [...gathered.metrics.values()].sort((a, b) => b.count - a.count),
     objects: stress ? [] : summaries(gathered, tally.conflicts !== null),
     bursts: stress ? [] : timeline.bursts,
+    fields: gathered.fields.map(({field, outcome, values, reason}) => ({field, outcome, values, reason})),
     masks: [...trials.masks.values()],
     residue: [...trials.residue].sort(),
     limits: [

@@ -4,6 +4,7 @@ import type {ConnectOptions} from '../kube/connect.js';
 import type {Output} from '../report/printer.js';
 import type {SandboxOptions} from '../sandbox/sandbox.js';
 import type {SourceOptions} from '../sources/live-sources.js';
+import type {PlanSummary} from './plan.js';
 
 export interface TargetOptions {
   /** The positional arguments: `deploy/web`, or nothing. */
@@ -27,6 +28,8 @@ export interface StressOptions extends SourceOptions {
   restart?: {stop: string; start: string};
   sameNamespace: boolean;
   dryRun: boolean;
+  /** Told of a dry run's plans, one for each target, once they are printed. */
+  onPlans?(plans: PlanSummary[]): Promise<void>;
   yes: boolean;
   /** Set to run on a throw-away control plane. */
   sandbox?: Pick<SandboxOptions, 'version' | 'controllers' | 'assets'>;

@@ -61,7 +61,9 @@ export interface PlanSummary {
   placement: string;
   /** The program that will be started. Its arguments may hold credentials. */
   controller?: string;
-  vary: Array<{field: string; values: string[]}>;
+  /** `flag` is what follows `--vary` to say the same. A Secret's values get none. */
+  vary: Array<{field: string; values: string[]; flag?: string}>;
+  leftOut: Array<{field: string; reason: string}>;
   scenarios: Array<{name: string; does: string; skipped?: string}>;
   seed: number;
 }
@@ -84,6 +86,7 @@ export function summaryOf(
       field: base.nameOf(field),
       values: field.values.map((value) => base.with(field, value).show(field)),
     })),
+    leftOut: [],
     scenarios: scenarios.map(({scenario: {name, summary}, skipped}) => ({name, does: summary, skipped})),
     seed,
   };

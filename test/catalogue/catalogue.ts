@@ -41,7 +41,7 @@ export const CATALOGUE: Entry[] = [
   {name: 'repairs-when-poked', ...widget, ...warning('drift', 'drift-unrepaired')},
   {name: 'orphans-child', ...widget, ...error('delete', 'orphaned-child')},
   {name: 'stuck-finalizer', ...widget, ...error('delete', 'stuck-finalizer')},
-  {name: 'keyed-by-name', ...widget, ...error('recreate', 'not-converged')},
+  {name: 'keyed-by-name', ...widget, ...error('recreate', 'path-dependent')},
   {name: 'copies-input-version', ...withSecret, ...error('metadata', 'metadata-rollout')},
   {name: 'keeps-removed-field', ...withNote, ...error('remove', 'path-dependent')},
   {name: 'unforced-apply', ...widget, ...error('drift', 'write-stuck')},
