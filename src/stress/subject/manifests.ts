@@ -6,6 +6,7 @@ import {isMap, type KubeObject} from '../../history/object.js';
 import {messageOf, UserError} from '../../user-error.js';
 
 const MANIFEST = /\.(ya?ml|json)$/i;
+const KUSTOMIZATION = /^kustomization\.ya?ml$/i;
 
 /** The objects in files, in folders (not in those below them, as with kubectl) and, for `-`, on stdin. */
 export async function readManifests(paths: string[]): Promise<KubeObject[]> {
@@ -25,7 +26,7 @@ async function filesAt(path: string): Promise<string[]> {
   if (!found.isDirectory()) return [path];
   const names = await readdir(path).catch((error: unknown) => cannotRead(path, error));
   return names
-    .filter((name) => MANIFEST.test(name))
+    .filter((name) => MANIFEST.test(name) && !KUSTOMIZATION.test(name))
     .sort()
     .map((name) => join(path, name));
 }
