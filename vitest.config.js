@@ -16,7 +16,7 @@ export default defineConfig({
           ...shared,
           name: 'main',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/catalogue/**'],
+          exclude: ['test/catalogue/**', 'test/interop/**'],
           testTimeout: 180_000,
         },
       },
@@ -26,6 +26,19 @@ export default defineConfig({
           name: 'catalogue',
           include: ['test/catalogue/*.test.ts'],
           testTimeout: 900_000,
+          maxConcurrency: 3,
+        },
+      },
+      {
+        test: {
+          ...shared,
+          name: 'interop',
+          include: ['test/interop/*.test.ts'],
+          // A first compile or install takes minutes.
+          hookTimeout: 900_000,
+          testTimeout: 900_000,
+          // One file at a time, since each runs three control planes.
+          fileParallelism: false,
           maxConcurrency: 3,
         },
       },
