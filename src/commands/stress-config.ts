@@ -11,7 +11,7 @@ export function settledForStress(
   return new Set([
     ...typed,
     // These belong to targets.
-    ...['filename', 'with', 'vary'],
+    ...['filename', 'kustomize', 'with', 'vary'],
     ...(hasCommand ? ['stop', 'start'] : []),
     ...(typed.has('shrink') || typed.has('shrink-time') ? ['shrink'] : []),
     ...(flags.shrink === false ? ['shrink-time'] : []),

@@ -10,6 +10,7 @@ import {configFileOf, configFlags, configured, note} from './configure.js';
 import {durationFlag} from './duration.js';
 import {replayOf} from './replay.js';
 import {sandboxFlags, sandboxOptions} from './sandbox-flags.js';
+import {planSaver} from './save-config.js';
 import {replayWordsFor, settledForStress} from './stress-config.js';
 
 const repeatable = {multiple: true, multipleNonGreedy: true} as const;
@@ -45,6 +46,12 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
       helpValue: 'FILE|DIR|-',
       summary: 'Manifests: CRDs, inputs and the target.',
     }),
+    kustomize: Flags.string({
+      ...repeatable,
+      char: 'k',
+      helpValue: 'DIR',
+      summary: 'Manifests that "kubectl kustomize" builds from this folder.',
+    }),
     with: Flags.string({
       ...repeatable,
       helpValue: 'TYPE[/NAME]',
@@ -69,6 +76,10 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
     start: Flags.string({helpValue: 'CMD', summary: 'The shell command that starts it again.'}),
     'same-namespace': Flags.boolean({summary: 'Put the copies in the current namespace, and make no scratch ones.'}),
     'dry-run': Flags.boolean({summary: 'Print the plan, and change nothing.'}),
+    'save-config': Flags.string({
+      helpValue: 'FILE|-',
+      summary: 'With --dry-run, write the plan as a reconcile.yaml to edit. It never overwrites.',
+    }),
     yes: Flags.boolean({char: 'y', summary: "Don't ask before creating objects."}),
     sandbox: Flags.boolean({helpGroup: 'SANDBOX', summary: 'Run on a throw-away real control plane.'}),
     ...configFlags,
@@ -82,9 +93,19 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
   async run(): Promise<number> {
     const {flags: given, argv, raw} = await this.parse(Stress);
     const file = await configFileOf(given);
-    const isRun = argv.length === 0 && !given.filename;
-    const own = {target: argv.map(String), files: given.filename ?? [], with: [], vary: []};
-    const targets = isRun ? (file ? targetsOf(file) : []) : [own];
+    const isRun = argv.length === 0 && !given.filename && !given.kustomize;
+    const own = {
+      target: argv.map(String),
+      files: given.filename ?? [],
+      kustomize: given.kustomize ?? [],
+      with: [],
+      vary: [],
+    };
+    const targets = (isRun ? (file ? targetsOf(file) : []) : [own]).map((each) => ({
+      ...each,
+      with: given.with ?? each.with,
+      vary: given.vary ?? each.vary,
+    }));
     if (targets.length === 0) {
       throw new UserError(
         file
@@ -120,6 +141,11 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
       throw new UserError('--no-shrink leaves no use for --shrink-time. Leave out one of them.');
     }
     const settings = {...settingsOf(flags), intent: file?.config.intent};
+    const saveTo = given['save-config'];
+    const saving = saveTo !== undefined && {
+      onPlans: planSaver(saveTo, {flags, targets, command, intent: settings.intent}),
+      planOnStderr: saveTo === '-',
+    };
     const added = [...this.turnedOff.map((name) => `--${name}=false`), ...replayWordsFor(file, typed)];
     const [{runStress}, {readManifests}, {exitCodeOf}] = await Promise.all([
       import('../stress/stress.js'),
@@ -130,9 +156,9 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
       targets: await Promise.all(
         targets.map(async (each) => ({
           target: each.target,
-          manifests: await readManifests(each.files),
-          with: given.with ?? each.with,
-          vary: given.vary ?? each.vary,
+          manifests: await readManifests(each, note, this.signal),
+          with: each.with,
+          vary: each.vary,
         })),
       ),
       shrinkMs: flags.shrink === false ? 0 : (flags['shrink-time'] ?? DEFAULT_SHRINK_MS),
@@ -142,6 +168,7 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
       parallel: flags.parallel,
       sameNamespace: flags['same-namespace'] ?? false,
       dryRun: flags['dry-run'] ?? false,
+      ...saving,
       yes: flags.yes ?? false,
       sandbox: flags.sandbox ? sandboxOptions(flags) : undefined,
       connect: connectOptions(flags),

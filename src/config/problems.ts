@@ -83,12 +83,13 @@ function keysAt(schema: unknown, path: Path): string[] {
 
 /** Keys that are each well formed, and don't go together. */
 export function contradictionsIn(config: Config): Problem[] {
-  const {target, files, targets, command, stop, start, shrink, shrinkTime, allow, failOn} = config;
+  const {target, files, kustomize, targets, command, stop, start, shrink, shrinkTime, allow, failOn} = config;
   const problems: Problem[] = [];
   const add = (message: string, ...path: Path): void => void problems.push({path, message});
   if (target && targets) add('target and targets cannot both be given. Move it into the list', 'target');
   for (const [index, each] of targets?.entries() ?? []) {
-    if (each.target || [files ?? [], each.files ?? []].flat().length > 0) continue;
+    if (each.target || [files, each.files, kustomize, each.kustomize].flatMap((paths) => paths ?? []).length > 0)
+      continue;
     add(`targets[${index}] names nothing to stress. Give it a target or files`, 'targets', index);
   }
   if (!stop !== !start) add('stop and start go together. Give both, or neither', stop ? 'stop' : 'start');

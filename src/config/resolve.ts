@@ -9,12 +9,21 @@ import type {Config, TargetConfig, VaryConfig} from './schema.js';
 export interface TargetWords {
   target: string[];
   files: string[];
+  kustomize: string[];
   with: string[];
   vary: string[];
 }
 
-const PATHS = ['assets', 'auditLog', 'record', 'kubeconfig', 'certificateAuthority', 'clientCertificate', 'clientKey'];
-const DURATIONS = ['timeout', 'quietPeriod', 'shrinkTime', 'requestTimeout'];
+export const PATHS = [
+  'assets',
+  'auditLog',
+  'record',
+  'kubeconfig',
+  'certificateAuthority',
+  'clientCertificate',
+  'clientKey',
+];
+export const DURATIONS = ['timeout', 'quietPeriod', 'shrinkTime', 'requestTimeout'];
 const WORKLOAD = /^\w[\w.-]*\/[\w.-]+$/;
 
 export function keyOf(flag: string): string {
@@ -49,10 +58,11 @@ export function targetsOf(file: ConfigFile): TargetWords[] {
     .map((own) => ({
       target: own.target?.trim().split(/\s+/) ?? [],
       files: [...new Set([config.files ?? [], own.files ?? []].flat().map((path) => locate(file, path)))],
+      kustomize: [...new Set([config.kustomize ?? [], own.kustomize ?? []].flat().map((path) => locate(file, path)))],
       with: [...new Set([config.with ?? [], own.with ?? []].flat())],
       vary: [config.vary ?? [], own.vary ?? []].flat().map(varyText),
     }))
-    .filter(({target, files}) => target.length + files.length > 0);
+    .filter(({target, files, kustomize}) => target.length + files.length + kustomize.length > 0);
 }
 
 function varyText(vary: VaryConfig): string {

@@ -55,6 +55,7 @@ const target = z
   .strictObject({
     target: text.describe('The object to stress, as TYPE/NAME.'),
     files: oneOrMore(text).describe('Manifests: CRDs, inputs and the target.'),
+    kustomize: oneOrMore(text).describe('Folders to build into manifests with kubectl kustomize.'),
     with: oneOrMore(text).describe('Live objects to copy into each trial, as TYPE[/NAME].'),
     vary: oneOrMore(vary).describe('Fields, and the values to move them between.'),
   })
@@ -130,7 +131,7 @@ export const configSchema = z.strictObject({
     .array(target)
     .min(1, 'is empty. List a target, or remove it')
     .optional()
-    .describe('Stressed in turn. Each adds to the files, with and vary at the top.'),
+    .describe('Stressed in turn. Each adds to the files, kustomize, with and vary at the top.'),
   command: z
     .union([text, z.array(z.string()).min(1, 'is empty. Give the command that starts the controller')])
     .optional()

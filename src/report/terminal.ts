@@ -3,6 +3,7 @@ import type {Finding, Mask, Report} from '../judge/report.js';
 import {showCount, showList} from '../judge/words.js';
 import {drawCounts, isLowerBound} from './counts.js';
 import {drawContended, drawEpisodes, drawMetrics, drawWriters} from './episodes.js';
+import {drawFields} from './fields.js';
 import {drawList, firstOf} from './list.js';
 import {printable} from './printable.js';
 import {PLAIN, type Style} from './style.js';
@@ -19,6 +20,7 @@ export function drawReport(report: Report, style: Style = PLAIN): string {
   const findings = report.findings.toSorted((a, b) => Number(isFault(a)) - Number(isFault(b)));
   const blocks = [
     [...drawObjects(report.objects, qualified, isLowerBound(report), style), ...drawScenarios(report.scenarios, style)],
+    drawFields(report.fields, style),
     drawCounts(report, style),
     drawEpisodes(report, style),
     drawContended(report, style),

@@ -1,16 +1,19 @@
-import {groupOf, type KubeObject} from '../history/object.js';
+import {groupOf, nameOf, type KubeObject} from '../history/object.js';
 import {hasCode} from '../kube/api-error.js';
 import {pathOf, type Cluster} from '../kube/cluster.js';
 import {connect} from '../kube/connect.js';
 import type {Discovery} from '../kube/discovery.js';
 import type {Progress} from '../report/progress.js';
 import type {Sandbox} from '../sandbox/sandbox.js';
+import {UserError} from '../user-error.js';
 import {install} from './install.js';
 import type {StressOptions} from './options.js';
 import {asNew} from './subject/as-new.js';
 import {CRD_TYPE, discoverWith, isCrd, isCustom} from './subject/definitions.js';
 import {keptRunning} from './subject/kept-running.js';
+import {withoutOwnNamespaces} from './subject/namespaces.js';
 import {apartFrom, chooseSubject, type Subject} from './subject/subject.js';
+import {withoutUnreachableWebhooks} from './subject/webhooks.js';
 
 /** The cluster that a run takes place on, and what it copies there. */
 export interface Venue {
@@ -37,17 +40,28 @@ export async function openVenue(
   const origin = (): Promise<Cluster> => (users ??= open());
   const manifests = options.targets.flatMap((target) => target.manifests);
   const crds = manifests.filter(isCrd);
+  const limits = new Set<string>();
+  const fit = (given: KubeObject): KubeObject[] => {
+    const {object, limit} = withoutUnreachableWebhooks(given);
+    if (limit && !limits.has(limit)) progress.note(limit);
+    if (limit) limits.add(limit);
+    return object ? [object] : [];
+  };
   const choose = async (cluster: Cluster): Promise<Omit<Venue, 'cluster'>> => {
     const discovery = await discoverWith(cluster, crds);
     const chosen = await Promise.all(options.targets.map((target) => chooseSubject({...target, discovery, origin})));
     const subjects = chosen.map((subject) => apartFrom(subject, chosen));
-    return {discovery, subjects: options.sandbox ? subjects.map(keptRunning) : subjects};
+    if (options.sandbox) return {discovery, subjects: subjects.map((each) => keptRunning(fitShared(each, fit)))};
+    const isMoved = ({target}: Subject): boolean => target.type.namespaced && !options.sameNamespace;
+    return {discovery, subjects: subjects.map((each) => (isMoved(each) ? withoutOwnNamespaces(each) : each))};
   };
   if (!options.sandbox) return {cluster: await origin(), ...(await choose(await origin()))};
 
   // With no manifests the target is a live one, and the sandbox needs its CRD too.
   const live = manifests.length === 0 ? await choose(await origin()) : undefined;
   if (live) crds.push(...(await definitionsOf(live.subjects, await origin())));
+  // All the manifests, so that the user hears of their webhooks before the wait for a sandbox.
+  const definitions = (live ? crds : manifests).flatMap(fit).filter(isCrd);
   const {startSandbox} = await import('../sandbox/sandbox.js');
   const {signal} = options;
   const sandbox = await startSandbox({
@@ -57,7 +71,7 @@ export async function openVenue(
     prepare: (cluster) =>
       install(
         cluster,
-        crds.map((crd) => ({type: CRD_TYPE, object: asNew(crd)})),
+        definitions.map((crd) => ({type: CRD_TYPE, object: asNew(crd)})),
         run,
         () => {},
         signal,
@@ -70,7 +84,22 @@ export async function openVenue(
     .catch((error: unknown) => {
       if (!hasCode(error, 409)) throw error;
     });
-  return {cluster, sandbox, ...(live ?? (await choose(cluster)))};
+  const chosen = live ?? (await choose(cluster));
+  sandbox.limits.push(...limits);
+  return {cluster, sandbox, ...chosen};
+}
+
+function fitShared(subject: Subject, fit: (object: KubeObject) => KubeObject[]): Subject {
+  const {object: target} = subject.target;
+  if (withoutUnreachableWebhooks(target).limit) {
+    throw new UserError(
+      `The sandbox cannot reach the webhook in the target, ${nameOf(target)}. Run without --sandbox.`,
+    );
+  }
+  return {
+    ...subject,
+    shared: subject.shared.flatMap(({type, object}) => fit(object).map((kept) => ({type, object: kept}))),
+  };
 }
 
 async function definitionsOf(subjects: Subject[], origin: Cluster): Promise<KubeObject[]> {

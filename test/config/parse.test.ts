@@ -13,7 +13,7 @@ const parse = (yaml: string | Buffer) => parseConfig(Buffer.from(yaml), 'r.yaml'
 it('reads version 1, with paths relative to the file', () => {
   const file = {path: 'e2e/r.yaml', named: true, config: parse(text)};
   expect(targetsOf(file)).toEqual([
-    {target: [], files: ['e2e/crd.yaml', 'e2e/sample.yaml'], with: [], vary: ['spec.size=1,3']},
+    {target: [], files: ['e2e/crd.yaml', 'e2e/sample.yaml'], kustomize: [], with: [], vary: ['spec.size=1,3']},
     {
       target: ['deploy/web'],
       files: ['e2e/crd.yaml'],

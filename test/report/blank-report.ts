@@ -14,6 +14,7 @@ export const report = (fields: Partial<Report> = {}): Report => ({
     metrics: [],
     objects: [],
     bursts: [],
+    fields: [],
     masks: [],
     residue: [],
     limits: [],

@@ -9,7 +9,8 @@ const BOOKKEEPING = /[/.]last-(?:applied|handled)|^kopf\.zalando\.org\/|^(?:pv|v
 export function asNew(object: KubeObject): KubeObject {
   const {status, metadata, ...rest} = object;
   const {name, namespace, labels} = metadata;
-  if (metadata.uid === undefined && metadata.resourceVersion === undefined) return {...rest, metadata};
+  const wasStored = metadata.uid ?? metadata.resourceVersion ?? metadata.creationTimestamp ?? metadata.managedFields;
+  if (!wasStored) return {...rest, metadata};
   const annotations = Object.entries(metadata.annotations ?? {}).filter(([key]) => !BOOKKEEPING.test(key));
   const fresh = {...rest, metadata: {name, namespace, labels, annotations: Object.fromEntries(annotations)}};
   const {assigned = [], history = []} = knownKind(object);

@@ -35,10 +35,16 @@ export interface SubjectRequest {
 export async function chooseSubject(request: SubjectRequest): Promise<Subject> {
   const {discovery} = request;
   const given = request.manifests.map((object) => ({type: discovery.typeOf(object), object: asNew(object)}));
-  const all = [...new Map(given.map((each) => [`${each.type.resource} ${each.object.metadata.name}`, each])).values()];
+  // `kubectl get all -o yaml` exports children too. They are for the controller to make.
+  const uids = new Set(request.manifests.flatMap(({metadata}) => metadata.uid ?? []));
+  const isChild = (index: number): boolean =>
+    request.manifests[index]?.metadata.ownerReferences?.some(({uid}) => uids.has(uid)) ?? false;
+  const all = distinct(given.filter((_, index) => !isChild(index)));
   const [named, ...more] = parseTargets(request.target, discovery);
   if (more.length > 0) throw new UserError('Give one target, as in: kubectl reconcile-stress deploy/web');
-  const target = named ? await find(named, all, request) : defaultTarget(all);
+  const target = named
+    ? await find(named, named.name === undefined ? all : distinct(given), request)
+    : defaultTarget(all);
   for (const wanted of request.with.flatMap((text) => parseTargets([text], discovery))) {
     const copies = await copyLive(wanted, await request.origin());
     all.push(...copies.filter((copy) => ![target, ...all].some((each) => isSame(each, copy))));
@@ -52,6 +58,22 @@ export async function chooseSubject(request: SubjectRequest): Promise<Subject> {
     inputs: others.filter(({type}) => type.namespaced),
     shared: shared.toSorted((a, b) => Number(isCrd(b.object)) - Number(isCrd(a.object))),
   };
+}
+
+/** Of two manifests of one object the later wins, as when both are applied. */
+function distinct(manifests: Manifest[]): Manifest[] {
+  const byName = new Map<string, Manifest>();
+  for (const each of manifests) {
+    const key = `${each.type.resource} ${each.object.metadata.name}`;
+    const [one, other] = [byName.get(key)?.object.metadata.namespace, each.object.metadata.namespace];
+    if (each.type.namespaced && one && other && one !== other) {
+      throw new UserError(
+        `The manifests hold ${nameOf(each.object)} in both ${one} and ${other}, and a trial has one namespace. Leave one out.`,
+      );
+    }
+    byName.set(key, each);
+  }
+  return [...byName.values()];
 }
 
 /** Where several targets come from the same manifests, each would otherwise be an input of the others. */

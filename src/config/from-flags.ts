@@ -1,0 +1,49 @@
+import {existsSync} from 'node:fs';
+import {isAbsolute, relative, resolve} from 'node:path';
+import {DURATIONS, keyOf, PATHS, type TargetWords} from './resolve.js';
+import {configSchema, type Config, type TargetConfig} from './schema.js';
+
+/** Targets are written apart. The rest are about this one run, and consent is never handed on. */
+const NOT_SAVED = new Set(['files', 'kustomize', 'with', 'vary', 'dryRun', 'yes', 'output']);
+
+/** The keys that say, in a file in `folder`, what these parsed flags say here. */
+export function keysFor(flags: object, command: string[], folder: string): Partial<Config> {
+  const there = relative(folder, process.cwd());
+  const go = there && `cd ${quoted(there.startsWith('.') ? there : `./${there}`)} || exit; `;
+  const one = (key: string, value: unknown): unknown => {
+    if (typeof value === 'number' && DURATIONS.includes(key)) return value % 1000 ? `${value}ms` : `${value / 1000}s`;
+    if (typeof value !== 'string') return value;
+    if (key === 'stop' || key === 'start') return go + value;
+    const isWorkload = key === 'logs' && /^\w[\w.-]*\/[\w-]+$/.test(value) && !existsSync(value);
+    return PATHS.includes(key) || (key === 'logs' && !isWorkload) ? seenFrom(folder, value) : value;
+  };
+  const entries = Object.entries(flags as Record<string, unknown>)
+    .map(([name, value]) => [keyOf(name), value] as const)
+    .filter(([key, value]) => key in configSchema.shape && !NOT_SAVED.has(key) && value !== undefined && value !== '')
+    .map(
+      ([key, value]) => [key, Array.isArray(value) ? value.map((each) => one(key, each)) : one(key, value)] as const,
+    );
+  return {
+    ...(command.length > 0 && {command: go ? `${go}exec ${command.map(quoted).join(' ')}` : command}),
+    ...Object.fromEntries(entries),
+  };
+}
+
+/** Without `vary`, which comes from the plan. */
+export function targetKeysFor(words: TargetWords, folder: string): TargetConfig {
+  const some = (items: string[]): string[] | undefined => (items.length > 0 ? items : undefined);
+  return {
+    target: words.target.join(' ') || undefined,
+    kustomize: some(words.kustomize.map((path) => seenFrom(folder, path))),
+    files: some(words.files.map((path) => seenFrom(folder, path))),
+    with: some(words.with),
+  };
+}
+
+function seenFrom(folder: string, path: string): string {
+  return path === '-' || isAbsolute(path) ? path : relative(folder, resolve(path)) || '.';
+}
+
+function quoted(word: string): string {
+  return /^[\w./:=,@%+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
