@@ -1,0 +1,3 @@
+resources:
+  - core_v1_configmap.yaml
+  - web_v1_site.yaml
