@@ -67,6 +67,11 @@ export class Judge {
     return watched && trees.length > 0 && trees.every((tree) => !standingOf(this.world, tree, now).doubt);
   }
 
+  /** Whether the server has refused one of the controller's writes as invalid or forbidden, and not since taken it. */
+  hasRefusedWrite(tree: Tree): boolean {
+    return this.#case.writes.failures.in(tree).some(({last: {write}}) => [400, 403, 422].includes(write.code));
+  }
+
   report(): Report {
     return reportOf(this.#case);
   }

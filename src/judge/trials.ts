@@ -23,12 +23,15 @@ export class Trials {
   readonly masks = new Map<string, Mask>();
   readonly residue = new Set<string>();
   readonly requested = new Set<string>();
+  /** Each time that a scenario that was asked for could not run. With several targets, its other trials may hide that. */
+  readonly unmet: string[] = [];
   readonly #planned = new Map<string, string | undefined>();
   readonly #outcomes = new Map<Tree, Outcome>();
 
   plan({name, skipped, requested}: EntryOf<'scenario'>): void {
     this.#planned.set(name, skipped);
     if (requested) this.requested.add(name);
+    if (skipped !== undefined && this.requested.has(name)) this.unmet.push(`${name}: ${skipped}`);
   }
 
   fault(tree: Tree, {effects}: EntryOf<'fault'>): void {

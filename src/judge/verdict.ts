@@ -119,6 +119,7 @@ function stressDoubts({end, trials}: Case, scenarios: ScenarioResult[], known: s
   const doubts = scenarios.flatMap(({name, verdict, reason}) =>
     verdict === 'inconclusive' || (verdict === 'skipped' && trials.requested.has(name)) ? `${name}: ${reason}` : [],
   );
+  doubts.push(...trials.unmet);
   return doubts.length === 0 && scenarios.every(({verdict}) => verdict === 'skipped')
     ? ['No scenario could run.']
     : doubts;

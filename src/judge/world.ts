@@ -7,6 +7,7 @@ import type {Address} from '../history/write.js';
 import type {Change} from './change.js';
 import {cosmeticOf} from './cosmetic.js';
 import {isDeclared} from './fields.js';
+import {isFrameworkKey} from './frameworks.js';
 import {takePulse} from './heartbeat.js';
 import {knownKind} from './kinds.js';
 import {isPending, statusOf, type Status} from './status.js';
@@ -102,8 +103,8 @@ export class World {
       writer === TOOL ||
       (member.role !== 'child' &&
         changeClass !== 'status' &&
-        !(writer !== undefined && tree.controllers.has(writer)) &&
-        edits.some(({segments}) => !LIFECYCLE.has(segments[1])));
+        !(writer !== undefined && (tree.trial !== undefined || tree.controllers.has(writer))) &&
+        edits.some(({segments}) => !LIFECYCLE.has(segments[1]) && !isFrameworkKey(String(segments[2]))));
     const change = {...seen, edits, class: changeClass, cosmetic: cosmeticOf(before, after, edits), writer, input};
     const ignored = edits.every(({segments}) => isDeclared(refOf(after), segments, this.settings.intent?.ignore));
     return {...change, heartbeat: !input && (ignored || takePulse(change))};

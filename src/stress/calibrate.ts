@@ -1,5 +1,6 @@
 import {nameOf, refOf} from '../history/object.js';
 import type {Assessment} from '../judge/end-state/assess.js';
+import type {Difference} from '../judge/end-state/compare.js';
 import {isAmong, isDeclared} from '../judge/fields.js';
 import {knownKind} from '../judge/kinds.js';
 import {showDuration, showList} from '../judge/words.js';
@@ -7,10 +8,12 @@ import type {Lab} from './lab/lab.js';
 import type {References} from './lab/references.js';
 import type {Trial} from './lab/trial.js';
 import type {Rehearsal} from './rehearse.js';
+import {fieldResults} from './values/results.js';
 import type {Spec} from './values/spec.js';
 
 /** How long the controller's queue may grow under the trials that act at once. */
 const BACKLOG_MS = 1500;
+const SERIAL_WALKS = 3;
 const [FEWEST_ACTING, MOST_ACTING] = [2, 8];
 
 /**
@@ -53,14 +56,19 @@ export async function calibrate(
     if (copy) await rehearsal.update(copy, spec);
   }
 
+  const effectsOf = (spec: Spec): Difference[] =>
+    judge.assessor.effects(references.snapshotsOf(base), references.snapshotsOf(spec));
+  const hasEffect = (spec: Spec): boolean => effectsOf(spec).length > 0;
+  // A controller with no status has no other way to say that it is waiting for what the name refers to.
+  for (const spec of left()) {
+    if (spec.field?.refers && effectsOf(spec).some(({type}) => type === 'missing'))
+      dropped.set(spec, 'it refers to nothing');
+  }
   const usable = left();
-  const hasEffect = (spec: Spec): boolean =>
-    judge.assessor.effects(references.snapshotsOf(base), references.snapshotsOf(spec)).length > 0;
   // A controller may do the part that shows the spec well after the rest.
   await lab.until(() => usable.some(hasEffect), lab.serial || usable.length === 0 ? 0 : lab.timeoutMs, 500);
   const effective = usable.filter(hasEffect);
-  for (const [spec, why] of dropped)
-    if (!spec.isGuess) history.append({type: 'limit', message: `${spec.toString()} was left out: ${why}.`});
+  for (const result of fieldResults(base, usable, effective, dropped)) history.append(result);
   if (effective.length === 0) {
     if ([...failures.keys()].some(({isGuess}) => !isGuess)) return undefined;
     const tried =
@@ -71,9 +79,7 @@ export async function calibrate(
       `${tried}, so a stale end state would look like a right one. Pass --vary with a field that the controller acts on.`,
     );
   }
-  const idle = fieldsOf(usable).filter((field) => !fieldsOf(effective).includes(field));
-  if (idle.length > 0) history.append({type: 'limit', message: `Varying ${showList(idle, 10)} had no visible effect.`});
-  if (lab.serial) for (const spec of effective.filter(({isGuess}) => !isGuess)) await references.walk(spec);
+  if (lab.serial) for (const spec of effective.slice(0, SERIAL_WALKS)) await references.walk(spec);
   return [...effective, ...usable.filter((spec) => !effective.includes(spec))];
 }
 
@@ -84,7 +90,7 @@ async function mustGoAlone(lab: Lab, first: Trial): Promise<boolean> {
   lab.pace.reactionMs = (tree.outputAt ?? first.createdAt) - first.createdAt;
   if (works && !tree.closed && lab.parts.layout === 'scratch' && !mayCollide(first)) return false;
   await lab.until(() => first.isQuiet || tree.closed, lab.timeoutMs);
-  lab.serial ||= mayCollide(first);
+  lab.serial ||= mayCollide(first) || (lab.parts.layout !== 'scratch' && lab.parts.observer.strays.size > 0);
   return true;
 }
 

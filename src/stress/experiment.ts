@@ -24,6 +24,8 @@ export async function experiment(lab: Lab, plan: Plan, progress: Progress): Prom
     history.append({type: 'scenario', name: scenario.name, skipped, requested: plan.requested});
   if (scenarios.length === 0) return;
 
+  for (const {field, reason} of plan.leftOut)
+    history.append({type: 'field', field, outcome: 'left-out', values: [], reason});
   const empty = lab.newCopy();
   observer.empty.add(empty);
   await empty.makeNamespace();

@@ -5,6 +5,7 @@ import {UserError} from '../user-error.js';
 import {driftAndRepair, Skipped} from './drift.js';
 import type {Fault} from './faults/fault.js';
 import type {Canary} from './lab/canary.js';
+import {isWebhookDown} from './lab/copy.js';
 import type {Lab} from './lab/lab.js';
 import type {References} from './lab/references.js';
 import type {Restarts} from './lab/restarts.js';
@@ -48,6 +49,8 @@ export async function perform(bench: Bench, script: Script): Promise<Performed> 
   } catch (error) {
     lab.parts.halt.signal.throwIfAborted();
     if (error instanceof Skipped) outcome = {skipped: error.message};
+    else if (isWebhookDown(error) && lab.upSince === Infinity)
+      outcome = {skipped: 'its admission webhook refuses writes while it is stopped'};
     else if (error instanceof UserError || error instanceof Unseen)
       outcome = {abandoned: `A trial could not go on: ${error.message}`};
     else throw error;

@@ -2,12 +2,9 @@ import {nameOf} from '../history/object.js';
 import {showList} from '../judge/words.js';
 import {wrap} from '../report/words.js';
 import type {Layout} from './lab/site.js';
-import type {StressOptions} from './options.js';
-import {SCENARIOS} from './scenarios/index.js';
-import type {Need, Scenario} from './scenarios/scenario.js';
+import type {Scenario} from './scenarios/scenario.js';
 import type {Subject} from './subject/subject.js';
-import {Spec} from './values/spec.js';
-import {parseVary} from './values/vary.js';
+import type {Spec} from './values/spec.js';
 import type {Venue} from './venue.js';
 
 /** What a run will do, as far as that is known before the controller has been seen at work. */
@@ -15,6 +12,8 @@ export interface Plan {
   subject: Subject;
   base: Spec;
   variants: Spec[];
+  /** Fields in the schema that are not tried at all. */
+  leftOut: Array<{field: string; reason: string}>;
   scenarios: Array<{scenario: Scenario; skipped?: string}>;
   /** The scenarios were asked for by name. */
   requested: boolean;
@@ -26,32 +25,6 @@ export interface Plan {
 }
 
 const WIDTH = 70;
-const ENABLED_BY: Record<Need, string> = {
-  tap: 'needs the tap: pass -- COMMAND',
-  restart: 'needs -- COMMAND, or --stop and --start',
-  'garbage collector': 'needs the garbage collector: see --controllers',
-};
-
-export function planOf(options: StressOptions, vary: string[], subject: Subject, {discovery, sandbox}: Venue): Plan {
-  const base = Spec.base(
-    subject,
-    vary.map((text) => parseVary(text, subject, discovery)),
-  );
-  const [controller] = options.controllerCommand;
-  const has: Record<Need, boolean> = {
-    tap: controller !== undefined,
-    restart: controller !== undefined || options.restart !== undefined,
-    'garbage collector': sandbox?.collectsGarbage ?? true,
-  };
-  const requested = options.scenarios.length > 0;
-  const scenarios = SCENARIOS.filter(({name}) => !requested || options.scenarios.includes(name)).map((scenario) => {
-    const lacking = scenario.needs?.find((need) => !has[need]);
-    return {scenario, skipped: lacking && ENABLED_BY[lacking]};
-  });
-  const layout = options.sameNamespace || !subject.target.type.namespaced ? 'renamed' : 'scratch';
-  const {seed, parallel, shrinkMs} = options;
-  return {subject, base, variants: base.variants(), scenarios, requested, layout, seed, parallel, shrinkMs, controller};
-}
 
 export interface PlanSummary {
   context: string;
@@ -68,11 +41,23 @@ export interface PlanSummary {
   seed: number;
 }
 
+/** `dropped` are the specs that are known not to work. */
 export function summaryOf(
-  {subject, base, scenarios, layout, seed, controller}: Plan,
-  context: string,
-  namespace: string,
+  plan: Plan,
+  {cluster, sandbox}: Venue,
+  dropped: ReadonlyMap<Spec, string> = new Map(),
 ): PlanSummary {
+  const {subject, base, variants, scenarios, layout, seed, controller} = plan;
+  const {namespace} = cluster;
+  const context = sandbox ? `a sandbox of Kubernetes ${sandbox.version}` : `${cluster.context} (${cluster.server})`;
+  const vary = [...base.values.keys()].flatMap((field) => {
+    const specs = [base, ...variants.filter((spec) => spec.field === field && !dropped.has(spec))];
+    const values = specs.map((spec) => JSON.stringify(spec.values.get(field) ?? null));
+    // Only a fresh object can show whether a made-up reference works, and one that is asked for must.
+    const flag =
+      field.of.object.kind === 'Secret' || field.refers ? undefined : `${base.nameOf(field)}=${values.join()}`;
+    return specs.length > 1 ? [{field: base.nameOf(field), values: specs.map((spec) => spec.show(field)), flag}] : [];
+  });
   const names = (manifests: Subject['inputs']): string[] => manifests.map(({object}) => nameOf(object));
   const beside = subject.target.type.namespaced ? `in namespace ${namespace}` : 'cluster-wide';
   return {
@@ -82,11 +67,8 @@ export function summaryOf(
     shared: names(subject.shared),
     controller,
     placement: layout === 'scratch' ? 'each in a scratch namespace' : `${beside}, under names of their own`,
-    vary: [...base.values.keys()].map((field) => ({
-      field: base.nameOf(field),
-      values: field.values.map((value) => base.with(field, value).show(field)),
-    })),
-    leftOut: [],
+    vary,
+    leftOut: [...[...dropped].map(([spec, reason]) => ({field: spec.toString(), reason})), ...plan.leftOut],
     scenarios: scenarios.map(({scenario: {name, summary}, skipped}) => ({name, does: summary, skipped})),
     seed,
   };
@@ -99,6 +81,7 @@ export function drawPlan({
   shared,
   placement,
   vary,
+  leftOut,
   scenarios,
   seed,
   controller,
@@ -109,6 +92,7 @@ export function drawPlan({
     ['Once', shared.length > 0 ? [`${showList(shared, 10)}, unless already there`] : []],
     ['Start', controller === undefined ? [] : [`${controller}, with your credentials`]],
     ['Vary', vary.map(({field, values}) => `${field}: ${values.join(', ')}`)],
+    ['Leave', leftOut.flatMap(({field, reason}) => wrap(`${field}: ${reason}`, WIDTH, '', '  '))],
     ['Run', wrap(scenarios.flatMap(({name, skipped}) => (skipped ? [] : name)).join(', '), WIDTH)],
     ['Skip', scenarios.flatMap(({name, skipped}) => (skipped ? `${name}: ${skipped}` : []))],
     ['Seed', [String(seed)]],

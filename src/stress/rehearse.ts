@@ -1,10 +1,13 @@
 import {classOfPath, diffObjects, isContent} from '../history/diff.js';
 import {nameOf, type KubeObject} from '../history/object.js';
 import {hasCode} from '../kube/api-error.js';
+import {clip} from '../report/words.js';
 import {UserError} from '../user-error.js';
 import {lacksAccount, type Copy} from './lab/copy.js';
 import type {Manifest} from './subject/subject.js';
 import {Spec} from './values/spec.js';
+
+const LONGEST_REASON = 80;
 
 /** Tries specs out on the server, with dry runs, so that no trial meets one that it refuses. */
 export class Rehearsal {
@@ -62,7 +65,10 @@ export class Rehearsal {
   #refuse(spec: Spec, what: string, why: string): void {
     if (!spec.isGuess)
       throw new UserError(`The server rejects ${what} ${spec.toString()}: ${why}. Change that --vary.`);
-    this.dropped.set(spec, `the server rejects it: ${why}`);
+    this.dropped.set(
+      spec,
+      `the server rejects ${what.startsWith('an update') ? 'the update' : 'it'}: ${clip(why.replace(/^.*? is invalid: /, ''), LONGEST_REASON)}`,
+    );
   }
 }
 

@@ -8,10 +8,18 @@ export type RequestListener = (route: Route | undefined, exchange: EventEmitter)
 export class Activity {
   readonly #watches = new Set<Route>();
   readonly #listeners = new Set<RequestListener>();
+  /** The namespaces in which each resource has been listed or watched; undefined for all of them. */
+  readonly #scopes = new Map<string, Set<string | undefined>>();
   lastRequestAt: number | undefined;
 
   note(route: Route | undefined, exchange: EventEmitter): void {
     this.lastRequestAt = Date.now();
+    if (route && route.name === undefined && (route.verb === 'watch' || route.verb === 'other')) {
+      this.#scopes.set(
+        route.resource,
+        (this.#scopes.get(route.resource) ?? new Set<string | undefined>()).add(route.namespace),
+      );
+    }
     if (route?.verb === 'watch') {
       this.#watches.add(route);
       exchange.once('close', () => this.#watches.delete(route));
@@ -21,6 +29,12 @@ export class Activity {
 
   watched(): Set<string> {
     return new Set([...this.#watches].map(({resource}) => resource));
+  }
+
+  /** One that visits every namespace in turn comes to kube-system too. */
+  confinedTo(resource: string): string | undefined {
+    const scopes = [...(this.#scopes.get(resource) ?? [])];
+    return scopes.includes(undefined) || (scopes.length > 1 && scopes.includes('kube-system')) ? undefined : scopes[0];
   }
 
   listen(listener: RequestListener): () => void {

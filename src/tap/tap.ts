@@ -31,6 +31,8 @@ export interface Tap {
   readonly faults: Faults;
   /** The resources, such as `deployments.apps`, that have an open watch now. */
   watched(): Set<string>;
+  /** A namespace in which the controller looks for this resource, if it doesn't look in all. */
+  confinedTo(resource: string): string | undefined;
   lastRequestAt(): number | undefined;
   /** Tells of each request as it arrives, until the result is called. */
   listen(listener: RequestListener): () => void;
@@ -115,6 +117,7 @@ export async function startTap(cluster: Cluster, {onWrite}: {onWrite: OnWrite}):
       await leases.release();
     },
     watched: () => activity.watched(),
+    confinedTo: (resource) => activity.confinedTo(resource),
     lastRequestAt: () => activity.lastRequestAt,
     listen: (listener) => activity.listen(listener),
     close,

@@ -17,8 +17,12 @@ export function assessDeletion(
     (depth < tree.members.size && liveOwners(tree, member).some((owner) => isKept(owner, depth + 1)));
   const remaining = [...tree.members.values()].filter((member) => member.role === 'target' || !isKept(member));
   // What has an owner is the garbage collector's to remove, unless a finalizer holds it.
-  const isCollectable = ({role, object: {metadata}}: Member): boolean =>
+  const isOwned = ({role, object: {metadata}}: Member): boolean =>
     role === 'child' && metadata.deletionTimestamp === undefined && (metadata.ownerReferences?.length ?? 0) > 0;
+  // A Service's Endpoints has no owner, but goes when the Service does.
+  const owned = new Set(remaining.filter(isOwned).map(({object}) => object.metadata.name));
+  const isCollectable = (member: Member): boolean =>
+    isOwned(member) || (member.object.kind === 'Endpoints' && owned.has(member.object.metadata.name));
   const leftovers = remaining.filter((member) => !isCollectable(member));
   const uncollected = collectsGarbage ? remaining.find(isCollectable) : undefined;
   const doubt =

@@ -2,6 +2,7 @@ import {classOfPath, isContent} from '../../history/diff.js';
 import {refOf} from '../../history/object.js';
 import {formatPath} from '../../history/path.js';
 import {isAmong, isDeclared} from '../fields.js';
+import {isHandlerResult} from '../frameworks.js';
 import {knownKind} from '../kinds.js';
 import {TIME} from '../timestamps.js';
 import type {World} from '../world.js';
@@ -27,7 +28,7 @@ export function excuseFor(
   if (isDeclared(refOf(source), segments, world.settings.intent?.ignore)) return mask('declared as ignored');
   if (isAmong(segments, assigned)) return mask('assigned by the cluster');
   if (masks.some((learned) => learned.covers(subject.key, mismatch))) return mask(LEARNED);
-  if (isAmong(segments, history)) return {as: 'residue'};
+  if (isAmong(segments, history) || isHandlerResult(source, segments)) return {as: 'residue'};
   // Only a time can beat in a spec or in data, and it is masked already: the text around it still counts.
   if (isContent(classOfPath(segments))) return undefined;
   if (world.heartbeats.has(`${source.kind} ${formatPath(segments)}`)) return mask('a heartbeat');

@@ -1,6 +1,7 @@
 import type {Role} from '../../history/entry.js';
 import {isMap, type Json, type JsonMap, type KubeObject} from '../../history/object.js';
 import {KEY_PREFIX} from '../../history/tool.js';
+import {isFrameworkKey} from '../frameworks.js';
 import {withoutTime} from '../timestamps.js';
 
 /** A trial's objects at one moment. */
@@ -19,9 +20,6 @@ export interface Normal {
   generated: boolean;
   body: JsonMap;
 }
-
-/** Annotations in which clients keep a copy of the object itself. */
-const SELF_COPY = /[/.]last-(?:applied|handled)/;
 
 export function aliased(text: string, aliases: Record<string, string>): string {
   return Object.entries(aliases).reduce((result, [own, placeholder]) => result.replaceAll(own, placeholder), text);
@@ -71,7 +69,7 @@ function clean(
   }
   if (isMap(value)) {
     const entries = Object.entries(value).flatMap(([key, inner]): Array<[string, Json]> => {
-      const dropped = key.startsWith(KEY_PREFIX) || SELF_COPY.test(key) || (inStatus && key === 'observedGeneration');
+      const dropped = key.startsWith(KEY_PREFIX) || isFrameworkKey(key) || (inStatus && key === 'observedGeneration');
       const cleaned = dropped ? undefined : clean(inner, [...path, key], context);
       return cleaned === undefined ? [] : [[aliased(key, aliases), cleaned]];
     });

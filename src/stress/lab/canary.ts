@@ -1,6 +1,9 @@
 import type {Spec} from '../values/spec.js';
+import {isWebhookDown} from './copy.js';
 import type {Lab} from './lab.js';
 import type {Trial} from './trial.js';
+
+const RETRY_MS = 500;
 
 /**
  * Tells silence from a backlog. A controller takes its work roughly in order, so once it has reacted to an object
@@ -59,8 +62,17 @@ export class Canary {
     const {lab} = this;
     const trial = lab.open('canary');
     this.enlist(trial);
-    await trial.act('create', 'create a canary', () => trial.copy.create(this.spec));
-    const answered = await lab.until(() => trial.tree.firstOutputAt !== undefined, withinMs, 10);
+    const deadline = Date.now() + withinMs;
+    // A controller that serves its own admission webhook takes that down with it.
+    const create = (): Promise<boolean> =>
+      trial
+        .act('create', 'create a canary', () => trial.copy.create(this.spec))
+        .then(
+          () => true,
+          (error: unknown) => (isWebhookDown(error) ? false : Promise.reject(error as Error)),
+        );
+    while (!(await create()) && Date.now() < deadline) await lab.sleep(RETRY_MS);
+    const answered = await lab.until(() => trial.tree.firstOutputAt !== undefined, deadline - Date.now(), 10);
     this.passedAt(0);
     await lab.close(trial);
     return answered;

@@ -6,8 +6,6 @@ import {messageOf} from '../../user-error.js';
 import type {Manifest} from '../subject/subject.js';
 import {addressOf, type Copy} from './copy.js';
 
-/** How long the controller gets to remove its finalizers, before we do. */
-const GRACE_MS = 8000;
 const GONE_WITHIN_MS = 90_000;
 const POLL_MS = 200;
 
@@ -15,8 +13,10 @@ const POLL_MS = 200;
 export class Cleanup {
   /** What could not be removed, and why. */
   readonly leftovers: string[] = [];
-  /** Nobody is left to remove finalizers. */
-  controllerGone = false;
+  /** The objects whose finalizers we removed. */
+  readonly forced = new Set<string>();
+  /** Since when the controller has been there to remove finalizers: Infinity while it is stopped, -Infinity once it is gone for good. */
+  upSince = 0;
   readonly #removals = new Map<Copy, Promise<void>>();
   readonly #shared: string[] = [];
 
@@ -24,6 +24,8 @@ export class Cleanup {
     private readonly cluster: Cluster,
     /** The whole cluster goes at the end, so only what would be in the way is worth the server's time. */
     private readonly throwAway: boolean,
+    /** How long the controller gets to remove its finalizers, before we do. */
+    private readonly graceMs: number,
   ) {}
 
   noteShared(manifest: Manifest): void {
@@ -59,7 +61,8 @@ export class Cleanup {
     if (copy.created.has(target)) await this.#delete(copy.pathOf(target));
     if (this.throwAway && !wholly) return;
     const began = Date.now();
-    const isOverdue = (): boolean => this.controllerGone || Date.now() - began > GRACE_MS;
+    const waitedMs = (): number => Date.now() - Math.max(began, this.upSince);
+    const isOverdue = (): boolean => this.upSince === -Infinity || waitedMs() > this.graceMs;
     while (!isOverdue() && [...copy.live.values()].some(({role}) => role === 'target')) await sleep(POLL_MS);
 
     const namespace = `/api/v1/namespaces/${copy.site.namespace}`;
@@ -67,14 +70,16 @@ export class Cleanup {
     else for (const manifest of copy.created) await this.#delete(copy.pathOf(manifest));
     for (; copy.live.size > 0; await sleep(POLL_MS)) {
       for (const live of [...copy.live.values()]) {
-        if (Date.now() - began > GONE_WITHIN_MS) throw new Error(`${nameOf(live.object)} is still there`);
+        if (waitedMs() > this.graceMs + GONE_WITHIN_MS) throw new Error(`${nameOf(live.object)} is still there`);
         const {deletionTimestamp, finalizers = []} = live.object.metadata;
         if (deletionTimestamp === undefined) await this.#delete(addressOf(live));
-        else if (finalizers.length > 0 && isOverdue())
+        else if (finalizers.length > 0 && isOverdue()) {
+          this.forced.add(`${nameOf(live.object)} (${finalizers.join(', ')})`);
           await this.#send('PATCH', addressOf(live), {metadata: {finalizers: null}});
+        }
       }
     }
-    if (copy.hasNamespace && !this.throwAway) await this.#untilGone(namespace, began + GONE_WITHIN_MS);
+    if (copy.hasNamespace && !this.throwAway) await this.#untilGone(namespace, Date.now() + GONE_WITHIN_MS);
   }
 
   async #untilGone(path: string, deadline: number): Promise<void> {

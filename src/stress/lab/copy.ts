@@ -24,7 +24,7 @@ export class Copy {
   readonly created = new Set<Manifest>();
   spec?: Spec;
   hasNamespace = false;
-  /** The tool's writes that the watch has yet to show, and versions that it showed before the reply came. */
+  /** The tool's writes that the watch has yet to show, and the versions that it has shown. */
   readonly #unseen = new Set<string>();
   readonly #seen = new Set<string>();
   #touches = 0;
@@ -60,7 +60,8 @@ export class Copy {
   }
 
   saw(object: KubeObject): void {
-    if (!this.#unseen.delete(versionOf(object))) this.#seen.add(versionOf(object));
+    this.#unseen.delete(versionOf(object));
+    this.#seen.add(versionOf(object));
   }
 
   /** A relist shows the latest state, whatever versions it skipped. */
@@ -81,7 +82,7 @@ export class Copy {
     await this.makeNamespace();
     for (const manifest of this.manifests) {
       if (this.spec && manifest !== this.subject.target) await this.#update(manifest, this.spec, spec);
-      else await this.#create(manifest, spec);
+      else if (manifest === this.subject.target || !this.created.has(manifest)) await this.#create(manifest, spec);
     }
     this.spec = spec;
   }
@@ -159,6 +160,10 @@ export class Copy {
 
 export function lacksAccount(error: unknown): boolean {
   return hasCode(error, 403) && /service ?account .*not found/i.test(error.message);
+}
+
+export function isWebhookDown(error: unknown): boolean {
+  return hasCode(error, 500) && /webhook/.test(error.message);
 }
 
 export function addressOf({type, object}: {type: ResourceType; object: KubeObject}): string {

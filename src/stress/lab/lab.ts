@@ -27,6 +27,8 @@ export interface LabParts {
   observer: Observer;
   cleanup: Cleanup;
   layout: Layout;
+  /** The namespace of copies that have none of their own. */
+  home: string;
   rig: Rig;
   /** Aborting it ends every trial. Its reason is what they throw. */
   halt: AbortController;
@@ -34,6 +36,9 @@ export interface LabParts {
 
 const POLL_MS = 50;
 const FIRST_LIMIT = 4;
+
+/** Ends the trials early, for a reason that is in the history. */
+export class Halted extends Error {}
 
 /** What all the trials of a run share. */
 export class Lab {
@@ -54,13 +59,15 @@ export class Lab {
     return this.parts.settings.timeoutMs;
   }
 
+  /** Ends the run with no verdict, unless it has failed already. */
+  giveUp(message: string): void {
+    this.parts.history.append({type: 'limit', message, inconclusive: true});
+    this.parts.halt.abort(new Halted());
+  }
+
   newCopy(): Copy {
-    const {run, cluster, subject, layout, attribution} = this.parts;
-    const copy = new Copy(
-      cluster,
-      subject,
-      new Site(run, attribution.copies.length, layout, cluster.namespace, subject),
-    );
+    const {run, cluster, subject, layout, home, attribution} = this.parts;
+    const copy = new Copy(cluster, subject, new Site(run, attribution.copies.length, layout, home, subject));
     attribution.add(copy);
     return copy;
   }

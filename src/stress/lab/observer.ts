@@ -35,6 +35,10 @@ export class Observer {
   readonly #following = new Map<string, Following>();
   readonly #relevant: Set<string>;
   readonly #gaps: Gaps;
+  /** What the controller created during the trials that can't be traced to one, as `resource name`. */
+  readonly strays = new Set<string>();
+  /** The UIDs of objects that began as someone else's. No label or owner given to them later makes them ours. */
+  readonly #foreign = new Set<string>();
   #unclaimed: Sighting[] = [];
 
   constructor(
@@ -83,6 +87,10 @@ export class Observer {
   takeWrite(write: Write, at: number): void {
     if (isTool(write.agent) || this.attribution.isAmbient(write.resource, write.name)) return;
     const copy = this.attribution.ofWrite(write);
+    const isCreate =
+      write.source === 'tap' && write.code === 201 && write.subresource === undefined && !CHATTER.has(write.resource);
+    if (isCreate && !copy && !write.owners?.length && this.attribution.copies.some(({spec}) => spec))
+      this.strays.add(`${write.resource} ${write.name}`);
     if (copy ? this.ended.has(copy) || this.empty.has(copy) : !this.#isOursAnyway(write)) return;
     this.history.append(entryOf(write, copy?.id), at);
   }
@@ -99,6 +107,9 @@ export class Observer {
       return since === undefined ? [] : [{resource, since}];
     });
     this.#gaps.close(down, Date.now());
+    if (this.strays.size === 0) return;
+    const message = `The controller created ${showList(this.strays)}, which no copy owns or names. That was neither compared nor removed.`;
+    this.history.append({type: 'limit', message});
   }
 
   async #follow(
@@ -111,7 +122,7 @@ export class Observer {
     const following = await follow(cluster, type, {
       namespace,
       signal,
-      onEvent: (event, object) => event !== 'listed' && this.#take({type, event, object, at: Date.now()}),
+      onEvent: (event, object) => this.#take({type, event, object, at: Date.now()}),
       onGap: ({since, reason}) => {
         this.#gaps.take({type: 'gap', resource, since, reason}, Date.now());
         if (this.#relevant.has(resource)) for (const copy of this.attribution.copies) copy.sawGap();
@@ -123,10 +134,14 @@ export class Observer {
   #take(sighting: Sighting): void {
     const {type, event, object, at} = sighting;
     const {name, namespace, ownerReferences} = object.metadata;
+    const uid = uidOf(object);
+    if (event === 'listed') this.#foreign.add(uid);
+    if (this.#foreign.has(uid)) return void (event === 'deleted' && this.#foreign.delete(uid));
     const copy = this.attribution.ofObject(type.resource, object);
     if (!copy) {
       while (this.#unclaimed[0] && at - this.#unclaimed[0].at > OWNER_LATE_MS) this.#unclaimed.shift();
       if (ownerReferences?.length) this.#unclaimed.push(sighting);
+      else if (event !== 'deleted') this.#foreign.add(uid);
       return;
     }
     if (type.resource === 'namespaces' && name === copy.site.namespace) return;
@@ -134,7 +149,6 @@ export class Observer {
     const role = copy.roleOf(type.resource, name, namespace);
     if (role === 'child' && this.attribution.isAmbient(type.resource, name)) return;
 
-    const uid = uidOf(object);
     const isNew = !copy.live.has(uid);
     if (event === 'deleted') copy.live.delete(uid);
     else copy.live.set(uid, {type, object, role});

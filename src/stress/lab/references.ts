@@ -50,7 +50,9 @@ export class References {
   async admit(trial: Trial, spec: Spec): Promise<Assessment | undefined> {
     const {pace, timeoutMs} = this.lab;
     const patienceMs = spec.isGuess ? Math.min(timeoutMs, 3 * pace.quietMs + 3 * pace.reactionMs) : timeoutMs;
-    const settled = await this.#rest(trial, patienceMs);
+    // A status can say that all is well while the server refuses the child that a made-up value leads to.
+    const settled =
+      (await this.#rest(trial, patienceMs)) && !(spec.isGuess && this.lab.parts.judge.hasRefusedWrite(trial.tree));
     const assessment = trial.assess(HEALTHY);
     if (settled) {
       const fresh = {trial, snapshot: this.lab.snapshot(trial), asOf: trial.tree.disturbedAt};

@@ -7,6 +7,9 @@ import type {Trial} from './trial.js';
 
 /** Long enough for trials that were let through together to share one restart. */
 const GATHER_MS = 150;
+const BACK_WITHIN_MS = 300_000;
+export const STILL_RUNNING =
+  'The controller was still reacting after --stop had run. Check that command, and have it wait until the controller is down.';
 
 /** Restarts the controller. A restart repairs what an edge-triggered controller missed, so it waits for the other verdicts. */
 export class Restarts {
@@ -59,8 +62,13 @@ export class Restarts {
       });
     }
     const started = Date.now();
-    while (canary.passedAt(started) === undefined && !canary.isLost(started) && !lab.parts.halt.signal.aborted)
+    while (canary.passedAt(started) === undefined && !lab.parts.halt.signal.aborted) {
+      // Behind the tap it is known to be running, so its silence is for the trials to judge.
+      if (controller?.prompt && canary.isLost(started)) break;
+      if (Date.now() - started > BACK_WITHIN_MS)
+        return lab.giveUp('The controller never came back after --start. Check that command.');
       await canary.send();
+    }
     lab.upSince = Date.now();
   }
 
@@ -72,9 +80,7 @@ export class Restarts {
     if (controller?.prompt || lab.serial) return;
     for (const began = Date.now(); await this.canary.isAnswered(lab.pace.quietMs); await lab.sleep(500)) {
       if (Date.now() - began > lab.timeoutMs) {
-        throw new UserError(
-          'The controller was still reacting long after --stop had run. Check that command, or raise --timeout.',
-        );
+        return lab.giveUp(STILL_RUNNING);
       }
     }
   }

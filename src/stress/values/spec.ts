@@ -5,6 +5,8 @@ import {showList, showValue} from '../../judge/words.js';
 import {argumentFor, type Manifest, type Subject} from '../subject/subject.js';
 import type {Field} from './vary.js';
 
+const MOST_REMOVALS = 8;
+
 /** One desired state of the target and its inputs: a value for each field. */
 export class Spec {
   constructor(
@@ -33,12 +35,12 @@ export class Spec {
     const always = [...this.values.keys()].filter(
       ({values, path}) => !values.includes(undefined) && typeof path.at(-1) === 'string',
     );
-    return always.map((field) => this.with(field, undefined));
+    return always.slice(0, MOST_REMOVALS).map((field) => this.with(field, undefined));
   }
 
   /** Whether the tool chose its value. If that turns out to be no use, it is dropped, and is nobody's fault. */
   get isGuess(): boolean {
-    return this.field !== undefined && !this.field.values.includes(this.values.get(this.field));
+    return this.field !== undefined && (this.field.guessed ?? !this.field.values.includes(this.values.get(this.field)));
   }
 
   get lacksField(): boolean {
@@ -50,7 +52,7 @@ export class Spec {
     return own.reduce((object, [{path}, value]) => withValue(object, path, value), manifest.object);
   }
 
-  nameOf(field: Field): string {
+  nameOf(field: Pick<Field, 'of' | 'path'>): string {
     return `${field.of === this.subject.target ? '' : `${argumentFor(field.of)}:`}${formatPath(field.path)}`;
   }
 
@@ -62,7 +64,7 @@ export class Spec {
   /** `spec.size=3`. A base of many fields shows only those in which it departs from the manifests. */
   toString(): string {
     const isShown = ([field, value]: [Field, Json | undefined]): boolean =>
-      this.values.size <= 3 || !isDeepStrictEqual(value, valueAt(field.of.object, field.path));
+      (this.values.size <= 3 && value !== undefined) || !isDeepStrictEqual(value, valueAt(field.of.object, field.path));
     const fields = this.field ? [this.field] : [...this.values].filter(isShown).map(([field]) => field);
     if (fields.length === 0) return 'its given spec';
     return showList(

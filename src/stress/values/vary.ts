@@ -10,6 +10,10 @@ export interface Field {
   of: Manifest;
   path: Path;
   values: Array<Json | undefined>;
+  /** The tool chose the values after the first. */
+  guessed?: boolean;
+  /** They probably name other objects. */
+  refers?: boolean;
 }
 
 const FORM = 'Write [TYPE/NAME:]PATH=V1,V2, as in: --vary spec.replicas=1,3';

@@ -1,0 +1,31 @@
+import type {History} from '../history/history.js';
+import {hasCode} from '../kube/api-error.js';
+import type {Tap} from '../tap/tap.js';
+import type {Layout} from './lab/site.js';
+import type {Plan} from './plan.js';
+import type {Venue} from './venue.js';
+
+/** Where the copies go, now that it is known where the controller looks. Undefined if that is somewhere we may not use. */
+export async function placeOf(
+  {subject: {target}, layout}: Plan,
+  {cluster, sandbox}: Pick<Venue, 'cluster' | 'sandbox'>,
+  tap: Tap | undefined,
+  history: History,
+): Promise<{layout: Layout; home: string} | undefined> {
+  const home = layout === 'scratch' ? tap?.confinedTo(target.type.resource) : undefined;
+  if (home === undefined) return {layout, home: cluster.namespace};
+  const confined = `The controller looks for ${target.type.plural} only in namespace ${home}`;
+  if (!sandbox) {
+    // The user agreed to scratch namespaces.
+    history.append({type: 'limit', message: `${confined}. Pass -n ${home} --same-namespace.`, inconclusive: true});
+    return undefined;
+  }
+  await cluster.request('POST', '/api/v1/namespaces', {body: {metadata: {name: home}}}).catch((error: unknown) => {
+    if (!hasCode(error, 409)) throw error;
+  });
+  history.append({
+    type: 'limit',
+    message: `${confined}, so the trials shared it. Only what a copy owns, or what bears its name, was compared.`,
+  });
+  return {layout: 'renamed', home};
+}
