@@ -17,6 +17,7 @@ it('reads version 1, with paths relative to the file', () => {
     {
       target: ['deploy/web'],
       files: ['e2e/crd.yaml'],
+      kustomize: [],
       with: ['secret/login'],
       vary: ['secret/login:metadata.labels["a.b/c"]="x,y","1",null'],
     },

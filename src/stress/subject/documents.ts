@@ -92,14 +92,14 @@ class Reader {
   /** The later of two keys wins, even where it comes from a merge. */
   #readMap({items}: YAMLMap): Read {
     const parts: Read[] = [];
-    const entries = items.flatMap((pair) => {
+    const entries = items.flatMap((pair): Array<[string, Json | undefined]> => {
       const [key, item] = [this.#read(pair.key), this.#read(pair.value)];
       parts.push(key, item);
       if (typeof key.value === 'object') {
         this.#refuse('has a key that is not text. If it is a template with {{ }} in it, render it first');
       }
       if (key.value !== '<<' || !isScalar(pair.key) || pair.key.type !== 'PLAIN') {
-        return [[String(key.value), item.value] as const];
+        return [[String(key.value), item.value]];
       }
       return (Array.isArray(item.value) ? item.value.toReversed() : [item.value]).flatMap((source) =>
         isMap(source) ? Object.entries(source) : this.#refuse('has a << that is not given a map. Give it one'),
