@@ -1,3 +1,4 @@
+import {spawn} from 'node:child_process';
 import {parseArgs} from 'node:util';
 import {findBinaries} from '../../src/sandbox/binaries.js';
 import {conda} from '../../src/sandbox/conda.js';
@@ -9,9 +10,12 @@ import {RUNS, type Run} from './runs.js';
 
 const USAGE = `npm run matrix -- [--only REGEX] [--jobs N] [--fresh] [--list]
   --only   Only the runs whose id, GROUP/NAME/SEED[/busy], matches.
-  --jobs   How many at a time (default 3). Busy runs go last, one at a time.
+  --jobs   How many at a time (default 3). Busy runs go last, beside two busy loops.
   --fresh  Repeat the chosen runs, even those that have a result in .matrix/results.jsonl.
   --list   Print the ids of the runs to do and the summary so far, and run nothing.`;
+
+/** Ends by itself after an hour, or when its parent has gone. */
+const BUSY_LOOP = `for (const end = Date.now() + 3600000; Date.now() < end; ) process.kill(${process.pid}, 0);`;
 
 function readOptions() {
   const [text, flag] = [{type: 'string'}, {type: 'boolean'}] as const;
@@ -39,12 +43,18 @@ async function performAll(runs: Run[], jobs: number) {
       console.log(showResult(result));
     }
   };
-  try {
-    const calm = runs.filter(({busy}) => !busy);
-    await Promise.all(Array.from({length: jobs}, () => work(calm)));
-    await work(runs.filter(({busy}) => busy));
-  } finally {
-    stop.abort();
+  for (const busy of [false, true]) {
+    const queue = runs.filter((run) => run.busy === busy);
+    const loops =
+      busy && queue.length > 0 ? [1, 2].map(() => spawn(process.execPath, ['-e', BUSY_LOOP], {stdio: 'ignore'})) : [];
+    try {
+      await Promise.all(Array.from({length: jobs}, () => work(queue)));
+    } catch (error) {
+      stop.abort();
+      throw error;
+    } finally {
+      for (const loop of loops) loop.kill('SIGKILL');
+    }
   }
 }
 

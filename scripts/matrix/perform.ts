@@ -1,4 +1,4 @@
-import {execFileSync, spawn} from 'node:child_process';
+import {execFileSync} from 'node:child_process';
 import {mkdirSync, rmSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import type {Report, Severity} from '../../src/judge/report.js';
@@ -7,8 +7,6 @@ import {FOLDER, type Result} from './results.js';
 import type {Run} from './runs.js';
 
 const LONGEST_RUN_MS = 20 * 60_000;
-/** Ends by itself at the deadline, or when its parent has gone. */
-const BUSY_LOOP = `for (const end = Date.now() + ${LONGEST_RUN_MS}; Date.now() < end; ) process.kill(${process.pid}, 0);`;
 
 export async function perform(run: Run, kubectl: string, interrupted: AbortSignal): Promise<Result> {
   const folder = join(FOLDER, run.id.replaceAll('/', '-'));
@@ -25,9 +23,6 @@ export async function perform(run: Run, kubectl: string, interrupted: AbortSigna
   const ended = new AbortController();
   const deadline = setTimeout(() => ended.abort(), LONGEST_RUN_MS);
   const startedAt = Date.now();
-  const loops = Array.from({length: run.busy ? 2 : 0}, () =>
-    spawn(process.execPath, ['-e', BUSY_LOOP], {stdio: 'ignore'}),
-  );
   try {
     const {code, stdout, stderr} = await runProgram(
       kubectl,
@@ -44,11 +39,12 @@ export async function perform(run: Run, kubectl: string, interrupted: AbortSigna
     ];
     const rules = {errors: found('error'), warnings: found('warning')};
     const verdict = report?.verdict ?? 'error';
-    const asExpected = run.expected ? verdict === 'fail' && rules.errors.includes(run.expected) : verdict === 'pass';
+    const {rule = '', severity = 'warning'} = run.expected ?? {};
+    const isFound = !run.expected || found(severity).some((each) => `${each} `.startsWith(`${rule} `));
+    const asExpected = isFound && verdict === (severity === 'error' ? 'fail' : 'pass');
     const seconds = Math.round((Date.now() - startedAt) / 1000);
     return {id: run.id, commit, verdict, asExpected, rules, seconds, ...files};
   } finally {
     clearTimeout(deadline);
-    for (const loop of loops) loop.kill('SIGKILL');
   }
 }

@@ -1,13 +1,14 @@
+import type {Severity} from '../../src/judge/report.js';
 import {BUILT_IN, builtInArgs, CURRENT, ENDPOINTS, OLD} from '../../test/catalogue/built-in.js';
-import {catalogueArgs, CORRECT} from '../../test/catalogue/catalogue.js';
+import {catalogueArgs, CORRECT, FLAWED} from '../../test/catalogue/catalogue.js';
 
 export interface Run {
   /** `GROUP/NAME/SEED`, with `/busy` after it for a run under load. */
   id: string;
   group: string;
   busy: boolean;
-  /** The error that it must find, as `RULE KIND`. Without one, it must pass. */
-  expected?: string;
+  /** What it must find: a rule, or `RULE KIND`. Unless that is an error, it must pass. */
+  expected?: {rule: string; severity: Severity};
   args(flags: string[]): Promise<string[]>;
 }
 
@@ -29,8 +30,20 @@ const endpoints = (group: string, version: string, seed: number, busy: boolean) 
 export const RUNS: Run[] = [
   ...BUILT_IN.map((entry, index) => builtIn(entry, 11 + index, false)),
   ...BUILT_IN.slice(0, 2).map((entry, index) => builtIn(entry, 21 + index, true)),
-  ...TEN_SEEDS.map((seed) => ({...endpoints('endpoints-old', OLD, seed, false), expected: 'path-dependent Endpoints'})),
-  ...TEN_SEEDS.map((seed) => endpoints('endpoints-new', CURRENT, seed, seed > 6)),
-  ...CORRECT.map((entry, index) => correct(entry, 31 + index, false)),
-  ...CORRECT.map((entry, index) => correct(entry, 51 + index, index < 4)),
+  ...TEN_SEEDS.map((seed) => ({
+    ...endpoints('endpoints-old', OLD, seed, false),
+    expected: {rule: 'path-dependent Endpoints', severity: 'error' as const},
+  })),
+  ...TEN_SEEDS.map((seed) => endpoints('endpoints-new', CURRENT, seed, seed > 3)),
+  ...CORRECT.map((entry, index) => correct(entry, 31 + index, index < 2)),
+  // With no --vary.
+  run('derived-correct', 'deployment', 50, false, (flags) => builtInArgs({...BUILT_IN[0]!, vary: []}, CURRENT, flags)),
+  ...CORRECT.map((entry, index) =>
+    run('derived-correct', entry.name, 51 + index, false, (flags) => catalogueArgs({...entry, vary: []}, flags)),
+  ),
+  ...FLAWED.map(({scenario, rule, severity, ...entry}, index) => {
+    const quick = ['--scenario', scenario, '--no-shrink', '--timeout', '10s'];
+    const args: Run['args'] = (flags) => catalogueArgs({...entry, vary: []}, [...quick, ...flags]);
+    return {...run('derived-flawed', entry.name, 71 + index, false, args), expected: {rule, severity}};
+  }),
 ];
