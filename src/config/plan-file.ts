@@ -38,7 +38,7 @@ function targetLines({keys, plan: {target, vary, leftOut}}: PlannedTarget): stri
   const flags = vary.flatMap(({flag}) => flag ?? []);
   const unwritten = vary
     .filter(({flag}) => flag === undefined)
-    .map(({field}) => ({field, reason: "a Secret's values are never written out"}));
+    .map(({field}) => ({field, reason: 'its values are not written out'}));
   const missing = [...unwritten, ...leftOut];
   return [
     ...comment(target),

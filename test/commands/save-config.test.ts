@@ -32,7 +32,7 @@ it.each([1, 2])('writes %i targets so that they read back the same from another 
   expect(file.config.command).toMatch(/^cd .* exec go run 'a b'$/);
   expect([file.config.yes, file.config.dryRun]).toEqual([undefined, undefined]);
   const text = readFileSync(path, 'utf8');
-  expect(text).toMatch(/# +secret\/a:data.key: a Secret's.*\n *# +spec.class: immutable/);
+  expect(text).toMatch(/# +secret\/a:data.key: its values.*\n *# +spec.class: immutable/);
   expect(text).not.toContain('hunter2');
   expect(() => planSaver(path, saving)).toThrow('never overwrites');
 });

@@ -1,12 +1,12 @@
 import {normalize} from 'node:path';
-import {isMap, type Json} from '../../history/object.js';
+import {isMap, type Json, type JsonMap} from '../../history/object.js';
 
 export const KUSTOMIZATION = /^(?:kustomization\.ya?ml|Kustomization)$/;
 const LISTS_RESOURCES = ['resources', 'bases'];
 /** Kubebuilder ships patches that its kustomization names only in comments. */
 const PATCH = /(?:^|[-_.])patch(?:es)?[-_.]/i;
 
-type Kustomization = Record<string, unknown>;
+type Kustomization = JsonMap;
 
 /** Flux has a custom resource of the same kind, and often in a file of the same name. */
 export function isKustomization(document: unknown): document is Kustomization {
