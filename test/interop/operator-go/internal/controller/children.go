@@ -3,10 +3,13 @@ package controller
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	appsac "k8s.io/client-go/applyconfigurations/apps/v1"
 	coreac "k8s.io/client-go/applyconfigurations/core/v1"
@@ -34,8 +37,8 @@ func (r *SiteReconciler) ensureService(ctx context.Context, site *webv1.Site) er
 	return err
 }
 
-// applyDeployment returns the Deployment as the server now has it.
-func (r *SiteReconciler) applyDeployment(ctx context.Context, site *webv1.Site, content *corev1.ConfigMap) (*appsac.DeploymentApplyConfiguration, error) {
+// applyDeployment returns the Deployment as the server now has it, which the cache may not have yet.
+func (r *SiteReconciler) applyDeployment(ctx context.Context, site *webv1.Site, content *corev1.ConfigMap) (*appsv1.Deployment, error) {
 	container := coreac.Container().WithName("web").WithImage(site.Spec.Image).
 		WithVolumeMounts(coreac.VolumeMount().WithName("content").WithMountPath("/usr/share/nginx/html"))
 	if site.Spec.LogLevel != "" {
@@ -48,10 +51,16 @@ func (r *SiteReconciler) applyDeployment(ctx context.Context, site *webv1.Site, 
 		WithAnnotations(map[string]string{"web.example.com/content-hash": fmt.Sprintf("%x", hash[:6])}).
 		WithSpec(coreac.PodSpec().WithContainers(container).
 			WithVolumes(coreac.Volume().WithName("content").WithConfigMap(coreac.ConfigMapVolumeSource().WithName(content.Name))))
-	deployment := appsac.Deployment(site.Name, site.Namespace).
+	desired := appsac.Deployment(site.Name, site.Namespace).
 		WithOwnerReferences(metaac.OwnerReference().WithAPIVersion(webv1.GroupVersion.String()).WithKind("Site").
 			WithName(site.Name).WithUID(site.UID).WithController(true).WithBlockOwnerDeletion(true)).
 		WithSpec(appsac.DeploymentSpec().WithReplicas(site.Spec.Replicas).
 			WithSelector(metaac.LabelSelector().WithMatchLabels(podLabels(site))).WithTemplate(template))
-	return deployment, r.Apply(ctx, deployment, client.FieldOwner("site-operator"), client.ForceOwnership)
+	body, err := json.Marshal(desired)
+	if err != nil {
+		return nil, err
+	}
+	// Patch decodes the reply into a Deployment, whose status decides whether the Site is ready.
+	deployment := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: site.Namespace, Name: site.Name}}
+	return deployment, r.Patch(ctx, deployment, client.RawPatch(types.ApplyPatchType, body), client.FieldOwner("site-operator"), client.ForceOwnership)
 }

@@ -3,25 +3,25 @@ package controller
 import (
 	"context"
 
+	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	appsac "k8s.io/client-go/applyconfigurations/apps/v1"
 	"k8s.io/utils/ptr"
 
 	webv1 "example.com/site-operator/api/v1"
 )
 
-func (r *SiteReconciler) updateStatus(ctx context.Context, site *webv1.Site, deployment *appsac.DeploymentApplyConfiguration) error {
+func (r *SiteReconciler) updateStatus(ctx context.Context, site *webv1.Site, deployment *appsv1.Deployment) error {
 	before := site.DeepCopy().Status
-	rollout := ptr.Deref(deployment.Status, appsac.DeploymentStatusApplyConfiguration{})
+	rollout, want := deployment.Status, site.Spec.Replicas
 	site.Status.ObservedGeneration = site.Generation
-	site.Status.ReadyReplicas = ptr.Deref(rollout.ReadyReplicas, 0)
+	site.Status.ReadyReplicas = rollout.ReadyReplicas
 
 	ready := metav1.Condition{Type: "Ready", Status: metav1.ConditionFalse, Reason: "RollingOut", ObservedGeneration: site.Generation}
-	if ptr.Equal(rollout.ObservedGeneration, deployment.Generation) &&
-		allAre(site.Spec.Replicas, rollout.Replicas, rollout.UpdatedReplicas, rollout.ReadyReplicas) {
+	if rollout.ObservedGeneration == deployment.Generation &&
+		rollout.Replicas == want && rollout.UpdatedReplicas == want && rollout.ReadyReplicas == want {
 		ready.Status, ready.Reason = metav1.ConditionTrue, "RolledOut"
 	}
 	meta.SetStatusCondition(&site.Status.Conditions, ready)
@@ -37,13 +37,4 @@ func (r *SiteReconciler) updateStatus(ctx context.Context, site *webv1.Site, dep
 		return nil
 	}
 	return err
-}
-
-func allAre(want int32, counts ...*int32) bool {
-	for _, count := range counts {
-		if ptr.Deref(count, 0) != want {
-			return false
-		}
-	}
-	return true
 }
