@@ -1,6 +1,7 @@
 import type {Intent} from '../../history/intent.js';
 import type {Difference} from '../end-state/compare.js';
 import type {Rule} from '../rule.js';
+import type {Tree} from '../tree.js';
 import {showValue} from '../words.js';
 
 const DETAILS_SHOWN = 4;
@@ -32,7 +33,7 @@ export const pathDependent: Rule = {
         actual: first.actual,
         message: describe(first, fresh),
         details,
-        advice: ADVICE[tree.trial?.scenario ?? ''] ?? GENERAL_ADVICE,
+        advice: ADVICE[tree.trial?.scenario ?? ''] ?? unheardInput(tree) ?? GENERAL_ADVICE,
         declaration: declarationFor([first, ...rest]),
         evidence: [first.seq ?? entry.seq, entry.seq],
       };
@@ -56,6 +57,18 @@ const ADVICE: Record<string, string> = {
   crash:
     'Likely cause: one write records that another is done before it is. Order them so that any prefix can be finished.',
 };
+
+/** The advice for a tree in which an input was the last thing to change. */
+function unheardInput(tree: Tree): string | undefined {
+  const [last] = [...tree.members.values()].sort((a, b) => b.seq - a.seq);
+  if (last?.role !== 'input') return undefined;
+  const {kind, metadata} = last.object;
+  const filter =
+    metadata.generation === undefined
+      ? ' It has no generation, so a GenerationChangedPredicate drops its updates.'
+      : '';
+  return `Likely cause: the controller does not hear of changes to ${kind} ${metadata.name}; nothing followed the last one. Watch it, and reconcile whatever reads it.${filter}`;
+}
 
 /** What would leave these differences out. */
 function declarationFor(differences: Difference[]): Intent | undefined {
