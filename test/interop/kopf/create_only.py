@@ -1,0 +1,10 @@
+"""Flawed: all the work is in the create handler, so the ConfigMap keeps the first spec for ever."""
+
+import kopf
+
+from greetings import GREETINGS, RETRY_SECONDS, sync_child
+
+
+@kopf.on.create(*GREETINGS, backoff=RETRY_SECONDS)
+def create_fn(body, **_):
+    return {"configMap": sync_child(body)}
