@@ -3,7 +3,10 @@ const JAVA_START = /(?:^|(?<!:)\s)(?:[a-z]\w*\.){2,8}Kubernetes\w*Exception: /;
 const CHAIN = /During handling of the above exception|The above exception was the direct cause/;
 const JAVA_CAUSE = /(?:^|\s)(?:Caused by|Suppressed): /;
 const BODY =
-  /(?:^|\s)(?:File ".*", line \d+|at [\w.$/<>]+\(|\.\.\. \d+ (?:more|common)|HTTP response (?:headers|body): |Reason: \w|- \.\w)|^\s+\S|^[\w.]+(?:Error|Exception)\b|^[\w.-]+\/[\w./-]+\.(?:\(|\w+$)/;
+  /(?:^|\s)(?:File ".*", line \d+|at [\w.$/<>]+\(|\.\.\. \d+ (?:more|common)|HTTP response (?:headers|body): |Reason: \w|- \.\w)|^\s+\S|^[\w.]+(?:Error|Exception)\b/;
+/** The first line of a frame in a Go stack trace. The second, its file, is indented. */
+const GO_FUNCTION =
+  /^(?:panic$|(?:main|runtime|reflect|sync|time)\.\S+$|[\w.-]+\/[\w%./-]+\.(?:\(|\w+(?:$|\[\.\.\.\])))/;
 
 /** Follows the lines under a logged message, to tell a traceback that repeats its 409 from a line with a new one. */
 export class Trace {
@@ -26,6 +29,7 @@ export class Trace {
     this.#chained ||= chains;
     const repeats = this.#inside || cause;
     if (hasConflict) this.#inside = false;
-    return {recognised: starts || chains || cause || BODY.test(line), repeats, fresh};
+    const recognised = starts || chains || cause || BODY.test(line) || GO_FUNCTION.test(line);
+    return {recognised, repeats, fresh};
   }
 }

@@ -135,3 +135,18 @@ it('keeps nothing of the text around a message, however deeply it is quoted', ()
     {seed: 1},
   );
 });
+
+it.each([
+  'example.com/shop/internal/controller.(*Reconciler).Reconcile',
+  'sigs.k8s.io/controller-runtime/pkg/internal/controller.(*Controller[...]).Start.func1.1',
+  'k8s.io/client-go/util/retry.OnError.func1',
+  'shop/internal/queue.Drain[...]',
+  'main.main',
+  'main.(*server).run.func2',
+  'runtime.goexit',
+  '\t/src/cmd/main.go:41',
+])('reads %j as part of a Go stack trace', (frame) => {
+  const reader = new LogReader(AT);
+  reader.read(`${TIME}\tERROR\tFailed\t${JSON.stringify({...parent, error: STALE})}`);
+  expect(reader.read(frame)).toEqual({recognised: true, at: AT, hits: []});
+});
