@@ -1,6 +1,6 @@
 import {describe, expect, it} from 'vitest';
 import {TOOL} from '../../src/history/tool.js';
-import {time, watching} from './story.js';
+import {Story, time, watching} from './story.js';
 
 type Watch = ReturnType<typeof watching>;
 
@@ -91,6 +91,17 @@ describe('metadata-rollout', () => {
       child.set({'data.version': '2'});
     });
     expect(rules).toEqual(['metadata-rollout']);
+  });
+
+  it('fires on a child that the controller first made during the watch', () => {
+    const story = new Story('watch');
+    const widget = story.put('listed', 'target', 'w', 'Widget a', {'spec.size': 1});
+    const child = story.put('added', 'child', 'w', 'ConfigMap a', {'data.version': '1'});
+    widget.set({'status.observedGeneration': 1});
+    story.wait(3000);
+    widget.set(label);
+    child.set({'data.version': '2'});
+    expect(story.wait(3000).end().rules).toEqual(['metadata-rollout']);
   });
 
   it.each<[string, (watch: Watch) => void, string[]]>([

@@ -98,7 +98,9 @@ function follow(world: World, watched: Watched, change: Change): void {
   const window = tree.trial ? Infinity : Math.max(WINDOW_MS, 2 * world.settings.quietMs);
   if (!trigger || trigger.stimuli !== tree.stimuli || at - trigger.at > window) {
     watched.trigger = undefined;
-    if (at - watched.busyAt >= world.settings.quietMs && !change.heartbeat) watched.drifted = true;
+    // A target that was still waiting for its controller when the watch began explains its first children.
+    const awaited = event === 'added' && tree.target && world.statusOf(tree.target).state !== 'current';
+    if (at - watched.busyAt >= world.settings.quietMs && !change.heartbeat && !awaited) watched.drifted = true;
     return;
   }
   // The first child to roll is the one to name: the rest follow from it.
