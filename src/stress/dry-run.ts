@@ -34,6 +34,6 @@ export async function dryRun(options: StressOptions, venue: Venue, plans: Plan[]
     options.output === 'text'
       ? printableLines(summaries.map(drawPlan).join('\n\n'))
       : printableJson({plans: summaries});
-  process.stdout.write(`${text}\n`);
+  (options.planOnStderr ? process.stderr : process.stdout).write(`${text}\n`);
   await options.onPlans?.(summaries);
 }

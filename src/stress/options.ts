@@ -30,6 +30,8 @@ export interface StressOptions extends SourceOptions {
   dryRun: boolean;
   /** Told of a dry run's plans, one for each target, once they are printed. */
   onPlans?(plans: PlanSummary[]): Promise<void>;
+  /** A dry run's stdout is taken by something else. */
+  planOnStderr?: boolean;
   yes: boolean;
   /** Set to run on a throw-away control plane. */
   sandbox?: Pick<SandboxOptions, 'version' | 'controllers' | 'assets'>;

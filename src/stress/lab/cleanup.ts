@@ -40,7 +40,6 @@ export class Cleanup {
   }
 
   async removeAll(copies: Copy[]): Promise<void> {
-    if (this.throwAway) return;
     await Promise.all(copies.map((copy) => this.remove(copy)));
     const deadline = Date.now() + GONE_WITHIN_MS;
     for (const path of this.#shared.splice(0).reverse()) {

@@ -1,5 +1,6 @@
 import {isMap, type Json, type KubeObject} from '../../history/object.js';
 import {KEY_PREFIX} from '../../history/tool.js';
+import {intoNamespace} from '../subject/namespaces.js';
 import type {Manifest, Subject} from '../subject/subject.js';
 
 export const RUN_LABEL = `${KEY_PREFIX}run`;
@@ -28,8 +29,9 @@ export class Site {
     number: number,
     readonly layout: Layout,
     private readonly home: string,
-    {target, inputs}: Subject,
+    private readonly subject: Subject,
   ) {
+    const {target, inputs} = subject;
     this.token = `${run}${number.toString(36).padStart(3, '0')}`;
     this.namespace = layout === 'scratch' ? `reconcile-${this.token}` : home;
     this.aliases = layout === 'scratch' ? {[this.namespace]: '<namespace>'} : {[`-${this.token}`]: ''};
@@ -43,8 +45,12 @@ export class Site {
   }
 
   /** The object as this trial submits it. What referred to the originals refers to the copies. */
-  place({type, object: original}: Manifest, object: KubeObject): KubeObject {
-    const moved = this.#rewrite(object as unknown as Json, '', '', original.metadata.namespace ?? this.home);
+  place({type}: Manifest, object: KubeObject): KubeObject {
+    const moved = this.#rewrite(
+      intoNamespace(object as unknown as Json, this.subject, this.home, this.namespace),
+      '',
+      '',
+    );
     const {metadata, ...rest} = moved as unknown as KubeObject;
     const labels = {...metadata.labels, [RUN_LABEL]: this.run};
     return {...rest, metadata: {...metadata, labels, namespace: type.namespaced ? this.namespace : undefined}};
@@ -54,14 +60,14 @@ export class Site {
     return this.#names.has(name) ? `${name.slice(0, MAX_NAME).replace(/[-.]+$/, '')}-${this.token}` : name;
   }
 
-  #rewrite(value: Json, key: string, parent: string, from: string): Json {
-    if (Array.isArray(value)) return value.map((item) => this.#rewrite(item, key, parent, from));
+  #rewrite(value: Json, key: string, parent: string): Json {
+    if (Array.isArray(value)) return value.map((item) => this.#rewrite(item, key, parent));
     if (isMap(value)) {
       // A container's, a port's or a variable's name refers to nothing, though it is often the object's too.
       const own = ['containers', 'initContainers', 'ports', 'env'].includes(key);
       const entries = Object.entries(value).map(([inner, item = null]): [string, Json] => [
         inner,
-        own && inner === 'name' ? item : this.#rewrite(item, inner, key, from),
+        own && inner === 'name' ? item : this.#rewrite(item, inner, key),
       ]);
       return Object.fromEntries(entries);
     }
@@ -69,7 +75,6 @@ export class Site {
     if (parent === 'labels' || SELECTS.has(parent)) {
       return this.#selected.has(`${key}=${value}`) ? `${value.slice(0, MAX_NAME)}-${this.token}` : value;
     }
-    if (key === 'namespace' && value === from && from !== 'default') return this.namespace;
     return NAMES_AN_OBJECT.test(key) ? this.#renamed(value) : value;
   }
 }

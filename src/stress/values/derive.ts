@@ -96,7 +96,8 @@ class Search {
     const keys = Object.keys({...value, ...(withAbsent && properties)}).filter(
       (key) => path.length > 0 || !NOT_SPEC.has(key),
     );
-    if (!other) return keys.forEach((key) => this.#visit([...path, key], properties[key] ?? {}, value?.[key]));
+    if (!other)
+      return keys.forEach((key) => this.#visit([...path, key], properties[key] ?? {}, value?.[key] ?? undefined));
 
     const entry = this.request.schema.resolve(other === true ? {type: 'string'} : other);
     const [first] = keys;
@@ -125,7 +126,9 @@ class Search {
     }
     const current = value ?? valueAt(this.request.defaulted, path);
     const isText = current === undefined ? schema.type === 'string' : typeof current === 'string';
-    const refers = isText && !schema.enum && isReference(key);
+    // An item's own name, such as a container's, refers to nothing.
+    const namesItem = key === 'name' && /^(?:containers|ports|env)$/.test(String(path.at(-3)));
+    const refers = isText && !schema.enum && !namesItem && isReference(key);
     if (refers && value === undefined) return this.#leave(path, 'it would refer to nothing');
     const rank = refers ? Rank.Reference : value === undefined ? Rank.Optional : Rank.Given;
     const others = otherValues(schema, key, current ?? undefined);
