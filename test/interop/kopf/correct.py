@@ -2,22 +2,24 @@
 
 import kopf
 
-from greetings import GREETINGS, RETRY_SECONDS, custom, sync_child, unless_missing
+from greetings import GREETINGS, RETRY_SECONDS, sync
 
 
 @kopf.on.create(*GREETINGS, backoff=RETRY_SECONDS)
-def create_fn(body, **_):
-    return {"configMap": sync_child(body)}
+def create_fn(namespace, name, **_):
+    sync(namespace, name)
+    return {"configMap": name}
 
 
 @kopf.on.update(*GREETINGS, backoff=RETRY_SECONDS)
-def update_fn(body, **_):
-    return {"configMap": sync_child(body)}
+def update_fn(namespace, name, **_):
+    sync(namespace, name)
+    return {"configMap": name}
 
 
 @kopf.on.resume(*GREETINGS, backoff=RETRY_SECONDS)
-def resume_fn(body, **_):
-    sync_child(body)
+def resume_fn(namespace, name, **_):
+    sync(namespace, name)
 
 
 def has_greeting(meta, **_):
@@ -27,7 +29,4 @@ def has_greeting(meta, **_):
 @kopf.on.event("v1", "configmaps", when=has_greeting)
 def repair_fn(name, namespace, **_):
     # kopf never retries an event handler. After a 409 it needn't: the write that won is the next event.
-    group, version, plural = GREETINGS
-    greeting = unless_missing(custom.get_namespaced_custom_object, group, version, namespace, plural, name)
-    if greeting and "deletionTimestamp" not in greeting["metadata"]:
-        sync_child(greeting)
+    sync(namespace, name)

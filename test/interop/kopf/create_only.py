@@ -2,9 +2,10 @@
 
 import kopf
 
-from greetings import GREETINGS, RETRY_SECONDS, sync_child
+from greetings import GREETINGS, RETRY_SECONDS, sync
 
 
 @kopf.on.create(*GREETINGS, backoff=RETRY_SECONDS)
-def create_fn(body, **_):
-    return {"configMap": sync_child(body)}
+def create_fn(namespace, name, **_):
+    sync(namespace, name)
+    return {"configMap": name}

@@ -1,6 +1,7 @@
 """What both modes share: the connection, and the ConfigMap that a Greeting asks for."""
 
 import os
+import threading
 from http import HTTPStatus
 
 import kopf
@@ -16,6 +17,7 @@ RETRY_SECONDS = 0.5
 api = kubernetes.config.new_client_from_config(os.environ["KUBECONFIG"])
 core = kubernetes.client.CoreV1Api(api)
 custom = kubernetes.client.CustomObjectsApi(api)
+locks = [threading.Lock() for _ in range(16)]
 
 
 @kopf.on.login()
@@ -45,17 +47,28 @@ def desired_child(greeting):
     return child
 
 
-def sync_child(greeting):
-    """Creates or corrects the ConfigMap. A 409 is raised, for kopf to log."""
-    child = desired_child(greeting)
-    name, namespace = child["metadata"]["name"], child["metadata"]["namespace"]
-    current = unless_missing(core.read_namespaced_config_map, name, namespace)
-    if current is None:
-        core.create_namespaced_config_map(namespace, child)
-        return name
-
+def matches(current, child):
     owners = [owner.uid for owner in current.metadata.owner_references or []]
-    if current.data != child["data"] or owners != [greeting["metadata"]["uid"]]:
-        child["metadata"]["resourceVersion"] = current.metadata.resource_version
-        core.replace_namespaced_config_map(name, namespace, child)
-    return name
+    return (
+        current.data == child["data"]
+        # kopf.adopt copies the Greeting's labels, so they have to follow it too.
+        and (current.metadata.labels or {}) == child["metadata"].get("labels", {})
+        and owners == [owner["uid"] for owner in child["metadata"]["ownerReferences"]]
+    )
+
+
+def sync(namespace, name):
+    """Creates or corrects a Greeting's ConfigMap. A 409 is raised, for kopf to log."""
+    # kopf orders the handlers of one object, but those of a Greeting and of its ConfigMap run side by side.
+    with locks[hash((namespace, name)) % len(locks)]:
+        group, version, plural = GREETINGS
+        greeting = unless_missing(custom.get_namespaced_custom_object, group, version, namespace, plural, name)
+        if greeting is None or "deletionTimestamp" in greeting["metadata"]:
+            return
+        child = desired_child(greeting)
+        current = unless_missing(core.read_namespaced_config_map, name, namespace)
+        if current is None:
+            core.create_namespaced_config_map(namespace, child)
+        elif not matches(current, child):
+            child["metadata"]["resourceVersion"] = current.metadata.resource_version
+            core.replace_namespaced_config_map(name, namespace, child)
