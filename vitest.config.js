@@ -16,7 +16,7 @@ export default defineConfig({
           ...shared,
           name: 'main',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/catalogue/**', 'test/interop/**'],
+          exclude: ['test/catalogue/**', 'test/interop/**', 'test/ship/**'],
           testTimeout: 180_000,
         },
       },
@@ -40,6 +40,15 @@ export default defineConfig({
           // One file at a time, since each runs three control planes.
           fileParallelism: false,
           maxConcurrency: 3,
+        },
+      },
+      {
+        test: {
+          ...shared,
+          name: 'ship',
+          include: ['test/ship/*.test.ts'],
+          hookTimeout: 600_000,
+          testTimeout: 600_000,
         },
       },
     ],
