@@ -39,9 +39,13 @@ function renumbered(draft: Draft, recording: number, recordings: number, trials:
   if ('tree' in draft && draft.tree !== undefined && trials.has(rename(draft.tree))) {
     return {...draft, tree: rename(draft.tree)};
   }
+  // One stress run's restart or gap is nothing to another's trials.
+  if (draft.type === 'controller' || draft.type === 'gap')
+    return trials.size > 0 ? {...draft, scope: rename('')} : draft;
   if (!('trial' in draft)) return draft;
   const trial = rename(draft.trial);
   trials.add(trial);
+  if (draft.type === 'shrunk') return {...draft, trial, to: rename(draft.to), repeats: draft.repeats.map(rename)};
   if (draft.type === 'snapshot') return {...draft, trial, id: apart(draft.id)};
   if (draft.type !== 'check' || draft.expected.state !== 'fresh') return {...draft, trial};
   const {references, walks} = draft.expected;

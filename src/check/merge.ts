@@ -4,6 +4,7 @@ import {distinct} from './distinct.js';
 import type {Evidence} from './evidence.js';
 import {narrow} from './narrow.js';
 import {withGapsAfterWatches, type IsUndecided} from './outlasted.js';
+import {shardDoubts} from './shards.js';
 
 /** One history from all the evidence, each entry with its time. A recording alone comes out as it went in. */
 export function* merge(
@@ -47,8 +48,9 @@ function runOf(evidence: Evidence, subject: string, given: Partial<Settings>): R
   if (runs.some((other) => JSON.stringify(other.settings) !== JSON.stringify(run.settings))) {
     evidence.limit(`The recordings have different settings. All were judged by those for ${run.subject}.`);
   }
+  for (const doubt of shardDoubts(runs)) evidence.limit(doubt, true);
   const subjects = [...new Set([run, ...runs].map((each) => each.subject))];
-  return {...run, subject: subjects.join(', '), settings: overridden(run.settings, given)};
+  return {...run, shard: undefined, subject: subjects.join(', '), settings: overridden(run.settings, given)};
 }
 
 function overridden(recorded: Settings, given: Partial<Settings>): Settings {

@@ -1,7 +1,7 @@
 type Token = {type: 'arg'; input: string} | {type: 'flag'; flag: string; input: string};
 
 /** What a replay chooses for itself, or must not print or overwrite. */
-const LEFT_OUT = new Set(['scenario', 'seed', 'output', 'record', 'report', 'token']);
+const LEFT_OUT = new Set(['scenario', 'seed', 'shard', 'output', 'record', 'report', 'token']);
 const SECRET_VALUES = /^(secrets?\/[^:]+:[^=]+=).*$/is;
 
 /** The stress command as it was typed, pinned to its seed. */

@@ -11,6 +11,7 @@ import {durationFlag} from './duration.js';
 import {replayOf} from './replay.js';
 import {sandboxFlags, sandboxOptions} from './sandbox-flags.js';
 import {planSaver} from './save-config.js';
+import {parseShard} from './shard.js';
 import {replayWordsFor, settledForStress} from './stress-config.js';
 
 const repeatable = {multiple: true, multipleNonGreedy: true} as const;
@@ -70,6 +71,10 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
     }),
     seed: Flags.integer({helpValue: 'N', min: 0, summary: 'Repeat the trials of an earlier run (default: random).'}),
     parallel: Flags.integer({helpValue: 'N', min: 1, summary: 'The most trials to have under way at once.'}),
+    shard: Flags.string({
+      helpValue: 'I/N',
+      summary: 'Run only this share of the trials, with seed 1 unless one is given.',
+    }),
     shrink: Flags.boolean({allowNo: true, summary: 'Cut each failure down to its fewest steps (default: on).'}),
     'shrink-time': durationFlag({summary: 'How long to spend on that (default 30s).'}),
     stop: Flags.string({helpValue: 'CMD', summary: 'A shell command that stops a controller that runs elsewhere.'}),
@@ -122,7 +127,8 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
       note(`Ignoring "yes" in ${file.path}: consent takes --yes, or --config ${file.path}.`);
     }
     const command = file && takesCommand ? commandOf(file) : this.controllerCommand;
-    const {scenario: scenarios = [], seed = randomInt(100_000)} = flags;
+    const shard = flags.shard === undefined ? undefined : parseShard(flags.shard);
+    const {scenario: scenarios = [], seed = shard ? 1 : randomInt(100_000)} = flags;
     const unknown = scenarios.find((name) => !SCENARIOS.some((scenario) => scenario.name === name));
     if (unknown !== undefined) {
       throw new UserError(
@@ -165,6 +171,7 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
       restart,
       scenarios,
       seed,
+      shard,
       parallel: flags.parallel,
       sameNamespace: flags['same-namespace'] ?? false,
       dryRun: flags['dry-run'] ?? false,

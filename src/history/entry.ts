@@ -3,6 +3,12 @@ import type {Settings} from './settings.js';
 import type {TrialEvent} from './trial.js';
 import type {Coverage, SourceName, Write} from './write.js';
 
+/** One of `count` runs that share out the trials of one. `index` is from 1. */
+export interface Shard {
+  index: number;
+  count: number;
+}
+
 /** Opens every history. */
 export interface RunStarted {
   type: 'run';
@@ -13,6 +19,7 @@ export interface RunStarted {
   /** Stress only: the command line that repeats the run, less `--scenario`. */
   replay?: string[];
   seed?: number;
+  shard?: Shard;
 }
 
 /** A source of 409s came on or, with `unavailable`, could not be read. */
@@ -50,6 +57,8 @@ export interface Gap {
   reason: string;
   /** The run ended before the watch came back, so the last state seen may be out of date. */
   open?: boolean;
+  /** Where several stress runs are merged, what starts the ids of this run's trials. */
+  scope?: string;
 }
 
 export interface WriteSeen extends Write {
@@ -74,6 +83,8 @@ export interface ControllerEvent {
   how?: string;
   /** For `exited`: its last lines of output. */
   output?: string[];
+  /** As for a gap. */
+  scope?: string;
 }
 
 /** Something that the run could not see or check. With `inconclusive`, it rules out a pass. */

@@ -11,6 +11,8 @@ export interface ScenarioPlanned {
   skipped?: string;
   /** The user asked for it by name, so the run can't pass without it. */
   requested?: boolean;
+  /** Its trials all fell to other shards. */
+  elsewhere?: boolean;
 }
 
 /** What became of a field that the user named, or that the tool found in the schema. */

@@ -1,3 +1,4 @@
+import type {Shard} from '../history/entry.js';
 import {CHATTER} from '../history/resource.js';
 import type {Report, ScenarioResult} from './report.js';
 import type {Case} from './verdict.js';
@@ -46,7 +47,11 @@ export function failedWrites({world, writes}: Case): string[] {
 
 const MISSING_EVENTS = new Set(['offline', 'missed', 'crash']);
 
-export function scenarioLimits(scenarios: ScenarioResult[]): string[] {
+export function scenarioLimits(scenarios: ScenarioResult[], shard: Shard | undefined): string[] {
+  if (shard)
+    return [
+      `This is shard ${shard.index} of ${shard.count}. For the run's verdict, give every shard's --record file to kubectl reconcile-check.`,
+    ];
   if (scenarios.some(({name, trials}) => MISSING_EVENTS.has(name) && trials > 0)) return [];
   return [
     'The controller was never made to miss an event, so one that acts only on edges could pass. The scenarios offline and missed do that.',

@@ -104,7 +104,7 @@ export class Judge {
         this.#case.gaps++;
         trials.gap(entry);
         world.blind ||= entry.open === true;
-        world.noteStimulus(entry.at);
+        world.noteStimulus(entry.at, entry.scope);
         yield {
           type: 'gap',
           seq: entry.seq,
@@ -115,7 +115,7 @@ export class Judge {
         };
         return;
       case 'controller':
-        if (entry.event === 'started') world.noteStimulus(entry.at);
+        if (entry.event === 'started') world.noteStimulus(entry.at, entry.scope);
         return this.#ask((observer) => observer.onController?.(entry));
       case 'scenario':
         return trials.plan(entry);

@@ -93,8 +93,9 @@ export class Tree {
     this.longestSilenceMs = 0;
   }
 
-  noteOutput(at: number): void {
-    this.longestSilenceMs = Math.max(this.longestSilenceMs, at - this.disturbedAt);
+  /** Only a change with `substance` shows that the controller still had work to do. */
+  noteOutput(at: number, substance: boolean): void {
+    if (substance) this.longestSilenceMs = Math.max(this.longestSilenceMs, at - this.disturbedAt);
     this.disturbedAt = this.outputAt = at;
     this.firstOutputAt ??= at;
     this.reactedAt ??= at;

@@ -25,10 +25,12 @@ export class Trials {
   readonly requested = new Set<string>();
   /** Each time that a scenario that was asked for could not run. With several targets, its other trials may hide that. */
   readonly unmet: string[] = [];
+  readonly elsewhere = new Set<string>();
   readonly #planned = new Map<string, string | undefined>();
   readonly #outcomes = new Map<Tree, Outcome>();
 
-  plan({name, skipped, requested}: EntryOf<'scenario'>): void {
+  plan({name, skipped, requested, elsewhere}: EntryOf<'scenario'>): void {
+    if (elsewhere) return void this.elsewhere.add(name);
     this.#planned.set(name, skipped);
     if (requested) this.requested.add(name);
     if (skipped !== undefined && this.requested.has(name)) this.unmet.push(`${name}: ${skipped}`);
@@ -61,8 +63,9 @@ export class Trials {
   }
 
   /** A gap is known only once it is over, and a check made during it saw old objects. */
-  gap({resource, since}: EntryOf<'gap'>): void {
-    for (const outcome of this.#outcomes.values()) {
+  gap({resource, since, scope = ''}: EntryOf<'gap'>): void {
+    for (const [tree, outcome] of this.#outcomes) {
+      if (!tree.id.startsWith(scope)) continue;
       if (!outcome.decided?.resources.has(resource) || outcome.decided.at < since) continue;
       outcome.unjudged ??= `The watch on ${resource} was down when a trial was judged. Run it again.`;
     }
@@ -86,7 +89,8 @@ export class Trials {
       const result = {name, trials: ran.length, faults};
       if (ran.some(([tree]) => failed.has(tree))) return {...result, verdict: 'fail'};
       if (ran.length === 0) {
-        const reason = skipped ?? all[0]?.[1].skipped;
+        const reason =
+          skipped ?? all[0]?.[1].skipped ?? (this.elsewhere.has(name) ? 'its trials fell to other shards' : undefined);
         return reason === undefined
           ? {...result, verdict: 'inconclusive', reason: 'It did not run.'}
           : {...result, verdict: 'skipped', reason};

@@ -97,7 +97,7 @@ export function reportOf(gathered: Case): Report {
       ...new Set([
         ...limits.filter(({inconclusive}) => !inconclusive).map(({message}) => message),
         ...episodeLimits(gathered, forgotten),
-        ...(stress ? scenarioLimits(scenarios) : []),
+        ...(stress ? scenarioLimits(scenarios, run.shard) : []),
         ...(failed || reasons.length === 0 ? [] : failedWrites(gathered)),
       ]),
     ],
@@ -113,14 +113,17 @@ function overBudget({world, run}: Case, conflicts: number | null): Finding[] {
   ];
 }
 
-function stressDoubts({end, trials}: Case, scenarios: ScenarioResult[], known: string[]): string[] {
+function stressDoubts({end, trials, run}: Case, scenarios: ScenarioResult[], known: string[]): string[] {
   if (end?.reason === 'interrupted') return ['The run was interrupted.'];
   if (known.length > 0) return [];
   const doubts = scenarios.flatMap(({name, verdict, reason}) =>
-    verdict === 'inconclusive' || (verdict === 'skipped' && trials.requested.has(name)) ? `${name}: ${reason}` : [],
+    verdict === 'inconclusive' || (verdict === 'skipped' && trials.requested.has(name) && !run?.shard)
+      ? `${name}: ${reason}`
+      : [],
   );
   doubts.push(...trials.unmet);
-  return doubts.length === 0 && scenarios.every(({verdict}) => verdict === 'skipped')
+  // A shard may well be left with no trial that takes effect. The merged run answers for the whole.
+  return doubts.length === 0 && !run?.shard && scenarios.every(({verdict}) => verdict === 'skipped')
     ? ['No scenario could run.']
     : doubts;
 }

@@ -47,8 +47,9 @@ export class World {
     return place?.tree.closed ? undefined : place;
   }
 
-  noteStimulus(at: number): void {
-    for (const tree of [this.unplaced, ...this.trees.values()]) tree.noteStimulus(at);
+  /** `scope` starts the id of each tree that it reached. */
+  noteStimulus(at: number, scope = ''): void {
+    for (const tree of [this.unplaced, ...this.trees.values()]) if (tree.id.startsWith(scope)) tree.noteStimulus(at);
   }
 
   see(entry: EntryOf<'object'>): Change | undefined {
@@ -107,10 +108,13 @@ export class World {
         edits.some(({segments}) => !LIFECYCLE.has(segments[1]) && !isFrameworkKey(String(segments[2]))));
     const change = {...seen, edits, class: changeClass, cosmetic: cosmeticOf(before, after, edits), writer, input};
     const ignored = edits.every(({segments}) => isDeclared(refOf(after), segments, this.settings.intent?.ignore));
-    return {...change, heartbeat: !input && (ignored || takePulse(change))};
+    // On a busy machine two beats can be heard close together. If they really are, hot-loop says so.
+    const known =
+      change.cosmetic === 'timestamps' && edits.every(({path}) => this.heartbeats.has(`${after.kind} ${path}`));
+    return {...change, heartbeat: !input && (ignored || takePulse(change) || known)};
   }
 
-  #apply({tree, member, at, event, input, heartbeat, edits, after, class: changeClass}: Change): void {
+  #apply({tree, member, at, event, input, heartbeat, edits, after, cosmetic, class: changeClass}: Change): void {
     const asksForWork = member.role !== 'child' && (event === 'added' || isContent(changeClass));
     if (heartbeat) {
       if ((member.pulse?.beats ?? 0) > 1) for (const {path} of edits) this.heartbeats.add(`${after.kind} ${path}`);
@@ -120,7 +124,7 @@ export class World {
     } else if (member.role === 'input' && statusWritersOf(after).some(isTool)) {
       // The simulated node starts an input Pod whether or not any controller is running.
       tree.disturbedAt = at;
-    } else tree.noteOutput(at);
+    } else tree.noteOutput(at, cosmetic === undefined);
     if (asksForWork && input) tree.pendingSince = undefined;
     this.#trackPending(tree, member, at);
   }

@@ -54,11 +54,11 @@ export class Conductor {
   }
 
   async conduct(plans: Plan[]): Promise<Report> {
-    const {settings, seed, replay, signal} = this.options;
+    const {settings, seed, shard, replay, signal} = this.options;
     const {history, failed} = this.session;
     signal.throwIfAborted();
     const subject = plans.map((plan) => argumentFor(plan.subject.target)).join(' ');
-    history.append({type: 'run', command: 'stress', subject, settings, seed, replay});
+    history.append({type: 'run', command: 'stress', subject, settings, seed, shard, replay});
     for (const message of this.venue.sandbox?.limits ?? []) history.append({type: 'limit', message});
     this.#haltOnTrouble();
     try {

@@ -18,7 +18,7 @@ const LONGEST_LAG_MS = 5000;
 /** For one target: makes the references, runs the trials of every scenario, and shrinks what fails. */
 export async function experiment(lab: Lab, plan: Plan, progress: Progress): Promise<void> {
   const {history, observer, rig} = lab.parts;
-  const {base, seed, parallel = Infinity} = plan;
+  const {base, seed, parallel = Infinity, shard = {index: 1, count: 1}} = plan;
   const scenarios = plan.scenarios.filter(({skipped}) => skipped === undefined).map(({scenario}) => scenario);
   for (const {scenario, skipped} of plan.scenarios)
     history.append({type: 'scenario', name: scenario.name, skipped, requested: plan.requested});
@@ -49,15 +49,18 @@ export async function experiment(lab: Lab, plan: Plan, progress: Progress): Prom
     100 * (new Random(seed, 'lag time').between(8, 12) + Math.round(reactionMs / 500) * 5),
   );
   const materials = {base, variants, reactionMs, lagMs, survey: bench.survey, collectsGarbage: rig.collectsGarbage};
-  const scripts = scenarios.flatMap(({name, plan: trialsOf}): Script[] => {
+  const scripts = scenarios.flatMap(({name, plan: trialsOf}, place): Script[] => {
     const trials = trialsOf({
       ...materials,
       removals: usable.filter((spec) => removals.includes(spec)),
       random: new Random(seed, name),
     });
-    if (typeof trials !== 'string') return trials.map((steps) => ({scenario: name, steps}));
-    history.append({type: 'scenario', name, skipped: trials});
-    return [];
+    // Dealt within each scenario, so that shards which see the controller a little differently still agree on the rest.
+    const own =
+      typeof trials === 'string' ? [] : trials.filter((_, index) => (place + index) % shard.count === shard.index - 1);
+    if (typeof trials === 'string') history.append({type: 'scenario', name, skipped: trials});
+    else if (own.length === 0) history.append({type: 'scenario', name, elsewhere: true});
+    return own.map((steps) => ({scenario: name, steps}));
   });
   let done = 0;
   const show = (): void => progress.update(`Trials: ${done} done, ${scripts.length - done++} left`);

@@ -1,3 +1,4 @@
+import type {Shard} from '../history/entry.js';
 import type {KubeObject} from '../history/object.js';
 import type {Settings} from '../history/settings.js';
 import type {ConnectOptions} from '../kube/connect.js';
@@ -20,6 +21,7 @@ export interface StressOptions extends SourceOptions {
   /** Empty for all that can run. */
   scenarios: string[];
   seed: number;
+  shard?: Shard;
   /** The most trials to have under way at once. */
   parallel?: number;
   /** How long may be spent on making failures small. 0 for none. */

@@ -1,3 +1,4 @@
+import type {Shard} from '../history/entry.js';
 import {nameOf} from '../history/object.js';
 import {showList} from '../judge/words.js';
 import {wrap} from '../report/words.js';
@@ -20,6 +21,7 @@ export interface Plan {
   shrinkMs: number;
   layout: Layout;
   seed: number;
+  shard?: Shard;
   parallel?: number;
   controller?: string;
 }

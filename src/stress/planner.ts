@@ -51,7 +51,7 @@ async function planFor(
     const lacking = scenario.needs?.find((need) => !has[need]);
     return {scenario, skipped: lacking && ENABLED_BY[lacking]};
   });
-  const {seed, parallel, shrinkMs} = options;
+  const {seed, shard, parallel, shrinkMs} = options;
   return {
     subject,
     base,
@@ -61,6 +61,7 @@ async function planFor(
     scenarios,
     requested,
     seed,
+    shard,
     parallel,
     shrinkMs,
     controller,

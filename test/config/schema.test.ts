@@ -10,7 +10,7 @@ const keys = Object.keys(configSchema.shape);
 const without = (flags: object) => Object.keys(flags).filter((flag) => !keys.includes(keyOf(flag)));
 
 it('has a key for each flag of stress, and no key that nothing reads', () => {
-  expect(without(Stress.flags).sort()).toEqual(['config', 'no-config', 'save-config', 'token']);
+  expect(without(Stress.flags).sort()).toEqual(['config', 'no-config', 'save-config', 'shard', 'token']);
   const ofFlags = Object.keys(Stress.flags).map(keyOf);
   expect(keys.filter((key) => !ofFlags.includes(key))).toEqual(['version', 'target', 'targets', 'command', 'intent']);
 });

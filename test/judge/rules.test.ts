@@ -161,3 +161,12 @@ it('does not call a child stale when its change is heard of just before the chan
   widget.set({'status.observedGeneration': 3});
   expect(story.wait(3000).end().rules).toEqual([]);
 });
+
+it('keeps a known heartbeat out of the quiet period, though two beats are heard close together', () => {
+  const {story, widget} = watching();
+  for (const [second, gap] of [5000, 5000, 5000, 6500, 3500].entries()) {
+    story.wait(gap);
+    widget.set({'status.beat': time(5 * second)});
+  }
+  expect(story.wait(100).end()).toMatchObject({verdict: 'pass', rules: []});
+});

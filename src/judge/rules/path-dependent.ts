@@ -42,7 +42,7 @@ export const pathDependent: Rule = {
 };
 
 const GENERAL_ADVICE =
-  'Likely cause: the controller dropped an update, or acts on what changed rather than on what is. Derive every child from the latest spec on every reconcile.';
+  'Likely cause: the controller dropped an update, trusted a stale cache, or acts on what changed rather than on what is. Derive every child from the latest spec on every reconcile.';
 const EDGE =
   'Likely cause: the controller acts on each event rather than on the state, so what it misses stays undone. Derive every child from the latest spec on every reconcile.';
 const ADVICE: Record<string, string> = {
