@@ -38,7 +38,9 @@ export function limitsOf(list: ControllerList): string[] {
   const on = list.filter((item) => !item.startsWith('-'));
   return [
     !list.includes('*') && `Only these built-in controllers run: ${on.join(', ')}.`,
-    list.includes('*') && off.length > 0 && `These built-in controllers do not run: ${off.join(', ')}.`,
+    list.includes('*') &&
+      off.length > 0 &&
+      `The sandbox itself does not run these built-in controllers: ${off.join(', ')}.`,
     !runs(list, 'garbagecollector') &&
       "Nothing collects garbage, so clean-up after a parent's deletion cannot be checked.",
     !runs(list, 'namespace') && 'Nothing empties a deleted namespace, so it stays Terminating.',

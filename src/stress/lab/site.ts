@@ -75,7 +75,10 @@ export class Site {
     if (parent === 'labels' || SELECTS.has(parent)) {
       return this.#selected.has(`${key}=${value}`) ? `${value.slice(0, MAX_NAME)}-${this.token}` : value;
     }
-    return NAMES_AN_OBJECT.test(key) ? this.#renamed(value) : value;
+    // An input is there to be referred to, under whatever key. The target's name is often a mere word as well.
+    const isInput =
+      value !== this.subject.target.object.metadata.name && !/image|^(?:kind|apiVersion|type)$/i.test(key);
+    return isInput || NAMES_AN_OBJECT.test(key) ? this.#renamed(value) : value;
   }
 }
 

@@ -14,6 +14,7 @@ export interface Wait {
   confirm?(assessment: Assessment): Promise<void>;
   /** Whether the controller's silences tell how quick it is. They don't under a fault. */
   measure?: boolean;
+  /** Shorter than the run's. It applies only once the trial has gone quiet. */
   timeoutMs?: number;
   /** Whether to keep a miss out of the history, because more will be tried. */
   tentative?: boolean;
@@ -57,8 +58,10 @@ export async function waitFor(lab: Lab, canary: Canary, trial: Trial, wait: Wait
       continue;
     }
 
-    // What comes right at the last moment still gets its quiet period, and what never rests gets no more than that.
-    const spent = waitedMs >= timeoutMs + pace.quietMs || (waitedMs >= timeoutMs && !holds && trial.isQuiet);
+    // What comes right at the last moment still gets its quiet period, however long that has grown.
+    const spent = holds
+      ? lost || tree.disturbedAt - since >= lab.timeoutMs
+      : (waitedMs >= timeoutMs && trial.isQuiet) || waitedMs >= lab.timeoutMs + pace.quietMs;
     const overdue = spent && (served || lost) && confirming?.done !== false;
     if (!(holds && rested) && !overdue) continue;
     if (!trial.isVisible) throw new Unseen();

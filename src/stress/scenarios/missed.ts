@@ -10,20 +10,14 @@ export const missedScenario: Scenario = {
   summary: 'hides intermediate updates, as a relist does',
   needs: ['tap'],
   plan({base, variants, survey}) {
-    const trials = oneForEachField(variants, 4).flatMap((other) => {
+    const trials = oneForEachField(variants, 4).flatMap((other, index) => {
       const kind = survey.watched.find(({resource}) => resource === other.field?.of.type.resource);
       if (!kind) return [];
       const third = variants.find((spec) => spec !== other && spec.field?.of === other.field?.of);
       const paths = [[other, base], [other, base, other], ...(third ? [[third, other]] : [])];
-      return paths.map((path) => [
-        create(base),
-        settle(),
-        inject(hide(kind)),
-        burst(path),
-        pause(ARRIVAL_MS),
-        lift(),
-        settle(),
-      ]);
+      return paths
+        .slice(0, index === 0 ? undefined : 1)
+        .map((path) => [create(base), settle(), inject(hide(kind)), burst(path), pause(ARRIVAL_MS), lift(), settle()]);
     });
     return trials.length > 0 ? trials : 'the controller does not watch the objects that vary';
   },

@@ -26,6 +26,14 @@ it('moves a copy, and its references to its own namespace, into a scratch namesp
   ]);
 });
 
+it('renames a reference to an input under any key', () => {
+  const site = new Site('run', 1, 'renamed', 'shop', subject);
+  expect(site.place(target, {...target.object, spec: {content: 'keys', tier: 'web'}}).spec).toEqual({
+    content: 'keys-run001',
+    tier: 'web',
+  });
+});
+
 it('renames copies that share a namespace, with their references and selectors, and nothing else', () => {
   const placed: any = new Site('run', 1, 'renamed', 'shop', subject).place(target, target.object);
   expect(placed.metadata.name).toBe('web-run001');
