@@ -2,11 +2,12 @@
 import {mkdir, rename, rm, writeFile} from 'node:fs/promises';
 import {join} from 'node:path';
 import {build} from 'esbuild';
+import {NOTICES, noticesOf} from './notices.js';
 
 const root = join(import.meta.dirname, '..');
 if (process.argv.includes('--clean')) await rm(join(root, 'dist'), {recursive: true, force: true});
 
-const {outputFiles} = await build({
+const {outputFiles, metafile} = await build({
   absWorkingDir: root,
   entryPoints: {cli: 'src/cli.ts', 'demo-controller': 'src/demo/main.ts'},
   outdir: 'dist',
@@ -21,6 +22,7 @@ const {outputFiles} = await build({
   },
   logLevel: 'warning',
   write: false,
+  metafile: true,
 });
 
 // A program that is running from dist/ must never load half a file, nor an entry point whose chunks aren't there yet.
@@ -30,3 +32,6 @@ for (const {path, contents} of outputFiles.toSorted((a, b) => isEntry(a) - isEnt
   await writeFile(`${path}.${process.pid}`, contents);
   await rename(`${path}.${process.pid}`, path);
 }
+
+// Every bundle's metafile belongs in this list.
+await writeFile(join(root, 'dist', NOTICES), noticesOf(root, [metafile]));

@@ -12,6 +12,8 @@ const HELP = ['--help', '-h'];
 
 /** Runs `kubectl reconcile ARGV…`, and exits. */
 export async function main(argv: string[]): Promise<never> {
+  const marker = argv.slice(0, 2).indexOf('__complete');
+  if (marker !== -1) return answerShell(argv.toSpliced(marker, 1));
   catchInterruptions();
   let code: number;
   try {
@@ -21,6 +23,14 @@ export async function main(argv: string[]): Promise<never> {
   }
   await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
   process.exit(crashed() ? 2 : code);
+}
+
+async function answerShell(words: string[]): Promise<never> {
+  const {complete} = await import('./completion/complete.js');
+  const byName = new Map(Object.entries(commands).map(([id, command]) => [shortName(id), command]));
+  const reply = await complete(byName, words);
+  await new Promise((done) => process.stdout.write(reply, done));
+  process.exit(0);
 }
 
 async function dispatch([name = '--help', ...rest]: string[]): Promise<number> {

@@ -1,0 +1,65 @@
+import {connectOptions} from '../commands/kube-flags.js';
+import type {KubeObject} from '../history/object.js';
+import {pathOf, type Cluster} from '../kube/cluster.js';
+import {connect} from '../kube/connect.js';
+import {discoveryOf} from '../kube/discovery.js';
+import {loadKubeconfig} from '../kube/kubeconfig.js';
+import {fetchCatalogue} from '../kube/served.js';
+import type {Line} from './line.js';
+import {choices, prefixed, type Choice} from './offer.js';
+
+/** Metadata alone is quick, and keeps a Secret's data on the server. */
+const ACCEPT = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
+const MOST_NAMES = '5000';
+
+export async function kubeconfigNames(line: Line, section: 'contexts' | 'clusters' | 'users'): Promise<Choice[]> {
+  return choices((await loadKubeconfig(line.given.get('kubeconfig')?.at(-1), process.env))[section].keys());
+}
+
+export function namespaces(line: Line): Promise<Choice[]> {
+  return withCluster(line, (cluster) => namesAt(cluster, '/api/v1/namespaces'));
+}
+
+/** Types, each followed by `suffix`, until the word has a slash; then that type's objects. */
+export async function targets(line: Line, typed: string, suffix: '' | '/'): Promise<Choice[]> {
+  const [type = '', name] = typed.split('/');
+  if (name !== undefined) return prefixed(`${type}/`, await names(line, type));
+  const {served} = await withCluster(line, fetchCatalogue);
+  const watchable = served.filter((each) => each.type.verbs.includes('watch'));
+  const full = watchable.map((each) => each.type.resource);
+  // Other spellings would triple the list, so they come only when no full name fits.
+  const words = full.some((word) => word.startsWith(typed))
+    ? full
+    : watchable.flatMap(({singular, shortNames}) => [singular, ...shortNames]);
+  return choices(words.sort().map((word) => word + suffix));
+}
+
+export function names(line: Line, typeName: string): Promise<Choice[]> {
+  return withCluster(line, async (cluster) => {
+    const type = discoveryOf(await fetchCatalogue(cluster)).resolve(typeName);
+    const everywhere = line.given.get('all-namespaces')?.at(-1) === 'true';
+    return namesAt(cluster, pathOf(type, everywhere ? undefined : cluster.namespace));
+  });
+}
+
+async function namesAt(cluster: Cluster, path: string): Promise<Choice[]> {
+  const list = await cluster.request<{items?: KubeObject[]}>('GET', path, {accept: ACCEPT, query: {limit: MOST_NAMES}});
+  return choices((list.items ?? []).map(({metadata}) => metadata.name));
+}
+
+async function withCluster<Result>({given}: Line, ask: (cluster: Cluster) => Promise<Result>): Promise<Result> {
+  const cluster = await connect(
+    connectOptions({
+      ...Object.fromEntries([...given].map(([name, values]) => [name, values.at(-1)])),
+      'as-group': given.get('as-group'),
+      'insecure-skip-tls-verify': given.get('insecure-skip-tls-verify')?.at(-1) === 'true' || undefined,
+      // The completion as a whole has a deadline.
+      'request-timeout': 0,
+    }),
+  );
+  try {
+    return await ask(cluster);
+  } finally {
+    cluster.close();
+  }
+}
