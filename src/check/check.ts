@@ -6,6 +6,7 @@ import {Judge} from '../judge/judge.js';
 import type {Notice} from '../judge/notice.js';
 import type {Report} from '../judge/report.js';
 import {outcomeAt} from '../judge/standing.js';
+import type {ReportFiles} from '../report/files/report-files.js';
 import {Evidence} from './evidence.js';
 import {Filter, type FilterOptions} from './filter.js';
 import {gather} from './gather.js';
@@ -19,6 +20,7 @@ export interface CheckOptions {
   /** Those given outrank a recording's own. */
   settings?: Partial<Settings>;
   record?: string;
+  reports?: ReportFiles;
   /** Stops reading. What was read by then is still judged. */
   signal?: AbortSignal;
   onNotice?: (notice: Notice) => void;
@@ -41,7 +43,9 @@ export async function runCheck(options: CheckOptions): Promise<Report> {
     const [history, judge] = [new History(), new Judge()];
     history.listen((entry) => {
       recorder?.write(entry);
-      for (const notice of judge.take(entry)) onNotice?.(notice);
+      const notices = judge.take(entry);
+      options.reports?.take(entry, notices);
+      for (const notice of notices) onNotice?.(notice);
     });
     const isUndecided = (id: string, at: number): boolean => {
       const tree = judge.world.trees.get(id);

@@ -1,4 +1,5 @@
 import {Flags} from '@oclif/core';
+import {ReportFiles} from '../report/files/report-files.js';
 import {UserError} from '../user-error.js';
 import {BaseCommand} from './base.js';
 import {configFileOf, configFlags, configured} from './configure.js';
@@ -78,16 +79,25 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
       import('../report/session.js'),
     ]);
     const [printer, progress] = [printerFor(flags.output, false, process.stdout), startProgress()];
-    const report = await runCheck({
-      paths,
-      filter: {namespace, kinds, name, client, since, until},
-      settings,
+    const reports = await ReportFiles.open(flags.report, {
+      inputs: [file?.path],
+      folders: {paths},
       record: flags.record,
-      signal: this.signal,
-      onNotice: (notice) => printer.notice(notice),
-      onNote: (text) => progress.note(text),
     });
+    const report = await reports.covering('check', paths.join(', '), () =>
+      runCheck({
+        paths,
+        filter: {namespace, kinds, name, client, since, until},
+        settings,
+        record: flags.record,
+        reports,
+        signal: this.signal,
+        onNotice: (notice) => printer.notice(notice),
+        onNote: (text) => progress.note(text),
+      }),
+    );
     printer.report(report);
+    await reports.write(report);
     return exitCodeOf(report);
   }
 }

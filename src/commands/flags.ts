@@ -1,4 +1,4 @@
-import {resolve} from 'node:path';
+import {delimiter, resolve} from 'node:path';
 import {Flags, type Interfaces} from '@oclif/core';
 import {DEFAULT_TIMEOUT_MS, MIN_QUIET_MS, type Settings} from '../history/settings.js';
 import {RULE_IDS} from '../judge/rule-ids.js';
@@ -54,6 +54,12 @@ export const outputFlags = {
     summary: 'json: one report. jsonl: a line for each thing that happens, then the report.',
   })(),
   record: Flags.string({helpValue: 'FILE', summary: 'Save the history to this file as it happens.'}),
+  report: Flags.string({
+    helpValue: 'FILE',
+    multiple: true,
+    multipleNonGreedy: true,
+    summary: 'Write a report: .json, .xml (JUnit), .md or .html.',
+  }),
 };
 
 export const sourceFlags = {
@@ -87,4 +93,10 @@ export function sourceOptions(
     throw new UserError('--logs-namespace says where a workload is. Add --logs TYPE/NAME, or leave it out.');
   }
   return {auditLogs, logs, logsNamespace, controllerCommand};
+}
+
+/** The files that a live run's flags have it read. */
+export function filesRead(flags: {'audit-log'?: string[]; logs?: string[]; kubeconfig?: string}): string[] {
+  const kubeconfigs = flags.kubeconfig ? [flags.kubeconfig] : (process.env.KUBECONFIG?.split(delimiter) ?? []);
+  return [...(flags['audit-log'] ?? []), ...(flags.logs ?? []), ...kubeconfigs];
 }

@@ -20,12 +20,13 @@ export function settledForStress(
   ]);
 }
 
-/** What a replay must add to read the same file, with no more consent than this run had, and to spare its recording. */
+/** What a replay must add to read the same file, with no more consent than this run had, and to spare its output. */
 export function replayWordsFor(file: ConfigFile | undefined, typed: ReadonlySet<string>): string[] {
   if (!file) return [];
   return [
     ...(file.named ? [] : ['--config', file.path]),
     ...(!file.named && file.config.yes && !typed.has('yes') ? ['--yes=false'] : []),
     ...(file.config.record ? ['--record='] : []),
+    ...(file.config.report ? ['--report='] : []),
   ];
 }

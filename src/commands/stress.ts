@@ -3,9 +3,19 @@ import {Flags} from '@oclif/core';
 import {commandOf, targetsOf} from '../config/resolve.js';
 import type {StressOptions} from '../stress/options.js';
 import {SCENARIOS} from '../stress/scenarios/index.js';
+import {ReportFiles} from '../report/files/report-files.js';
 import {UserError} from '../user-error.js';
 import {BaseCommand} from './base.js';
-import {connectOptions, judgeFlags, kubeFlags, outputFlags, settingsOf, sourceFlags, sourceOptions} from './flags.js';
+import {
+  connectOptions,
+  filesRead,
+  judgeFlags,
+  kubeFlags,
+  outputFlags,
+  settingsOf,
+  sourceFlags,
+  sourceOptions,
+} from './flags.js';
 import {configFileOf, configFlags, configured, note} from './configure.js';
 import {durationFlag} from './duration.js';
 import {replayOf} from './replay.js';
@@ -158,34 +168,43 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
       import('../stress/subject/manifests.js'),
       import('../report/session.js'),
     ]);
-    const report = await runStress({
-      targets: await Promise.all(
-        targets.map(async (each) => ({
-          target: each.target,
-          manifests: await readManifests(each, note, this.signal),
-          with: each.with,
-          vary: each.vary,
-        })),
-      ),
-      shrinkMs: flags.shrink === false ? 0 : (flags['shrink-time'] ?? DEFAULT_SHRINK_MS),
-      restart,
-      scenarios,
-      seed,
-      shard,
-      parallel: flags.parallel,
-      sameNamespace: flags['same-namespace'] ?? false,
-      dryRun: flags['dry-run'] ?? false,
-      ...saving,
-      yes: flags.yes ?? false,
-      sandbox: flags.sandbox ? sandboxOptions(flags) : undefined,
-      connect: connectOptions(flags),
-      ...sourceOptions(flags, command),
-      settings,
-      output: flags.output,
-      record: flags.record || undefined,
-      replay: replayOf(raw, Stress.flags, seed, this.controllerCommand, added),
-      signal: this.signal,
+    const reports = await ReportFiles.open(flags['dry-run'] ? [] : flags.report, {
+      inputs: [file?.path, ...filesRead(flags)],
+      folders: {paths: targets.flatMap(({files}) => files), only: '.json'},
+      record: flags.record,
     });
+    const subject = targets.flatMap(({target}) => target).join(' ');
+    const report = await reports.covering('stress', subject, async () =>
+      runStress({
+        targets: await Promise.all(
+          targets.map(async (each) => ({
+            target: each.target,
+            manifests: await readManifests(each, note, this.signal),
+            with: each.with,
+            vary: each.vary,
+          })),
+        ),
+        shrinkMs: flags.shrink === false ? 0 : (flags['shrink-time'] ?? DEFAULT_SHRINK_MS),
+        restart,
+        scenarios,
+        seed,
+        shard,
+        parallel: flags.parallel,
+        sameNamespace: flags['same-namespace'] ?? false,
+        dryRun: flags['dry-run'] ?? false,
+        ...saving,
+        yes: flags.yes ?? false,
+        sandbox: flags.sandbox ? sandboxOptions(flags) : undefined,
+        connect: connectOptions(flags),
+        ...sourceOptions(flags, command),
+        settings,
+        output: flags.output,
+        record: flags.record || undefined,
+        reports,
+        replay: replayOf(raw, Stress.flags, seed, this.controllerCommand, added),
+        signal: this.signal,
+      }),
+    );
     return report ? exitCodeOf(report) : 0;
   }
 }

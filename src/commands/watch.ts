@@ -1,10 +1,12 @@
 import {Flags} from '@oclif/core';
+import {ReportFiles} from '../report/files/report-files.js';
 import {UserError} from '../user-error.js';
 import {BaseCommand} from './base.js';
 import {configFileOf, configFlags, configured} from './configure.js';
 import {
   connectOptions,
   durationFlag,
+  filesRead,
   judgeFlags,
   kubeFlags,
   outputFlags,
@@ -66,20 +68,27 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
     const flags = configured(given, file, {table: {...judgeFlags, ...kubeFlags}, settled: this.typed(raw)});
     const settings = {...settingsOf(flags), intent: file?.config.intent};
     const [{runWatch}, {exitCodeOf}] = await Promise.all([import('../watch/watch.js'), import('../report/session.js')]);
-    const report = await runWatch({
-      targets: argv.map(String),
-      inputs: flags.with ?? [],
-      selector: flags.selector,
-      allNamespaces: flags['all-namespaces'] ?? false,
-      connect: connectOptions(flags),
-      settings,
-      output: flags.output,
+    const reports = await ReportFiles.open(flags.report, {
+      inputs: [file?.path, ...filesRead(flags)],
       record: flags.record,
-      ...sourceOptions(flags, this.controllerCommand),
-      forMs: flags.for,
-      untilConverged: flags['until-converged'] ?? false,
-      signal: this.signal,
     });
+    const report = await reports.covering('watch', argv.join(' '), () =>
+      runWatch({
+        targets: argv.map(String),
+        inputs: flags.with ?? [],
+        selector: flags.selector,
+        allNamespaces: flags['all-namespaces'] ?? false,
+        connect: connectOptions(flags),
+        settings,
+        output: flags.output,
+        record: flags.record,
+        reports,
+        ...sourceOptions(flags, this.controllerCommand),
+        forMs: flags.for,
+        untilConverged: flags['until-converged'] ?? false,
+        signal: this.signal,
+      }),
+    );
     return exitCodeOf(report);
   }
 }

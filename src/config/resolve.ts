@@ -18,6 +18,7 @@ export const PATHS = [
   'assets',
   'auditLog',
   'record',
+  'report',
   'kubeconfig',
   'certificateAuthority',
   'clientCertificate',

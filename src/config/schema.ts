@@ -100,6 +100,7 @@ const flags = z
     logsNamespace: text.describe('Where the workload in logs runs.'),
     output: z.enum(['text', 'json', 'jsonl']).describe('The format of stdout.'),
     record: text.describe('Save the history to this file.'),
+    report: oneOrMore(text).describe('Reports to write: .json, .xml (JUnit), .md or .html.'),
     timeout: duration().describe('How long a change may take to settle, as in 30s.'),
     quietPeriod: duration().describe('How long it must then stay settled, as in 2s.'),
     allow: rules.describe('Rules that never fail the run.'),

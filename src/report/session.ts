@@ -4,6 +4,7 @@ import {startRecording} from '../history/recording.js';
 import {Judge} from '../judge/judge.js';
 import type {Notice} from '../judge/notice.js';
 import type {Report} from '../judge/report.js';
+import type {ReportFiles} from './files/report-files.js';
 import {printerFor, type Output} from './printer.js';
 import {startProgress, type Progress} from './progress.js';
 
@@ -11,6 +12,7 @@ export interface SessionOptions {
   output: Output;
   /** Where to save the history. */
   record?: string;
+  reports?: ReportFiles;
   /** Whether text output has a live log. */
   live: boolean;
 }
@@ -22,7 +24,7 @@ export interface Session {
   progress: Progress;
   /** Aborted if the recording can no longer be written. `finish` then throws. */
   failed: AbortSignal;
-  /** Ends the history, closes the recording and prints the report. */
+  /** Ends the history, prints the report, writes its files and closes the recording. */
   finish(reason: RunEnded['reason']): Promise<Report>;
   /** Stops with no report. It does nothing after `finish`, so it suits a `finally`. */
   abandon(): void;
@@ -31,7 +33,7 @@ export interface Session {
 const TICK_MS = 100;
 
 // eslint-disable-next-line @typescript-eslint/require-await -- a bad path is a rejection, as in the other set-up steps
-export async function openSession({output, record, live}: SessionOptions): Promise<Session> {
+export async function openSession({output, record, reports, live}: SessionOptions): Promise<Session> {
   const failure = new AbortController();
   const recorder = record === undefined ? undefined : startRecording(record, () => failure.abort());
   const [history, judge, progress] = [new History(), new Judge(), startProgress()];
@@ -42,10 +44,14 @@ export async function openSession({output, record, live}: SessionOptions): Promi
   history.listen((entry) => {
     if (!open) return;
     recorder?.write(entry);
-    show(judge.take(entry));
+    const notices = judge.take(entry);
+    reports?.take(entry, notices);
+    show(notices);
   });
   const ticker = setInterval(() => {
-    show(judge.advance(Date.now()));
+    const notices = judge.advance(Date.now());
+    reports?.takeNotices(notices);
+    show(notices);
     printer.tick();
   }, TICK_MS).unref();
 
@@ -59,12 +65,12 @@ export async function openSession({output, record, live}: SessionOptions): Promi
     judge,
     progress,
     failed: failure.signal,
-    // eslint-disable-next-line @typescript-eslint/require-await -- likewise for a full disk
     async finish(reason) {
       history.append({type: 'end', reason});
       close();
       const report = judge.report();
       printer.report(report);
+      await reports?.write(report);
       recorder?.close();
       return report;
     },

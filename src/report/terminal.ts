@@ -56,7 +56,7 @@ function describeMasks(masks: Mask[]): string[] {
   return firstOf(items, MOST_MASKS);
 }
 
-function drawFinding(finding: Finding, qualified: boolean, style: Style): string[] {
+export function drawFinding(finding: Finding, qualified: boolean, style: Style): string[] {
   const {rule, severity, object, message, details = [], steps = [], scenarios = [], advice, replay, allowed} = finding;
   const notes = [...scenarios, ...(severity === 'warning' ? ['warning'] : []), ...(allowed ? ['allowed'] : [])];
   const title = isFault(finding)

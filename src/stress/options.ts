@@ -2,6 +2,7 @@ import type {Shard} from '../history/entry.js';
 import type {KubeObject} from '../history/object.js';
 import type {Settings} from '../history/settings.js';
 import type {ConnectOptions} from '../kube/connect.js';
+import type {ReportFiles} from '../report/files/report-files.js';
 import type {Output} from '../report/printer.js';
 import type {SandboxOptions} from '../sandbox/sandbox.js';
 import type {SourceOptions} from '../sources/live-sources.js';
@@ -41,6 +42,7 @@ export interface StressOptions extends SourceOptions {
   settings: Settings;
   output: Output;
   record?: string;
+  reports?: ReportFiles;
   /** The command line that repeats the run. */
   replay?: string[];
   signal: AbortSignal;

@@ -14,6 +14,7 @@ export async function runStress(options: StressOptions): Promise<Report | undefi
   const session = await openSession({
     output: options.output,
     record: options.dryRun ? undefined : options.record,
+    reports: options.reports,
     live: false,
   });
   const run = newRunId();

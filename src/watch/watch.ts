@@ -5,6 +5,7 @@ import type {Report} from '../judge/report.js';
 import type {Cluster} from '../kube/cluster.js';
 import {connect, type ConnectOptions} from '../kube/connect.js';
 import {discover} from '../kube/discovery.js';
+import type {ReportFiles} from '../report/files/report-files.js';
 import type {Output} from '../report/printer.js';
 import {openSession, type Session} from '../report/session.js';
 import {duration} from '../report/words.js';
@@ -18,6 +19,7 @@ export interface WatchOptions extends Request, SourceOptions {
   settings: Settings;
   output: Output;
   record?: string;
+  reports?: ReportFiles;
   forMs?: number;
   untilConverged: boolean;
   signal: AbortSignal;
@@ -29,7 +31,8 @@ const POLL_MS = 100;
 export async function runWatch(options: WatchOptions): Promise<Report> {
   const cluster = await connect(options.connect);
   try {
-    const session = await openSession({output: options.output, record: options.record, live: true});
+    const {output, record, reports} = options;
+    const session = await openSession({output, record, reports, live: true});
     try {
       return await observe(cluster, session, options);
     } finally {
