@@ -10,7 +10,10 @@ export default defineConfig(
   tseslint.configs.recommendedTypeChecked,
   {
     languageOptions: {
-      parserOptions: {project: ['tsconfig.json', 'test/tsconfig.json'], tsconfigRootDir: import.meta.dirname},
+      parserOptions: {
+        project: ['tsconfig.json', 'test/tsconfig.json', 'src/report/html/browser/tsconfig.json'],
+        tsconfigRootDir: import.meta.dirname,
+      },
     },
     rules: {
       'no-undef': 'off',

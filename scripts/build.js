@@ -25,6 +25,20 @@ const {outputFiles, metafile} = await build({
   metafile: true,
 });
 
+// The HTML report inlines these.
+const page = await build({
+  absWorkingDir: root,
+  entryPoints: ['src/report/html/browser/page.ts', 'src/report/html/browser/page.css'],
+  outdir: 'dist',
+  bundle: true,
+  minify: true,
+  target: 'es2022',
+  logLevel: 'warning',
+  write: false,
+  metafile: true,
+});
+outputFiles.unshift(...page.outputFiles);
+
 // A program that is running from dist/ must never load half a file, nor an entry point whose chunks aren't there yet.
 await mkdir(join(root, 'dist'), {recursive: true});
 const isEntry = ({path}) => Number(!/-\w{8}\.js$/.test(path));
@@ -34,4 +48,4 @@ for (const {path, contents} of outputFiles.toSorted((a, b) => isEntry(a) - isEnt
 }
 
 // Every bundle's metafile belongs in this list.
-await writeFile(join(root, 'dist', NOTICES), noticesOf(root, [metafile]));
+await writeFile(join(root, 'dist', NOTICES), noticesOf(root, [metafile, page.metafile]));

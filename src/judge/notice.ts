@@ -2,6 +2,7 @@ import type {ChangeClass, FieldChange} from '../history/diff.js';
 import type {Role} from '../history/entry.js';
 import type {ObjectRef} from '../history/object.js';
 import type {Address, Verb, Write} from '../history/write.js';
+import type {Explanation} from './writes/cause.js';
 
 interface Base {
   /** The entry that prompted it. */
@@ -56,6 +57,8 @@ export interface ConflictNotice extends Base {
   subresource?: string;
   contended: Address;
   message: string;
+  /** Revised in place for a moment after, since the write that won may be seen later than the one that it beat. */
+  explanation?: Explanation;
 }
 
 export interface ConvergedNotice extends Base {

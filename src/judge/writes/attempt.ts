@@ -3,6 +3,7 @@ import type {ObjectRef} from '../../history/object.js';
 import {guessKind} from '../../history/resource.js';
 import type {Address} from '../../history/write.js';
 import type {Member, Tree} from '../tree.js';
+import type {Explanation} from './cause.js';
 import type {Client} from './clients.js';
 
 /** A write entry, seen for the first time and placed among the objects. */
@@ -15,6 +16,8 @@ export interface Attempt {
   member?: Member;
   /** It was accepted, and seems to have changed nothing. */
   noop: boolean;
+  /** For a 409. */
+  explanation?: Explanation;
 }
 
 export function keyOf({resource, namespace, name}: Address): string {

@@ -49,7 +49,7 @@ export class Writes {
   advance(now: number): Attempt[] {
     const attempts = [...this.sightings.due(now)].map((hit) => this.#note(hit));
     this.#unexplained = this.#unexplained.filter((each) => {
-      each.explanation = better(each.explanation, this.#explain(each.attempt));
+      Object.assign(each.explanation, better(each.explanation, this.#explain(each.attempt)));
       if (now - each.attempt.write.at < WINNER_LATE_MS) return true;
       this.#episodes.add(each.attempt, each.explanation, each.streak);
       return false;
@@ -79,7 +79,8 @@ export class Writes {
     if (write.code !== 409) return attempt;
     client.rejected++;
     this.tallies.add(attempt, ledger.open(contendedOf(write)));
-    this.#unexplained.push({attempt, streak, explanation: this.#explain(attempt)});
+    attempt.explanation = this.#explain(attempt);
+    this.#unexplained.push({attempt, streak, explanation: attempt.explanation});
     return attempt;
   }
 
@@ -101,7 +102,7 @@ function better(first: Explanation, later: Explanation): Explanation {
   return later.certainty === 'known' || first.cause === 'unknown' ? later : first;
 }
 
-export function noticeOf({write, client}: Attempt): ConflictNotice {
+export function noticeOf({write, client, explanation}: Attempt): ConflictNotice {
   const {seq, at, source, verb, subresource, rejection} = write;
   const [written, contended] = [addressOf(write), contendedOf(write)];
   return {
@@ -116,5 +117,6 @@ export function noticeOf({write, client}: Attempt): ConflictNotice {
     subresource,
     contended,
     message: rejection?.message ?? '',
+    explanation,
   };
 }

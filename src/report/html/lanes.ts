@@ -1,0 +1,58 @@
+import type {EntryOf} from '../../history/entry.js';
+import type {ObjectRef} from '../../history/object.js';
+import {guessKind} from '../../history/resource.js';
+import type {Address} from '../../history/write.js';
+import {printable} from '../printable.js';
+import type {Lane} from './mark.js';
+
+/** Gives each object one lane, whether a watch, a request or a notice names it. */
+export class Lanes {
+  readonly groups = ['Whole run'];
+  readonly list: Lane[] = [];
+  readonly #trials = new Map<string, number>();
+  readonly #kinds = new Map<string, string>();
+  /** Each object's latest lane, since two trials can use one name. */
+  readonly #latest = new Map<string, number>();
+  readonly #tool = new Map<number, number>();
+
+  openTrial({trial, purpose, scenario}: EntryOf<'trial'>): void {
+    this.groups[0] = 'Outside the trials';
+    this.#trials.set(trial, this.groups.length);
+    const name = purpose === 'scenario' ? (scenario ?? purpose) : [purpose, scenario].filter(Boolean).join(' of ');
+    this.groups.push(printable(`${name} (trial ${trial})`));
+  }
+
+  ofTool(trial?: string): number {
+    const group = this.#trials.get(trial ?? '') ?? 0;
+    const lane = this.#tool.get(group) ?? this.#add({group, role: 'tool', label: group ? 'Steps and faults' : 'Run'});
+    this.#tool.set(group, lane);
+    return lane;
+  }
+
+  ofObject({object: {kind, metadata}, resource, tree, role}: EntryOf<'object'>): number {
+    this.#kinds.set(resource, kind);
+    const index = this.ofRef({kind, namespace: metadata.namespace, name: metadata.name}, tree);
+    Object.assign(this.list[index]!, {role, label: printable(`${kind} ${metadata.name}`)});
+    return index;
+  }
+
+  ofAddress({resource, namespace, name = '(generated name)'}: Address, tree?: string): number {
+    return this.ofRef({kind: this.#kinds.get(resource) ?? guessKind(resource), namespace, name}, tree);
+  }
+
+  ofRef({kind, namespace, name}: ObjectRef, tree?: string): number {
+    // A guessed kind can differ from the real one in its capitals.
+    const key = `${kind.toLowerCase()}/${namespace ?? ''}/${name}`;
+    const group = this.#trials.get(tree ?? '');
+    const latest = this.#latest.get(key);
+    if (latest !== undefined && (group === undefined || this.list[latest]!.group === group)) return latest;
+    const label = printable(`${kind} ${name}`);
+    const lane = this.#add({group: group ?? 0, role: 'written', label, namespace: namespace && printable(namespace)});
+    this.#latest.set(key, lane);
+    return lane;
+  }
+
+  #add(lane: Lane): number {
+    return this.list.push(lane) - 1;
+  }
+}

@@ -1,0 +1,128 @@
+import type {Entry, EntryOf} from '../../history/entry.js';
+import {Recent} from '../../history/recent.js';
+import {CHATTER} from '../../history/resource.js';
+import {isTool} from '../../history/tool.js';
+import type {ConflictNotice, Notice} from '../../judge/notice.js';
+import {isExact} from '../../judge/writes/attempt.js';
+import {
+  captionOfBurst,
+  captionOfConflict,
+  captionOfEvent,
+  captionOfObject,
+  captionOfWrite,
+  clip,
+  type Caption,
+} from './captions.js';
+import {Lanes} from './lanes.js';
+import type {Mark, TimelineData} from './mark.js';
+
+export interface Caps {
+  marks: number;
+  /** Characters of diffs and notes, over all marks. */
+  text: number;
+}
+
+const CAPS: Caps = {marks: 150_000, text: 20_000_000};
+const REQUESTS_KEPT = 5000;
+
+/** Boils a history down to the marks of its timeline, in bounded memory. */
+export class Marks {
+  readonly #lanes = new Lanes();
+  readonly #marks: Mark[] = [];
+  /** Captioned last of all, when the judge has settled which write won. */
+  readonly #conflicts = new Map<Mark, ConflictNotice>();
+  readonly #requests = new Recent<true>(REQUESTS_KEPT);
+  readonly #conflictTrees = new Recent<string | undefined>(REQUESTS_KEPT);
+  readonly #endedTrials = new Set<string | undefined>();
+  #startedAt?: number;
+  #text = 0;
+  #dropped = 0;
+  #stripped = 0;
+
+  constructor(private readonly caps: Caps = CAPS) {}
+
+  take(entry: Entry, notices: Notice[]): void {
+    this.#startedAt ??= entry.at;
+    // What follows a trial's end is clean-up, which is never judged.
+    if (!('tree' in entry && this.#endedTrials.has(entry.tree))) this.#read(entry, notices);
+    this.takeNotices(notices);
+  }
+
+  takeNotices(notices: Notice[]): void {
+    for (const notice of notices) {
+      if (notice.type === 'burst') {
+        const span = {at: notice.startedAt, until: notice.startedAt + notice.durationMs};
+        this.#add(span, () => this.#lanes.ofRef(notice.object), captionOfBurst(notice));
+      } else if (notice.type === 'conflict') {
+        const tree = this.#conflictTrees.get(String(notice.seq));
+        const mark = this.#add(notice, () => this.#lanes.ofAddress(notice.contended, tree), captionOfConflict(notice));
+        if (mark?.notes) this.#conflicts.set(mark, notice);
+      }
+    }
+  }
+
+  data(): Omit<TimelineData, 'moments'> {
+    for (const [mark, notice] of this.#conflicts) Object.assign(mark, printed(captionOfConflict(notice)));
+    return {groups: this.#lanes.groups, lanes: this.#lanes.list, marks: this.#marks.toSorted((a, b) => a.at - b.at)};
+  }
+
+  /** What the caps left out, for the page to say. */
+  omissions(): string[] {
+    return [
+      ...(this.#dropped > 0
+        ? [`The timeline holds the first ${this.caps.marks} marks, and leaves out the last ${this.#dropped}.`]
+        : []),
+      ...(this.#stripped > 0 ? [`To keep this file small, ${this.#stripped} later marks have no diff or notes.`] : []),
+    ];
+  }
+
+  #read(entry: Entry, notices: Notice[]): void {
+    if (entry.type === 'trial') return this.#lanes.openTrial(entry);
+    if (entry.type === 'write') return this.#readWrite(entry);
+    if (entry.type === 'object') {
+      const change = notices.find((notice) => notice.type === 'change');
+      return void this.#add(entry, () => this.#lanes.ofObject(entry), captionOfObject(entry, change));
+    }
+    if (entry.type === 'trial-end') this.#endedTrials.add(entry.trial);
+    const caption = captionOfEvent(entry);
+    const when = entry.type === 'gap' ? {seq: entry.seq, at: entry.since, until: entry.at} : entry;
+    if (caption) this.#add(when, () => this.#lanes.ofTool('trial' in entry ? entry.trial : undefined), caption);
+  }
+
+  #readWrite(write: EntryOf<'write'>): void {
+    // The judge tells of each 409 once, however many sources saw it.
+    if (write.code === 409) return this.#conflictTrees.set(String(write.seq), write.tree);
+    if (!isExact(write) || isTool(write.agent) || CHATTER.has(write.resource)) return;
+    if (write.id !== undefined) {
+      if (this.#requests.get(write.id)) return;
+      this.#requests.set(write.id, true);
+    }
+    this.#add(write, () => this.#lanes.ofAddress(write, write.tree), captionOfWrite(write));
+  }
+
+  /** The lane is asked for only if the mark is kept, so that lanes are bounded too. */
+  #add(when: Pick<Mark, 'seq' | 'at' | 'until'>, lane: () => number, caption: Caption): Mark | undefined {
+    if (this.#marks.length >= this.caps.marks) return void this.#dropped++;
+    const origin = this.#startedAt ?? when.at;
+    const until = when.until === undefined ? undefined : when.until - origin;
+    const mark: Mark = {seq: when.seq, at: when.at - origin, until, lane: lane(), ...printed(caption)};
+    const size = [...(mark.notes ?? []), ...(mark.diff ?? []).flat()].reduce((sum, text) => sum + text.length, 0);
+    this.#text += size;
+    if (size > 0 && this.#text > this.caps.text) {
+      mark.diff = mark.notes = undefined;
+      this.#stripped++;
+    }
+    this.#marks.push(mark);
+    return mark;
+  }
+}
+
+function printed({title, writer, notes, diff, ...rest}: Caption): Caption {
+  return {
+    ...rest,
+    title: clip(title),
+    writer: writer && clip(writer),
+    notes: notes?.length ? notes.map(clip) : undefined,
+    diff: diff?.length ? diff : undefined,
+  };
+}
