@@ -1,4 +1,5 @@
 import type {Entry, EntryOf} from '../history/entry.js';
+import {nameOf} from '../history/object.js';
 import {Assessor} from './end-state/assess.js';
 import {Findings} from './findings.js';
 import type {Notice} from './notice.js';
@@ -183,6 +184,9 @@ export class Judge {
       case 'check': {
         const assessment = this.assessor.assess(tree, entry.expected);
         tree.outcome = assessment.holds ? 'converged' : assessment.unrepaired ? undefined : 'failed';
+        tree.differing = assessment.unfinished
+          ? undefined
+          : assessment.differences.map(({subject}) => nameOf(subject.source));
         this.#case.trials.check(tree, entry, assessment);
         return this.#ask((observer) => observer.onCheck?.({tree, entry, assessment}));
       }

@@ -59,6 +59,8 @@ export class Tree {
   faulted = false;
   /** Set at a trial's every check, and at the end of a watch, unless it is too soon to tell. */
   outcome?: 'converged' | 'failed';
+  /** In a trial that failed only by comparison, the objects that differed, as `Kind name`. */
+  differing?: string[];
   closedAt?: number;
   /** Whether the target was there, and not being deleted, when it was last seen. */
   targetLived = false;

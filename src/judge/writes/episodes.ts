@@ -1,4 +1,5 @@
 import type {Address} from '../../history/write.js';
+import {aliased} from '../end-state/normalise.js';
 import type {Episode, Outcome} from '../report.js';
 import {addressOf, contendedOf, isExact, keyOf, reasonOf, type Attempt} from './attempt.js';
 import type {Explanation} from './cause.js';
@@ -27,10 +28,10 @@ export class Episodes {
   readonly #open = new Map<string, Open>();
 
   add(attempt: Attempt, explanation: Explanation, streak: Streak): void {
-    const {write, client} = attempt;
-    const key = [client.key, keyOf(contendedOf(write)), write.subresource, reasonOf(write), explanation.cause].join(
-      ' ',
-    );
+    const {write, client, tree} = attempt;
+    // Every trial's copy of an object stands for the same one.
+    const object = aliased(keyOf(contendedOf(write)), tree.trial?.aliases ?? {});
+    const key = [client.key, object, write.subresource, reasonOf(write), explanation.cause].join(' ');
     const open: Open = this.#open.get(key) ?? {
       first: attempt,
       explanation,

@@ -1,6 +1,6 @@
 import type {Outcome} from '../report.js';
 import type {World} from '../world.js';
-import {isExact} from './attempt.js';
+import {isExact, refAt} from './attempt.js';
 import type {Streak} from './failures.js';
 import type {Ledger} from './ledger.js';
 
@@ -49,8 +49,10 @@ export function outcomeOf(world: World, ledger: Ledger, streak: Streak, endedAt:
   const now = tree.closedAt ?? endedAt;
   if (streak.recovered) return 'recovered';
   if (isMoot(streak, ledger)) return 'superseded';
-  if (isStuck(world, ledger, streak, now) || tree.outcome === 'failed') return 'stuck';
-  if (tree.outcome === 'converged') return 'superseded';
+  const {kind, name} = refAt(write, streak.last.member);
+  const isToBlame = tree.outcome === 'failed' && (tree.differing?.includes(`${kind} ${name}`) ?? true);
+  if (isToBlame || isStuck(world, ledger, streak, now)) return 'stuck';
+  if (tree.outcome !== undefined) return 'superseded';
   const unretried = now - write.at >= world.settings.timeoutMs && streak.count < TRIES;
   return !tree.target && isExact(write) && unretried ? 'superseded' : 'open';
 }
