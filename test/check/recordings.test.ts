@@ -2,6 +2,7 @@ import {beforeAll, describe, expect, it} from 'vitest';
 import {runCheck} from '../../src/check/check.js';
 import {widgetCrd} from '../../src/demo/manifests.js';
 import type {Report} from '../../src/judge/report.js';
+import {expectValid} from '../report/files/read-back.js';
 import {withReport} from '../stress/run-stress.js';
 import {kubectl, useControlPlane} from '../support/control-plane.js';
 import {controllerCommand, manifest} from '../support/controllers.js';
@@ -34,6 +35,7 @@ describe("a watch's recording", () => {
 
   it('gives the report of the live run', async () => {
     expect(report.findings).toContainEqual(expect.objectContaining({rule: 'field-fight'}));
+    expectValid(report);
     expect(await replay(path)).toMatchObject({code: 1, report});
   });
 
@@ -86,6 +88,7 @@ it("gives the live report from a stress run's recording, and keeps two such runs
   const args = ['reconcile-stress', '-f', manifest('sample-with-secret.yaml'), ...flags];
   const {report} = await live(args, path, 'copies-input-version');
   expect(report.findings).toMatchObject([{rule: 'metadata-rollout'}]);
+  expectValid(report);
   expect(await replay(path)).toMatchObject({code: 1, report});
 
   const other = text(linesOf(path))
