@@ -1,6 +1,7 @@
 import type {Command} from '@oclif/core';
 import Check from './check.js';
 import Demo from './demo.js';
+import Explain from './explain.js';
 import Sandbox from './sandbox.js';
 import Stress from './stress.js';
 import Watch from './watch.js';
@@ -12,4 +13,5 @@ export const commands: Record<string, Command.Class> = {
   'reconcile-check': Check,
   'reconcile:demo': Demo,
   'reconcile:sandbox': Sandbox,
+  'reconcile:explain': Explain,
 };
