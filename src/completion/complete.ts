@@ -16,7 +16,7 @@ export async function complete(commands: Map<string, Command.Class>, words: stri
   const [name, ...before] = words.slice(0, -1);
   if (name === undefined || (name === 'help' && before.length === 0)) {
     const subcommands = [...commands].map(([word, {summary}]) => ({word, about: summary}));
-    const others = name ? [] : (typed.startsWith('-') ? ['--help', '--version'] : ['help', 'version']);
+    const others = name ? [] : typed.startsWith('-') ? ['--help', '--version'] : ['help', 'version'];
     return render([...subcommands, ...others.map((word) => ({word}))], typed);
   }
   const command = commands.get(name);

@@ -1,0 +1,31 @@
+# Written by `npm run release`. The sha256 is that of the archive built then: run it again before you install.
+# The archive is not published, so the uri is a local path. Give it to Krew with --archive.
+apiVersion: krew.googlecontainertools.github.com/v1alpha2
+kind: Plugin
+metadata:
+  name: reconcile-check
+spec:
+  version: v0.1.0
+  shortDescription: Judge recordings and logs of a controller
+  description: A kubectl plugin that tells whether a Kubernetes controller converges to the latest spec, whatever the path.
+  caveats: Needs Node.js 20.20 or later on PATH.
+  platforms:
+    - selector:
+        matchExpressions:
+          - key: os
+            operator: In
+            values:
+              - linux
+              - darwin
+      uri: release/kubectl-reconcile-0.1.0.tgz
+      sha256: 4fd0ea6f88bf269763ae7e0dcbef2a7a6a9170297e0029b6fa14037431d9f7f4
+      files:
+        - from: package/bin
+          to: .
+        - from: package/dist
+          to: .
+        - from: package/package.json
+          to: .
+        - from: package/LICENSE
+          to: .
+      bin: bin/kubectl-reconcile_check
