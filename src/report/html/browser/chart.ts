@@ -11,7 +11,7 @@ import type {View} from './view.js';
 
 use([CustomChart, LineChart, ScatterChart, DataZoomComponent, GridComponent, CanvasRenderer]);
 
-const LEFT = 210;
+const LEFT = 220;
 const RIGHT = 24;
 const TOP = 28;
 const GENERATIONS_HEIGHT = 84;

@@ -35,7 +35,7 @@ function start(view: View): void {
     const seq = /^#entry-(\d+)$/.exec(hash)?.[1];
     if (seq === undefined) return;
     const mark = model.markOf(Number(seq));
-    view.select(mark);
+    view.reveal(mark);
     draw();
     if (!mark) byId('selection').replaceChildren(element('p', 'omission', `Entry ${seq} has no mark on the timeline.`));
     byId('timeline').scrollIntoView({block: 'nearest'});
@@ -94,7 +94,7 @@ function start(view: View): void {
   });
   addEventListener('hashchange', () => follow(location.hash));
 
-  view.select(moments[0]);
+  view.reveal(moments[0]);
   draw();
   follow(location.hash);
 }

@@ -4,7 +4,7 @@ import {BEHIND, colourOf, INK, LOOKS, RED} from './look.js';
 import type {Range, Row} from './model.js';
 import type {View} from './view.js';
 
-export const ROW_HEIGHT = 44;
+export const ROW_HEIGHT = 52;
 /** Marks that would cover each other are drawn once, so the cost of a frame doesn't grow with the history. */
 const COLUMNS = 250;
 
@@ -38,7 +38,14 @@ export function laneSeries(view: View): {series: Series[]; marks: Record<string,
       spans.map((mark) => ({from: mark.at, to: mark.until!, y: yOf(mark), colour: colourOf(mark)})),
     ),
     {...bands('behind', 4, behind), silent: true},
-    {id: 'joins', type: 'line', data: joins, symbol: 'none', silent: true, lineStyle: {color: RED, width: 1.2}},
+    {
+      id: 'joins',
+      type: 'line',
+      data: joins,
+      symbol: 'none',
+      silent: true,
+      lineStyle: {color: RED, width: 1, opacity: 0.6},
+    },
     {
       id: 'points',
       type: 'scatter',

@@ -3,6 +3,7 @@ import {nearest, type Group, type Model, type Range, type Row} from './model.js'
 
 export const ROWS_SHOWN = 12;
 const NARROWEST_MS = 10;
+const LULL_MS = 1500;
 
 /** What is on screen and what is selected, and every way to move either. */
 export class View {
@@ -37,6 +38,23 @@ export class View {
     this.firstRow = Math.min(row, Math.max(this.firstRow, row - ROWS_SHOWN + 1));
     const [from, to] = this.range;
     if (mark.at > to || (mark.until ?? mark.at) < from) this.#show(mark.at - (to - from) / 2, to - from);
+  }
+
+  /** Selects a mark and frames the activity around it, since most of a trial is waiting. */
+  reveal(mark: Mark | undefined): void {
+    if (!mark) return;
+    this.select(mark);
+    const times = this.group.rows.flatMap(({marks}) => marks.map(({at}) => at)).sort((a, b) => a - b);
+    let first = times.indexOf(mark.at);
+    let last = first;
+    while (times[first]! - (times[first - 1] ?? -Infinity) < LULL_MS) first--;
+    while ((times[last + 1] ?? Infinity) - times[last]! < LULL_MS) last++;
+    const from = Math.min(times[first]!, this.model.markOf(mark.beatenBy)?.at ?? Infinity);
+    const width = times[last]! - from;
+    const margin = Math.max(100, width * 0.15);
+    // A check stands alone after a wait, and means little without what came before it.
+    if (mark.kind === 'check') this.showAll();
+    else this.#show(from - margin, width + 2 * margin);
   }
 
   stepMark(by: number): void {
