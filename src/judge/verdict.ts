@@ -129,8 +129,8 @@ function stressDoubts({end, trials, run}: Case, scenarios: ScenarioResult[], kno
 }
 
 /** For audit and controller logs with no recording. */
-function checkDoubts({writes}: Case, exact: boolean): string[] {
-  if (!exact)
+function checkDoubts({writes, sources}: Case, exact: boolean): string[] {
+  if (!exact && sources.some(({name}) => name === 'logs'))
     return [
       'A controller log shows 409s, but not whether the controller recovered. Add the audit log, or a recording.',
     ];
