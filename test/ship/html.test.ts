@@ -124,7 +124,7 @@ it('keeps markup, quotes and escapes from the cluster as text', async () => {
   await page.locator('#chart').press('ArrowRight');
   await page.keyboard.press('ArrowRight');
   await shows(page, `Widget ${text}\\u001b[31m`);
-  expect(await page.locator('#selection del').allInnerTexts()).toEqual(['− "plain"']);
+  expect(await page.locator('#selection del').allInnerTexts()).toEqual(['− "plain"', '− 1']);
   expect(await page.locator('#selection ins').allInnerTexts()).toContain('+ "<b>bold</b>"');
   expect(await page.locator('h1').innerText()).toContain(text);
   expect(await page.locator('li').allInnerTexts()).toContain(text);
