@@ -187,12 +187,16 @@ export class Judge {
         tree.differing = assessment.unfinished
           ? undefined
           : assessment.differences.map(({subject}) => nameOf(subject.source));
+        tree.moot = assessment.moot !== undefined;
+        if (tree.moot)
+          this.#case.limits.push({message: `A ${tree.trial?.scenario} trial was skipped: ${assessment.moot}.`});
         this.#case.trials.check(tree, entry, assessment);
         return this.#ask((observer) => observer.onCheck?.({tree, entry, assessment}));
       }
       case 'trial-end':
         this.#ask((observer) => observer.onClose?.(tree, entry.at));
-        if (entry.skipped !== undefined && tree.trial?.purpose === 'reference') this.findings.dismiss(tree);
+        if (tree.moot || (entry.skipped !== undefined && tree.trial?.purpose === 'reference'))
+          this.findings.dismiss(tree);
         this.#case.trials.end(tree, entry);
         tree.closedAt = entry.at;
         return tree.members.clear();

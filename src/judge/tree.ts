@@ -61,6 +61,8 @@ export class Tree {
   outcome?: 'converged' | 'failed';
   /** In a trial that failed only by comparison, the objects that differed, as `Kind name`. */
   differing?: string[];
+  /** Its last check was spoilt by the cluster, so nothing in it is held against the controller. */
+  moot = false;
   closedAt?: number;
   /** Whether the target was there, and not being deleted, when it was last seen. */
   targetLived = false;

@@ -48,12 +48,13 @@ export class Trials {
   check(
     tree: Tree,
     {at, rested, waitedMs}: EntryOf<'check'>,
-    {holds, doubt, masks, residue, unrepaired}: Assessment,
+    {holds, doubt, moot, masks, residue, unrepaired}: Assessment,
   ): void {
     for (const mask of masks) this.masks.set(`${mask.object} ${mask.path}`, mask);
     if (holds) for (const trace of residue) this.residue.add(trace);
     const outcome = this.#outcomes.get(tree);
     if (!outcome) return;
+    if (moot !== undefined) return void (outcome.skipped = moot);
     outcome.unjudged ??= doubt;
     // What an unrepaired drift means is for its rule to say.
     if ((holds && rested) || unrepaired) {
@@ -73,7 +74,12 @@ export class Trials {
 
   end(tree: Tree, {skipped, abandoned}: EntryOf<'trial-end'>): void {
     const outcome = this.#outcomes.get(tree);
-    if (outcome) Object.assign(outcome, {ended: true, skipped, unjudged: abandoned ?? outcome.unjudged});
+    if (outcome)
+      Object.assign(outcome, {
+        ended: true,
+        skipped: outcome.skipped ?? skipped,
+        unjudged: abandoned ?? outcome.unjudged,
+      });
   }
 
   /** `failed`: trees with a finding that fails the run. `explained`: trees with any finding that accounts for a failed check. */

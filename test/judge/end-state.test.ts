@@ -141,3 +141,12 @@ it('masks the time of day, but not a date that the spec gave', () => {
   const {findings} = story.check(made('scenario', time(400), 9), references).end();
   expect(findings).toMatchObject([{rule: 'path-dependent', path: 'data.expires', details: []}]);
 });
+
+it("skips a trial in which the garbage collector left an earlier target's child", () => {
+  const story = new StressStory();
+  const references = story.references({'ConfigMap a': {'data.size': '1'}}, {'ConfigMap a': {'data.size': '1'}});
+  const stale = {'data.size': '2', 'metadata.ownerReferences': [{kind: 'Widget', name: 'a', uid: 'earlier'}]};
+  const report = story.check(story.trial('scenario', {'ConfigMap a': stale}).trial, references).end();
+  expect(report).toMatchObject({rules: [], verdict: 'inconclusive', scenarios: [{verdict: 'skipped'}]});
+  expect(report.limits.join()).toContain('garbage collector');
+});

@@ -7,7 +7,7 @@ import type {Member, Tree} from '../tree.js';
 import type {World} from '../world.js';
 import {compare, type Difference} from './compare.js';
 import {countersOf, isCounted} from './counters.js';
-import {assessDeletion} from './deletion.js';
+import {assessDeletion, awaitingCollection, findUncollected} from './deletion.js';
 import {excuseFor, LEARNED} from './excuse.js';
 import type {LearnedMasks} from './masks.js';
 import type {Normal, Snapshot} from './normalise.js';
@@ -26,6 +26,8 @@ export interface Assessment {
   unrepaired?: Difference[];
   /** After a deletion, what should have gone. */
   leftovers?: Member[];
+  /** Why the trial shows nothing about the controller. */
+  moot?: string;
   /** Why the expectation can't be judged. */
   doubt?: string;
 }
@@ -55,6 +57,8 @@ export class Assessor {
       return {holds: false, differences: [], masks: [], residue: [], doubt};
     }
     if (expected.state === 'gone') return assessDeletion(tree, expected, this.#retainedIn(tree));
+    const uncollected = findUncollected(tree);
+    if (uncollected) return awaitingCollection(uncollected);
     const unfinished = this.#unfinished(tree);
     if (expected.state === 'healthy') return {holds: !unfinished, unfinished, differences: [], masks: [], residue: []};
     const reference = this.reference(expected.references);

@@ -18,18 +18,36 @@ export function assessDeletion(
   const remaining = [...tree.members.values()].filter((member) => member.role === 'target' || !isKept(member));
   // What has an owner is the garbage collector's to remove, unless a finalizer holds it.
   const isOwned = ({role, object: {metadata}}: Member): boolean =>
-    role === 'child' && metadata.deletionTimestamp === undefined && (metadata.ownerReferences?.length ?? 0) > 0;
+    role === 'child' &&
+    metadata.deletionTimestamp === undefined &&
+    (metadata.ownerReferences?.length ?? 0) > 0 &&
+    // It never removes a cluster-scoped object for a namespaced owner.
+    (metadata.namespace !== undefined || tree.target?.object.metadata.namespace === undefined);
   // A Service's Endpoints has no owner, but goes when the Service does.
   const owned = new Set(remaining.filter(isOwned).map(({object}) => object.metadata.name));
   const isCollectable = (member: Member): boolean =>
     isOwned(member) || (member.object.kind === 'Endpoints' && owned.has(member.object.metadata.name));
   const leftovers = remaining.filter((member) => !isCollectable(member));
   const uncollected = collectsGarbage ? remaining.find(isCollectable) : undefined;
-  const doubt =
-    uncollected && leftovers.length === 0
-      ? `The garbage collector had not removed ${nameOf(uncollected.object)}. It takes up to a minute to learn of a new kind: raise --timeout.`
-      : undefined;
-  return {holds: leftovers.length === 0 && !uncollected, leftovers, doubt, differences: [], masks: [], residue: []};
+  if (uncollected && leftovers.length === 0) return awaitingCollection(uncollected);
+  return {holds: leftovers.length === 0, leftovers, differences: [], masks: [], residue: []};
+}
+
+/** A child of an earlier target of the same name. While it is there, the controller may rightly wait for it to go. */
+export function findUncollected(tree: Tree): Member | undefined {
+  const target = tree.liveTarget?.object;
+  return tree.children().find(({object: {metadata}}) => {
+    const owner = metadata.ownerReferences?.find(
+      ({kind, name}) => kind === target?.kind && name === target.metadata.name,
+    );
+    return owner !== undefined && owner.uid !== target?.metadata.uid && metadata.deletionTimestamp === undefined;
+  });
+}
+
+/** Some clusters have no garbage collector, and the others take up to a minute to learn of a new kind. */
+export function awaitingCollection({object}: Member): Assessment {
+  const moot = `the garbage collector had not removed a ${object.kind} in time`;
+  return {holds: false, moot, differences: [], masks: [], residue: []};
 }
 
 function liveOwners(tree: Tree, {object}: Member): Member[] {

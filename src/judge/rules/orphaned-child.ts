@@ -15,8 +15,9 @@ export const orphanedChild: Rule = {
           tree,
           object: refOf(object),
           key: object.kind,
-          message: `it is still there ${showDuration(entry.waitedMs)} after its ${tree.target?.object.kind} was deleted, and has no owner`,
-          advice: 'Give it an owner reference. Where it can have none, delete it under a finalizer on the parent.',
+          message: `it is still there ${showDuration(entry.waitedMs)} after its ${tree.target?.object.kind} was deleted, and no owner reference takes it along`,
+          advice:
+            'Give it an owner reference. Where it can have none, as when it is cluster-scoped and its parent is not, delete it under a finalizer on the parent.',
           declaration: {retained: [object.kind]},
           evidence: [seq, entry.seq],
         };
