@@ -45,8 +45,12 @@ function runOf(evidence: Evidence, subject: string, given: Partial<Settings>): R
   }
   const settings = {timeoutMs: DEFAULT_TIMEOUT_MS, quietMs: MIN_QUIET_MS};
   const run: RunStarted = stress ?? watch ?? runs[0] ?? {type: 'run', command: 'check', subject, settings};
-  if (runs.some((other) => JSON.stringify(other.settings) !== JSON.stringify(run.settings))) {
-    evidence.limit(`The recordings have different settings. All were judged by those for ${run.subject}.`);
+  const effective = ({settings: recorded}: RunStarted): string => JSON.stringify(overridden(recorded, given));
+  if (runs.some((other) => effective(other) !== effective(run))) {
+    evidence.limit(
+      'The recordings have different settings, and all were judged by the first. Check them apart, or give the flags that differ.',
+      true,
+    );
   }
   for (const doubt of shardDoubts(runs)) evidence.limit(doubt, true);
   const subjects = [...new Set([run, ...runs].map((each) => each.subject))];

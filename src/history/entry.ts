@@ -19,7 +19,8 @@ export interface RunStarted {
   /** Stress only: the command line that repeats the run, less `--scenario`. */
   replay?: string[];
   seed?: number;
-  shard?: Shard;
+  /** `plan` is a digest of the fields, values and scenarios, which the shards of one run share. */
+  shard?: Shard & {plan: string};
 }
 
 /** A source of 409s came on or, with `unavailable`, could not be read. */

@@ -1,3 +1,4 @@
+import {createHash} from 'node:crypto';
 import {setMaxListeners} from 'node:events';
 import type {Write} from '../history/write.js';
 import type {Report} from '../judge/report.js';
@@ -17,7 +18,7 @@ import type {Rig, Switch} from './lab/rig.js';
 import {RUN_LABEL} from './lab/site.js';
 import type {StressOptions} from './options.js';
 import {placeOf} from './place.js';
-import type {Plan} from './plan.js';
+import {summaryOf, type Plan} from './plan.js';
 import {argumentFor} from './subject/subject.js';
 import type {Venue} from './venue.js';
 
@@ -58,7 +59,15 @@ export class Conductor {
     const {history, failed} = this.session;
     signal.throwIfAborted();
     const subject = plans.map((plan) => argumentFor(plan.subject.target)).join(' ');
-    history.append({type: 'run', command: 'stress', subject, settings, seed, shard, replay});
+    history.append({
+      type: 'run',
+      command: 'stress',
+      subject,
+      settings,
+      seed,
+      shard: shard && {...shard, plan: this.#digestOf(plans)},
+      replay,
+    });
     for (const message of this.venue.sandbox?.limits ?? []) history.append({type: 'limit', message});
     this.#haltOnTrouble();
     try {
@@ -87,6 +96,11 @@ export class Conductor {
       this.#watches.abort();
       await this.#sources.close();
     }
+  }
+
+  #digestOf(plans: Plan[]): string {
+    const tried = plans.map((plan) => summaryOf(plan, this.venue)).map(({vary, scenarios}) => [vary, scenarios]);
+    return createHash('sha256').update(JSON.stringify(tried)).digest('hex').slice(0, 8);
   }
 
   #stop(): void {

@@ -32,7 +32,13 @@ export const recording: Format = {
       if (isMap(value) && 'format' in value) return checkHeader(value, name);
       if (!isEntry(value)) return unreadable('"', line);
       if (value.type !== 'run') return current ? take(value, current) : unreadable('"', line);
-      current = recordings.find(({run}) => run.at === value.at && run.subject === value.subject);
+      current = recordings.find(
+        ({run}) =>
+          run.at === value.at &&
+          run.subject === value.subject &&
+          run.seed === value.seed &&
+          run.shard?.index === value.shard?.index,
+      );
       if (!current) recordings.push((current = {file: name, run: value, lastSeq: value.seq, lastAt: value.at}));
     }
 

@@ -54,9 +54,10 @@ export const conflictTerminal: Rule = {
         if (unfinished) {
           const {member, status} = unfinished;
           const failed = status.state === 'stalled' || status.state === 'progressing';
-          return yield* charges(tree, entry.at, `on ${nameOf(member.object)}, ${status.message}`, (attempt) => {
+          yield* charges(tree, entry.at, `on ${nameOf(member.object)}, ${status.message}`, (attempt) => {
             return failed || isOn(attempt, member.object) || lastAttempts.get(tree) === attempt;
           });
+          return;
         }
         // If it had already written the object for this spec, the rejected write was a repeat from a stale cache.
         const isRepeat = ({write, client}: Attempt): boolean =>

@@ -29,7 +29,7 @@ export interface Scenario {
   /** What it can't run without. */
   needs?: Need[];
   /** Its trials, or why it has nothing to act on. */
-  plan(materials: Materials): Step[][] | string;
+  plan: (materials: Materials) => Step[][] | string;
 }
 
 export const NOTHING_VARIES = 'no field can be varied: pass --vary';

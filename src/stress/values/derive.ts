@@ -46,7 +46,10 @@ export function derive(request: DeriveRequest): Derived {
   search.visitMap([], request.schema.root, Object.fromEntries(content) as JsonMap);
   if (isCustom(target.type)) search.add(Rank.Shape, ['metadata', 'labels', EXTRA_KEY], [undefined, 'a']);
 
-  const found = [...search.found, ...inputs.flatMap(inputField).slice(0, MOST_INPUTS)].sort((a, b) => a.rank - b.rank);
+  const found = [
+    ...search.found,
+    ...inputs.flatMap((input) => inputField(input, request.sandboxed)).slice(0, MOST_INPUTS),
+  ].sort((a, b) => a.rank - b.rank);
   const fields = found.map(({field}, index) => ({
     ...field,
     values: field.values.slice(0, index < WIDELY_VARIED ? 3 : 2),
@@ -57,15 +60,20 @@ export function derive(request: DeriveRequest): Derived {
   return {fields, leftOut: [...search.leftOut, ...surplus]};
 }
 
-function inputField(of: Manifest): Array<{rank: Rank; field: Field}> {
+function inputField(of: Manifest, sandboxed: boolean): Array<{rank: Rank; field: Field}> {
   if (of.type.resource !== 'configmaps' && of.type.resource !== 'secrets') return [];
   return ['stringData', 'data']
     .flatMap((part) => {
       const data = valueAt(of.object, [part]);
-      const [key, value] = Object.entries(isMap(data) ? data : {})[0] ?? [];
-      if (key === undefined || typeof value !== 'string') return [];
       const encoding = of.type.resource === 'secrets' && part === 'data' ? 'base64' : 'utf8';
-      const text = Buffer.from(value, encoding).toString();
+      const decoded = (stored: Json | undefined): string =>
+        typeof stored === 'string' ? Buffer.from(stored, encoding).toString() : '';
+      const [key, value] =
+        Object.entries(isMap(data) ? data : {}).find(
+          ([name, stored]) => !whyOffLimits(name, decoded(stored), sandboxed),
+        ) ?? [];
+      if (key === undefined || typeof value !== 'string') return [];
+      const text = decoded(value);
       // A further line break changes a file without breaking it.
       const other = text.includes('\n') || /^[{[]/.test(text) ? `${text}\n` : (otherValues({}, key, text)[0] as string);
       const values = [value, Buffer.from(other).toString(encoding)];
@@ -113,7 +121,7 @@ class Search {
   #visit(path: Path, given: Schema, value: Json | undefined, userKey = false): void {
     const schema = this.request.schema.resolve(given);
     const key = userKey ? '' : String(path.findLast((segment) => typeof segment === 'string'));
-    const reason = whyOffLimits(key, this.request.sandboxed);
+    const reason = whyOffLimits(this.#labelOf(path), value, this.request.sandboxed);
     if (reason !== undefined) return this.#leave(path, reason);
     if (key === 'labels' && value !== undefined && !isCustom(this.#target.type))
       return this.#leave(path, 'a selector depends on it');
@@ -128,7 +136,8 @@ class Search {
     const isText = current === undefined ? schema.type === 'string' : typeof current === 'string';
     // An item's own name, such as a container's, refers to nothing.
     const namesItem = key === 'name' && /^(?:containers|ports|env)$/.test(String(path.at(-3)));
-    const refers = isText && !schema.enum && !namesItem && isReference(key);
+    const namesInput = this.request.subject.inputs.some(({object}) => object.metadata.name === value);
+    const refers = isText && !schema.enum && !namesItem && (namesInput || isReference(key));
     if (refers && value === undefined) return this.#leave(path, 'it would refer to nothing');
     const rank = refers ? Rank.Reference : value === undefined ? Rank.Optional : Rank.Given;
     const others = otherValues(schema, key, current ?? undefined);
@@ -144,6 +153,12 @@ class Search {
     const added = isMap(first) ? anotherItem(first) : otherValues(item, key, first)[0];
     if (added !== undefined) this.add(Rank.Shape, [...path, items.length], [undefined, added]);
     else this.#leave(path, 'it is empty, and the sample shows no item');
+  }
+
+  /** What a field is called. The `value` of a `{name, value}` pair, as in `env`, goes by that name. */
+  #labelOf(path: Path): string {
+    const name = path.at(-1) === 'value' ? valueAt(this.#target.object, [...path.slice(0, -1), 'name']) : undefined;
+    return typeof name === 'string' ? name : String(path.findLast((segment) => typeof segment === 'string'));
   }
 
   #leave(path: Path, reason: string): void {

@@ -1,3 +1,5 @@
+const OUTSIDE = 'it points outside the trial';
+
 /** Fields that the tool doesn't move by itself, by their names, with the reason that it gives. `--vary` can move any. */
 const OFF_LIMITS: Array<[RegExp, string]> = [
   [
@@ -11,14 +13,20 @@ const OFF_LIMITS: Array<[RegExp, string]> = [
   [/deadline|^ttl|expir|schedule$/i, 'it makes the outcome depend on the clock'],
   [
     /namespace|^(?:ur[il]|host|hostname|endpoint|server|address|domain|email|bucket)s?$|(?:U[Rr][IiLl]|Host|Endpoint|Address|IP)s?$/,
-    'it points outside the trial',
+    OUTSIDE,
   ],
-  [/Namespace|^host[A-Z]|privileg|^nodeName$|^managedBy$|selector$|Selector$/, 'it decides what the object may touch'],
+  [/Namespace|^host[A-Z]|^nodeName$|^managedBy$|selector$|Selector$/, 'it decides what the object may touch'],
+  [/privileg|insecure|skip.?verify|public|protect|^force/i, 'it is a safeguard'],
+  [/(?:^|[-_.])(?:ur[il]|host|hostname|endpoint|server|addr|address|dsn)s?$/i, OUTSIDE],
 ];
+
+/** A URL, an IP address, an e-mail address or a host and port. */
+const ADDRESS = /^\w+:\/\/|^\d+(?:\.\d+){3}|^\S+@\S+\.[a-z]+$|^[\w-]+(?:\.[\w-]+)+:\d{2,5}$/;
 
 const REFERENCE = /^name$|(?:Name|Ref|Class|Key)$|secret|configmap|claim|account/i;
 
-export function whyOffLimits(key: string, sandboxed: boolean): string | undefined {
+export function whyOffLimits(key: string, value: unknown, sandboxed: boolean): string | undefined {
+  if (typeof value === 'string' && ADDRESS.test(value)) return OUTSIDE;
   if (!sandboxed && /image$|^(?:tag|version)$/i.test(key)) return 'a made-up image could not be pulled';
   return OFF_LIMITS.find(([pattern]) => pattern.test(key))?.[1];
 }

@@ -50,7 +50,7 @@ function otherNumbers(schema: Schema, from: number | undefined): number[] {
 
 function otherTexts(from: string): string[] {
   const [, number, unit] = MEASURE.exec(from) ?? [];
-  if (number !== undefined) return [`${Number(number) + 1}${unit}`, `${Math.max(0, Number(number) - 1)}${unit}`];
+  if (number !== undefined) return otherNumbers({}, Number(number)).map((other) => `${other}${unit}`);
   const counted = from.replace(/\d(?=\D*$)/, (digit) => String((Number(digit) + 1) % 10));
   const lettered = from.replace(
     /[a-z](?=[^a-z]*$)/i,

@@ -22,7 +22,7 @@ it.each<[Schema, any, any[]]>([
   [{type: 'integer', minimum: 1}, 1, [2]],
   [{type: 'integer', maximum: 3}, 3, [2]],
   [{type: 'integer', minimum: 1024, multipleOf: 512}, undefined, [1024]],
-  [{}, '100m', ['101m']],
+  [{}, '100m', ['99m']],
   [{}, '1h30m', ['2h30m']],
   [{}, 'nginx:1.25', ['nginx:1.26']],
   [{pattern: '^[a-z]+$', maxLength: 4}, 'blue', ['blub']],
@@ -49,7 +49,10 @@ it('tries optional fields, map keys, list items, a label and an input', () => {
     env: {type: 'object', additionalProperties: text},
     args: {type: 'array', items: text},
   };
-  const input = {type: {resource: 'secrets'}, object: {data: {key: btoa('one')}}};
+  const input = {
+    type: {resource: 'secrets'},
+    object: {metadata: {name: 'keys'}, data: {host: btoa('db1'), key: btoa('one')}},
+  };
   expect(derived(properties, {env: {k: 'v1'}, args: ['x1']}, true, [input]).values).toEqual({
     'spec.env.k': ['v1', 'v2'],
     'spec.args[0]': ['x1', 'x2'],
@@ -66,4 +69,9 @@ it('leaves alone what would stop the controller, reach outside the trial, or ref
   const {values, leftOut} = derived({secretName: {type: 'string'}}, spec, false);
   expect(leftOut).toEqual(['spec.paused', 'spec.targetNamespace', 'spec.webhookURL', 'spec.image', 'spec.secretName']);
   expect(Object.keys(values)).toEqual(['spec.size', 'metadata.labels.extra']);
+});
+
+it('leaves alone safeguards, and addresses under any name', () => {
+  const spec = {insecureSkipVerify: false, upstream: 'https://a1.invalid', env: [{name: 'DB_HOST', value: 'db1'}]};
+  expect(derived({}, spec).leftOut).toEqual(['spec.insecureSkipVerify', 'spec.upstream', 'spec.env[0].value']);
 });
