@@ -52,7 +52,7 @@ describe('a running sandbox', () => {
     await until(async () => (await plane.cluster.request<any>('GET', widgets)).items.length === 0);
     expect(plane.sandbox).toMatchObject({
       collectsGarbage: true,
-      limits: [expect.stringMatching(/not run: deployment/)],
+      limits: [expect.stringMatching(/not run these built-in controllers: deployment/)],
     });
   });
 
