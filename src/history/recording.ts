@@ -1,5 +1,4 @@
-import {closeSync, createReadStream, openSync, writeFileSync} from 'node:fs';
-import {createInterface} from 'node:readline';
+import {closeSync, openSync, writeFileSync} from 'node:fs';
 import {messageOf, UserError} from '../user-error.js';
 import type {Entry} from './entry.js';
 import {isMap, type JsonMap} from './object.js';
@@ -44,29 +43,6 @@ export function startRecording(path: string, onFailure: () => void = () => {}): 
   };
 }
 
-/** Streams a recording's entries. A last line that was cut off is left out: such a history has no `end` entry. */
-export async function* readRecording(path: string): AsyncGenerator<Entry> {
-  const input = createReadStream(path);
-  let number = 0;
-  let broken: number | undefined;
-  try {
-    for await (const line of createInterface({input, crlfDelay: Infinity})) {
-      number++;
-      if (number === 1) checkHeader(parse(line.replace(/^\uFEFF/, '')), path);
-      if (number === 1 || line.trim() === '') continue;
-      if (broken !== undefined) throw new UserError(`${path} is damaged: line ${broken} is not an entry.`);
-      const entry = parse(line);
-      if (isEntry(entry)) yield entry;
-      else broken = number;
-    }
-  } catch (error) {
-    throw error instanceof UserError ? error : new UserError(`cannot read ${path}: ${messageOf(error)}`);
-  } finally {
-    input.destroy();
-  }
-  if (number === 0) checkHeader(undefined, path);
-}
-
 export function checkHeader(header: unknown, path: string): void {
   if (!isMap(header) || header.format !== FORMAT) {
     throw new UserError(`${path} is not a recording. Make one with --record.`);
@@ -108,12 +84,4 @@ const SHAPES: Record<Entry['type'], (entry: JsonMap) => boolean> = {
 export function isEntry(value: unknown): value is Entry {
   if (!isMap(value) || typeof value.type !== 'string' || !Object.hasOwn(SHAPES, value.type)) return false;
   return typeof value.seq === 'number' && typeof value.at === 'number' && SHAPES[value.type as Entry['type']](value);
-}
-
-function parse(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,9 +1,11 @@
-import {appendFileSync, mkdtempSync, rmSync, writeFileSync} from 'node:fs';
+import {mkdtempSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {afterAll, describe, expect, it} from 'vitest';
 import type {Entry} from '../../src/history/entry.js';
-import {readRecording, startRecording} from '../../src/history/recording.js';
+import {startRecording} from '../../src/history/recording.js';
+import {kubectl} from '../support/control-plane.js';
+import {readJsonLines} from '../watch/start-watch.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'recording-'));
 const path = join(folder, 'run.jsonl');
@@ -14,44 +16,23 @@ const entries: Entry[] = [
   {seq: 2, at: 20, type: 'end', reason: 'finished'},
 ];
 
-function record() {
-  const recorder = startRecording(path);
-  for (const entry of entries) recorder.write(entry);
-  recorder.close();
-}
-
-async function read(file = path) {
-  const all: unknown[] = [];
-  for await (const entry of readRecording(file)) all.push(entry);
-  return all;
-}
-
 describe('a recording', () => {
-  it('reads back as written, up to a cut', async () => {
-    record();
-    expect(await read()).toEqual(entries);
-    appendFileSync(path, '{"seq":3,"a');
-    expect(await read()).toEqual(entries);
+  it('is a header, then one entry a line', () => {
+    const recorder = startRecording(path);
+    for (const entry of entries) recorder.write(entry);
+    recorder.close();
+    expect(readJsonLines(path)).toEqual([{format: 'kubectl-reconcile-recording', version: 1}, ...entries]);
   });
 
-  it('is refused if a line in the middle is damaged', async () => {
-    record();
-    appendFileSync(path, `oops\n${JSON.stringify(entries[0])}\n`);
-    await expect(read()).rejects.toThrow('line 4 is not an entry');
+  it('is refused if its format version is newer', async () => {
+    writeFileSync(path, '{"format":"kubectl-reconcile-recording","version":2}\n');
+    const {code, stderr} = await kubectl(['reconcile-check', path]);
+    expect(stderr).toContain('format version 2');
+    expect(code).toBe(2);
   });
 
-  it.each([
-    ['', 'is not a recording'],
-    ['{"kind":"Event"}\n', 'is not a recording'],
-    ['{"format":"kubectl-reconcile-recording","version":2}\n', 'format version 2'],
-  ])('is refused if it holds %j', async (text, message) => {
-    writeFileSync(path, text);
-    await expect(read()).rejects.toThrow(message);
-  });
-
-  it('names a path that cannot be used', async () => {
+  it('names a path that cannot be written', () => {
     const missing = join(folder, 'no', 'run.jsonl');
     expect(() => startRecording(missing)).toThrow(`cannot write the recording ${missing}`);
-    await expect(read(missing)).rejects.toThrow(`cannot read ${missing}`);
   });
 });

@@ -3,7 +3,6 @@ import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {afterAll, describe, expect, it} from 'vitest';
 import {widgetCrd} from '../../src/demo/manifests.js';
-import {readRecording} from '../../src/history/recording.js';
 import {Judge} from '../../src/judge/judge.js';
 import {parseLabelSelector} from '../../src/sources/label-selector.js';
 import {relayTo} from '../kube/relay.js';
@@ -91,7 +90,7 @@ describe('a real Deployment', () => {
     expect(JSON.stringify(report.objects)).not.toContain('web-api');
 
     const judge = new Judge();
-    for await (const entry of readRecording(record)) judge.take(entry);
+    for (const entry of readJsonLines(record).slice(1)) judge.take(entry);
     expect(JSON.parse(JSON.stringify(judge.report()))).toEqual(report);
 
     const {code: textCode, stdout} = await text.done;
