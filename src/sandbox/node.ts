@@ -1,19 +1,12 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import {uidOf} from '../history/object.js';
 import {hasCode} from '../kube/api-error.js';
-import {pathOf, type Cluster, type ResourceType} from '../kube/cluster.js';
+import {pathOf, type Cluster} from '../kube/cluster.js';
+import {PODS} from '../kube/core.js';
 import {follow} from '../kube/follow.js';
 import {NODE_NAME, nodeObject} from './node-object.js';
 import {hasEnded, phaseFor, podStatus, type Phase, type Pod} from './pod-status.js';
 
-const PODS: ResourceType = {
-  resource: 'pods',
-  plural: 'pods',
-  apiVersion: 'v1',
-  kind: 'Pod',
-  namespaced: true,
-  verbs: ['list', 'watch'],
-};
 const ADDRESSES = 65_534;
 
 /** A Pod and what was already done for it, since the watch shows our own writes late. */

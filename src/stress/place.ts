@@ -1,5 +1,5 @@
 import type {History} from '../history/history.js';
-import {hasCode} from '../kube/api-error.js';
+import {ensureNamespace} from '../kube/core.js';
 import type {Tap} from '../tap/tap.js';
 import type {Layout} from './lab/site.js';
 import type {Plan} from './plan.js';
@@ -20,9 +20,7 @@ export async function placeOf(
     history.append({type: 'limit', message: `${confined}. Pass -n ${home} --same-namespace.`, inconclusive: true});
     return undefined;
   }
-  await cluster.request('POST', '/api/v1/namespaces', {body: {metadata: {name: home}}}).catch((error: unknown) => {
-    if (!hasCode(error, 409)) throw error;
-  });
+  await ensureNamespace(cluster, home);
   history.append({
     type: 'limit',
     message: `${confined}, so the trials shared it. Only what a copy owns, or what bears its name, was compared.`,

@@ -1,7 +1,7 @@
 import {groupOf, nameOf, type KubeObject} from '../history/object.js';
-import {hasCode} from '../kube/api-error.js';
 import {pathOf, type Cluster} from '../kube/cluster.js';
 import {connect} from '../kube/connect.js';
+import {ensureNamespace} from '../kube/core.js';
 import type {Discovery} from '../kube/discovery.js';
 import type {Progress} from '../report/progress.js';
 import type {Sandbox} from '../sandbox/sandbox.js';
@@ -79,11 +79,7 @@ export async function openVenue(
   });
   closing.push(() => sandbox.stop());
   const cluster = await open(sandbox.kubeconfig);
-  await cluster
-    .request('POST', '/api/v1/namespaces', {body: {metadata: {name: cluster.namespace}}})
-    .catch((error: unknown) => {
-      if (!hasCode(error, 409)) throw error;
-    });
+  await ensureNamespace(cluster, cluster.namespace);
   const chosen = live ?? (await choose(cluster));
   sandbox.limits.push(...limits);
   return {cluster, sandbox, ...chosen};

@@ -11,8 +11,6 @@ export class Attribution {
   readonly #byUid = new Map<string, Copy>();
   readonly #token: RegExp;
   readonly #ambient = new Set(ALWAYS_AMBIENT);
-  /** For copies that keep the manifests' names: the one whose turn it is. */
-  #latest?: Copy;
 
   constructor(run: string) {
     this.#token = new RegExp(`${run}[a-z\\d]{3}`);
@@ -20,19 +18,17 @@ export class Attribution {
 
   add(copy: Copy): void {
     this.#byToken.set(copy.id, copy);
-    this.#latest = copy;
   }
 
   get copies(): Copy[] {
     return [...this.#byToken.values()];
   }
 
-  ofObject(resource: string, object: KubeObject): Copy | undefined {
+  ofObject(object: KubeObject): Copy | undefined {
     const {name, namespace, labels = {}, ownerReferences = []} = object.metadata;
     const copy =
       this.#byUid.get(uidOf(object)) ??
       this.#find(
-        resource,
         name,
         namespace,
         ownerReferences.map(({uid}) => uid),
@@ -50,7 +46,7 @@ export class Attribution {
     owners = [],
   }: Pick<Write, 'resource' | 'name' | 'generateName' | 'namespace' | 'owners'>): Copy | undefined {
     return (
-      this.#find(resource, name ?? generateName, namespace, owners) ??
+      this.#find(name ?? generateName, namespace, owners) ??
       this.copies.find(({live}) =>
         [...live.values()].some(({type, object: {metadata}}) => {
           return type.resource === resource && metadata.name === name && metadata.namespace === namespace;
@@ -75,9 +71,7 @@ export class Attribution {
     return name !== undefined && this.#ambient.has(ambientKey(resource, name));
   }
 
-  #find(resource: string, name: string | undefined, namespace: string | undefined, owners: string[]): Copy | undefined {
-    const latest = this.#latest;
-    if (latest?.site.layout === 'as-is' && latest.roleOf(resource, name, namespace) !== 'child') return latest;
+  #find(name: string | undefined, namespace: string | undefined, owners: string[]): Copy | undefined {
     const owner = owners.map((uid) => this.#byUid.get(uid)).find((copy) => copy !== undefined);
     return this.#bearing(namespace) ?? owner ?? this.#bearing(name);
   }

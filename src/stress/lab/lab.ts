@@ -45,14 +45,13 @@ export class Lab {
   readonly pace: Pace;
   readonly stage: Stage;
   /** Copies would collide, so each trial must be gone before the next begins. */
-  serial: boolean;
+  serial = false;
   /** When the controller last came back, or Infinity while it is away. Time before that is not held against it. */
   upSince = 0;
 
   constructor(readonly parts: LabParts) {
     this.pace = new Pace(parts.settings.quietMs);
     this.stage = new Stage(FIRST_LIMIT, (error) => parts.halt.abort(error));
-    this.serial = parts.layout === 'as-is';
   }
 
   get timeoutMs(): number {

@@ -137,7 +137,7 @@ export class Observer {
     const uid = uidOf(object);
     if (event === 'listed') this.#foreign.add(uid);
     if (this.#foreign.has(uid)) return void (event === 'deleted' && this.#foreign.delete(uid));
-    const copy = this.attribution.ofObject(type.resource, object);
+    const copy = this.attribution.ofObject(object);
     if (!copy) {
       while (this.#unclaimed[0] && at - this.#unclaimed[0].at > OWNER_LATE_MS) this.#unclaimed.shift();
       if (ownerReferences?.length) this.#unclaimed.push(sighting);

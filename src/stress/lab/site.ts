@@ -7,9 +7,9 @@ export const RUN_LABEL = `${KEY_PREFIX}run`;
 
 /**
  * How copies are kept apart. `scratch`: each in a namespace of its own. `renamed`: side by side, under names of their
- * own. `as-is`: under the manifests' names, and so one at a time.
+ * own.
  */
-export type Layout = 'scratch' | 'renamed' | 'as-is';
+export type Layout = 'scratch' | 'renamed';
 
 const MAX_NAME = 40;
 const NAMES_AN_OBJECT = /name$|ref$|secret|configmap/i;

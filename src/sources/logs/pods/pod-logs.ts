@@ -2,7 +2,8 @@ import {setTimeout as sleep} from 'node:timers/promises';
 import type {SourceOpened} from '../../../history/entry.js';
 import {uidOf, type KubeObject} from '../../../history/object.js';
 import {hasCode} from '../../../kube/api-error.js';
-import {pathOf, type ResourceType} from '../../../kube/cluster.js';
+import {pathOf} from '../../../kube/cluster.js';
+import {PODS} from '../../../kube/core.js';
 import {follow, type FollowEvent} from '../../../kube/follow.js';
 import {showList} from '../../../judge/words.js';
 import {UserError} from '../../../user-error.js';
@@ -11,14 +12,6 @@ import {doWithout, type OpenSource, type SourceContext} from '../../source.js';
 import {ContainerLog} from './container-log.js';
 import {podsOf, type Workload} from './workload.js';
 
-const PODS: ResourceType = {
-  resource: 'pods',
-  plural: 'pods',
-  apiVersion: 'v1',
-  kind: 'Pod',
-  namespaced: true,
-  verbs: ['list', 'watch'],
-};
 /** A node that doesn't answer must not hold up the run. */
 const PATIENCE_MS = 5000;
 

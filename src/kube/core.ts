@@ -1,0 +1,18 @@
+import {hasCode} from './api-error.js';
+import type {Cluster, ResourceType} from './cluster.js';
+
+export const PODS: ResourceType = {
+  resource: 'pods',
+  plural: 'pods',
+  apiVersion: 'v1',
+  kind: 'Pod',
+  namespaced: true,
+  verbs: ['list', 'watch'],
+};
+
+/** Creates the namespace, unless it is there. */
+export async function ensureNamespace(cluster: Cluster, name: string): Promise<void> {
+  await cluster.request('POST', '/api/v1/namespaces', {body: {metadata: {name}}}).catch((error: unknown) => {
+    if (!hasCode(error, 409)) throw error;
+  });
+}
