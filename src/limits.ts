@@ -1,0 +1,14 @@
+const MIB = 1024 * 1024;
+
+/** How large an input may be. Each is far above what a cluster stores or people write; docs/limits.md states them. */
+export const LIMITS = {
+  /** Characters in one line or JSON record. The API server takes no request over 3 MiB, and an audit event holds two bodies. */
+  lineLength: 32 * MIB,
+  /** Levels of objects and lists within one another. */
+  nesting: 256,
+  /** How often a YAML document's aliases may be expanded. */
+  yamlAliases: 10_000,
+  /** Text that one byte of a gzip file may become, beyond the allowance. A log gives about 20, and one repeated byte 1,000. */
+  gzipRatio: 500,
+  gzipAllowance: 256 * MIB,
+};
