@@ -38,6 +38,7 @@ export async function startApiServer(
   {apiServer}: Binaries,
   files: Files,
   ports: Ports,
+  extraFlags: Record<string, string> = {},
 ): Promise<void> {
   await components.start(apiServer, {
     'bind-address': '127.0.0.1',
@@ -68,6 +69,7 @@ export async function startApiServer(
     'audit-log-mode': 'blocking',
     // In megabytes. Zero would mean the default, which rotates at 100.
     'audit-log-maxsize': 1_000_000,
+    ...extraFlags,
   });
 }
 

@@ -21,6 +21,8 @@ export interface SandboxOptions {
   assets?: string;
   /** As kube-controller-manager's `--controllers`, or `none`. */
   controllers?: string;
+  /** More flags for kube-apiserver, by name. They outrank the sandbox's own. */
+  apiServerFlags?: Record<string, string>;
   /** Runs before the controllers start. Install CRDs here: the garbage collector is slow to notice later ones. */
   prepare?: (cluster: Cluster) => Promise<void>;
   progress?: (text: string) => void;
@@ -72,7 +74,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
 async function launch(
   binaries: Binaries,
   controllers: ControllerList,
-  {prepare, progress, signal}: SandboxOptions,
+  {apiServerFlags, prepare, progress, signal}: SandboxOptions,
 ): Promise<Omit<Sandbox, 'limits'>> {
   signal?.throwIfAborted();
   const dir = await makeScratchDir();
@@ -93,7 +95,7 @@ async function launch(
     const ports = await freePorts();
     const files = await writeFiles(dir.path, `https://127.0.0.1:${ports.apiServer}`);
     await startEtcd(components, binaries, files, ports);
-    await startApiServer(components, binaries, files, ports);
+    await startApiServer(components, binaries, files, ports, apiServerFlags);
     const cluster = await connect({kubeconfig: files.kubeconfigs.admin});
     connections.push(cluster);
     await waitForApiServer(components, cluster);
