@@ -6,8 +6,8 @@ export const LIMITS = {
   lineLength: 32 * MIB,
   /** Levels of objects and lists within one another. */
   nesting: 256,
-  /** How often a YAML document's aliases may be expanded. */
-  yamlAliases: 10_000,
+  /** Characters that aliases may add to a YAML file once they are written out, with one more for each value. */
+  yamlAliases: 4 * MIB,
   /** Text that one byte of a gzip file may become, beyond the allowance. A log gives about 20, and one repeated byte 1,000. */
   gzipRatio: 500,
   gzipAllowance: 256 * MIB,
