@@ -1,3 +1,4 @@
+import {readFileSync} from 'node:fs';
 import {describe, expect, it} from 'vitest';
 import {kubectl, useControlPlane} from '../support/control-plane.js';
 import {controllerCommand, manifest} from '../support/controllers.js';
@@ -28,6 +29,19 @@ describe('built-in controllers, with nothing declared', () => {
     expect(code).toBe(0);
     expect(await version()).toBe(before);
     expect(await leftovers()).toBe('');
+
+    // A target must not race with what every namespace is given: a quota, for one, counts it or not by chance.
+    const creates = readFileSync(plane.sandbox.auditLog, 'utf8')
+      .split('\n')
+      .filter((line) => line.includes('"verb":"create"') && line.includes('"code":201') && !line.includes('dryRun'))
+      .map((line) => JSON.parse(line));
+    const sentAt = (name: string, where: string) =>
+      creates.find(({objectRef}) => objectRef.name === name && objectRef.namespace === where)?.requestReceivedTimestamp;
+    const trials = creates
+      .filter(({objectRef}) => objectRef.resource === 'deployments' && objectRef.namespace !== namespace)
+      .map(({objectRef}) => objectRef.namespace as string);
+    expect(trials.length).toBeGreaterThan(10);
+    expect(trials.filter((each) => !(sentAt('kube-root-ca.crt', each) < sentAt('web', each)))).toEqual([]);
   });
 
   it.each([

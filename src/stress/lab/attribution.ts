@@ -2,15 +2,11 @@ import {uidOf, type KubeObject} from '../../history/object.js';
 import type {Write} from '../../history/write.js';
 import type {Copy} from './copy.js';
 
-/** What every namespace is given, on any cluster. */
-const ALWAYS_AMBIENT = ['configmaps kube-root-ca.crt', 'serviceaccounts default'];
-
 /** Tells which trial an object or a write belongs to. */
 export class Attribution {
   readonly #byToken = new Map<string, Copy>();
   readonly #byUid = new Map<string, Copy>();
   readonly #token: RegExp;
-  readonly #ambient = new Set(ALWAYS_AMBIENT);
 
   constructor(run: string) {
     this.#token = new RegExp(`${run}[a-z\\d]{3}`);
@@ -62,15 +58,6 @@ export class Attribution {
     );
   }
 
-  /** Notes an object that an empty namespace received. */
-  learnAmbient(resource: string, name: string): void {
-    this.#ambient.add(ambientKey(resource, name));
-  }
-
-  isAmbient(resource: string, name: string | undefined): boolean {
-    return name !== undefined && this.#ambient.has(ambientKey(resource, name));
-  }
-
   #find(name: string | undefined, namespace: string | undefined, owners: string[]): Copy | undefined {
     const owner = owners.map((uid) => this.#byUid.get(uid)).find((copy) => copy !== undefined);
     return this.#bearing(namespace) ?? owner ?? this.#bearing(name);
@@ -79,9 +66,4 @@ export class Attribution {
   #bearing(text: string | undefined): Copy | undefined {
     return this.#byToken.get(this.#token.exec(text ?? '')?.[0] ?? '');
   }
-}
-
-/** Some clusters give each ServiceAccount a Secret with a generated name. */
-function ambientKey(resource: string, name: string): string {
-  return `${resource} ${resource === 'secrets' ? name.replace(/-[a-z\d]{5}$/, '-') : name}`;
 }

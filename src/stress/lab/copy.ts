@@ -6,6 +6,7 @@ import {hasCode} from '../../kube/api-error.js';
 import {pathOf, type Cluster, type RequestOptions, type ResourceType} from '../../kube/cluster.js';
 import type {Manifest, Subject} from '../subject/subject.js';
 import {mergePatch, type Spec} from '../values/spec.js';
+import {Ambient} from './ambient.js';
 import {RUN_LABEL, type Site} from './site.js';
 
 export interface Live extends Manifest {
@@ -33,6 +34,7 @@ export class Copy {
     private readonly cluster: Cluster,
     readonly subject: Subject,
     readonly site: Site,
+    private readonly ambient = new Ambient(),
   ) {}
 
   get id(): string {
@@ -74,7 +76,7 @@ export class Copy {
     if (layout !== 'scratch' || this.hasNamespace) return;
     this.hasNamespace = true;
     const body = {metadata: {name: namespace, labels: {[RUN_LABEL]: run}}};
-    await this.cluster.request('POST', '/api/v1/namespaces', {body});
+    await this.ambient.furnish(namespace, () => this.cluster.request('POST', '/api/v1/namespaces', {body}));
   }
 
   /** Inputs that are there already, as when the target is made again, are brought up to the spec. */

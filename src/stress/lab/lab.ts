@@ -65,8 +65,9 @@ export class Lab {
   }
 
   newCopy(): Copy {
-    const {run, cluster, subject, layout, home, attribution} = this.parts;
-    const copy = new Copy(cluster, subject, new Site(run, attribution.copies.length, layout, home, subject));
+    const {run, cluster, subject, layout, home, attribution, observer} = this.parts;
+    const site = new Site(run, attribution.copies.length, layout, home, subject);
+    const copy = new Copy(cluster, subject, site, observer.ambient);
     attribution.add(copy);
     return copy;
   }

@@ -12,6 +12,7 @@ import {entryOf, isHearsay} from '../../sources/hearsay.js';
 import {CHATTER} from '../../history/resource.js';
 import {UserError} from '../../user-error.js';
 import type {Subject} from '../subject/subject.js';
+import {Ambient} from './ambient.js';
 import type {Attribution} from './attribution.js';
 import type {Copy} from './copy.js';
 
@@ -28,6 +29,7 @@ interface Sighting {
 
 /** Watches every kind, and records what belongs to a trial. */
 export class Observer {
+  readonly ambient = new Ambient();
   /** Copies that hold nothing, and so show what any namespace receives. */
   readonly empty = new WeakSet<Copy>();
   /** Trials that have had their verdict. */
@@ -85,7 +87,7 @@ export class Observer {
   }
 
   takeWrite(write: Write, at: number): void {
-    if (isTool(write.agent) || this.attribution.isAmbient(write.resource, write.name)) return;
+    if (isTool(write.agent) || this.ambient.has(write.resource, write.name)) return;
     const copy = this.attribution.ofWrite(write);
     const isCreate =
       write.source === 'tap' && write.code === 201 && write.subresource === undefined && !CHATTER.has(write.resource);
@@ -135,6 +137,7 @@ export class Observer {
     const {type, event, object, at} = sighting;
     const {name, namespace, ownerReferences} = object.metadata;
     const uid = uidOf(object);
+    if (event !== 'deleted') this.ambient.saw(type.resource, name, namespace);
     if (event === 'listed') this.#foreign.add(uid);
     if (this.#foreign.has(uid)) return void (event === 'deleted' && this.#foreign.delete(uid));
     const copy = this.attribution.ofObject(object);
@@ -147,7 +150,7 @@ export class Observer {
     if (type.resource === 'namespaces' && name === copy.site.namespace) return;
     if (this.empty.has(copy)) return this.#learnAmbient(type.resource, name);
     const role = copy.roleOf(type.resource, name, namespace);
-    if (role === 'child' && this.attribution.isAmbient(type.resource, name)) return;
+    if (role === 'child' && this.ambient.has(type.resource, name)) return;
 
     const isNew = !copy.live.has(uid);
     if (event === 'deleted') copy.live.delete(uid);
@@ -179,10 +182,10 @@ export class Observer {
   }
 
   #learnAmbient(resource: string, name: string): void {
-    this.attribution.learnAmbient(resource, name);
+    this.ambient.learn(resource, name);
     for (const copy of this.attribution.copies) {
       for (const [uid, {type, object, role}] of copy.live) {
-        if (role !== 'child' || !this.attribution.isAmbient(type.resource, object.metadata.name)) continue;
+        if (role !== 'child' || !this.ambient.has(type.resource, object.metadata.name)) continue;
         copy.live.delete(uid);
         this.#record(copy, {type, object, event: 'released'});
       }
