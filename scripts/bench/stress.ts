@@ -1,0 +1,98 @@
+import {execFile} from 'node:child_process';
+import {readFileSync, writeFileSync} from 'node:fs';
+import {join} from 'node:path';
+import {promisify} from 'node:util';
+import {sampleWidget, widgetCrd} from '../../src/demo/manifests.js';
+import type {Report} from '../../src/judge/report.js';
+import {startSandbox} from '../../src/sandbox/sandbox.js';
+import {root} from '../../test/catalogue/run-program.js';
+import {median, seconds, type Benchmark, type Rig} from './benchmark.js';
+import {environmentOf, launch} from './program.js';
+
+const CONTROLLER = [process.execPath, join(root, 'dist', 'demo-controller.js'), 'correct'];
+const LOOP = `for size in $(seq 2 41); do kubectl patch widget "$0" --type=merge -p '{"spec":{"size":'$((size % 5 + 1))'}}'; done`;
+
+export const burstRate: Benchmark = {
+  name: 'burst',
+  async run(rig) {
+    const sandbox = await startSandbox();
+    rig.defer(() => sandbox.stop());
+    const env = environmentOf(rig, sandbox.kubeconfig);
+    const shell = (line: string, argument: string) => promisify(execFile)('bash', ['-ec', line, argument], {env});
+    const [crd, sample] = writeManifests(rig);
+    await shell('kubectl create -f "$0" && kubectl wait --for=condition=Established -f "$0"', crd);
+    const controller = await launch(rig, CONTROLLER, sandbox.kubeconfig);
+
+    await shell('kubectl create -f "$0"', sample);
+    await shell(LOOP, sampleWidget.metadata.name);
+    const flags = ['-f', sample, '--scenario', 'burst', '--parallel', '1', '--yes'];
+    for (const seed of ['1', '2', '3']) await stress(rig, [...flags, '--seed', seed], sandbox.kubeconfig);
+    await controller.stop();
+
+    // Both as the server saw them.
+    const [ours, theirs] = [/^kubectl-reconcile/, /^kubectl\//].map((agent) =>
+      median(ratesOf(sandbox.auditLog, agent)),
+    );
+    return [
+      {
+        what: 'Updates a second in a burst, with the controller at work',
+        ours: ours!.toFixed(0),
+        peer: `a kubectl patch loop: ${theirs!.toFixed(1)}`,
+        value: ours! / theirs!,
+        atLeast: 20,
+      },
+    ];
+  },
+};
+
+export const sideBySide: Benchmark = {
+  name: 'scenarios',
+  async run(rig) {
+    const flags = [...writeManifests(rig).flatMap((file) => ['-f', file]), '--sandbox', '--seed', '1'];
+    const ours = await stress(rig, [...flags, '--', ...CONTROLLER]);
+    const theirs = await stress(rig, [...flags, '--parallel', '1', '--', ...CONTROLLER]);
+    return [
+      {
+        what: 'Speed of all scenarios on the example controller',
+        ours: seconds(ours),
+        peer: `--parallel 1: ${seconds(theirs)}`,
+        value: theirs / ours,
+        atLeast: 4,
+      },
+      {what: 'Their time, with the start of the sandbox', ours: seconds(ours), value: ours, unit: 's', atMost: 60},
+    ];
+  },
+};
+
+function writeManifests({folder}: Rig) {
+  return [widgetCrd, sampleWidget].map((object) => {
+    const file = join(folder, `${object.kind}.json`);
+    writeFileSync(file, JSON.stringify(object));
+    return file;
+  }) as [string, string];
+}
+
+/** How many seconds it took to pass. */
+async function stress(rig: Rig, args: string[], kubeconfig?: string) {
+  const program = await launch(rig, ['kubectl', 'reconcile-stress', '-o', 'json', ...args], kubeconfig);
+  const {code, wallSeconds, stderr} = await program.done;
+  if (code !== 0) throw new Error(`The stress exited with ${code}: ${stderr}${program.stdout()}`);
+  const skipped = (JSON.parse(program.stdout()) as Report).scenarios.filter(({verdict}) => verdict !== 'pass');
+  if (skipped.length > 0) throw new Error(`The stress left out ${skipped.map(({name}) => name).join(', ')}.`);
+  return wallSeconds;
+}
+
+/** For each Widget that this client patched many times, the patches a second. */
+function ratesOf(auditLog: string, agent: RegExp) {
+  const times = new Map<string, number[]>();
+  for (const line of readFileSync(auditLog, 'utf8').split('\n').slice(0, -1)) {
+    const {verb, userAgent, objectRef, requestURI, requestReceivedTimestamp} = JSON.parse(line);
+    if (verb !== 'patch' || objectRef.resource !== 'widgets' || !agent.test(userAgent)) continue;
+    if (requestURI.includes('dryRun')) continue;
+    const before = times.get(objectRef.namespace) ?? [];
+    times.set(objectRef.namespace, [...before, Date.parse(requestReceivedTimestamp)]);
+  }
+  const bursts = [...times.values()].filter(({length}) => length >= 15);
+  if (bursts.length === 0) throw new Error(`The audit log shows no burst by ${agent.source}.`);
+  return bursts.map((each) => (1000 * (each.length - 1)) / (each.at(-1)! - each[0]!));
+}
