@@ -1,22 +1,42 @@
+import {LIMITS} from '../limits.js';
+
 const NEWLINE = 0x0a;
 
-/** Cuts a byte stream into lines. Each byte is scanned once, and copied only if its line spans chunks. */
+/**
+ * Cuts a byte stream into lines. Each byte is scanned once, and copied only if its line spans chunks. Of a line beyond
+ * the limit it gives only the start, as soon as it has that, and calls `onCut`.
+ */
 export class LineSplitter {
   #partial: Buffer[] = [];
+  /** The bytes of the current line so far, kept or not. */
+  #length = 0;
+
+  constructor(private readonly onCut: () => void = () => {}) {}
 
   /** Whether the stream so far stops in the middle of a line. */
   get midLine(): boolean {
-    return this.#partial.length > 0;
+    return this.#length > 0;
   }
 
   *split(chunk: Buffer): Generator<string> {
-    let start = 0;
-    for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
-      const tail = chunk.subarray(start, end);
-      const line = this.midLine ? Buffer.concat([...this.#partial.splice(0), tail]) : tail;
+    for (let start = 0; start < chunk.length;) {
+      const newline = chunk.indexOf(NEWLINE, start);
+      const end = newline === -1 ? chunk.length : newline;
+      const line = this.#take(chunk.subarray(start, end), newline !== -1);
       start = end + 1;
-      if (line.length > 0) yield line.toString();
+      if (line?.length) yield line.toString();
     }
-    if (start < chunk.length) this.#partial.push(chunk.subarray(start));
+  }
+
+  #take(piece: Buffer, ends: boolean): Buffer | undefined {
+    const [before, length] = [this.#length, this.#length + piece.length];
+    this.#length = ends ? 0 : length;
+    if (before > LIMITS.lineLength) return undefined;
+    if (length > LIMITS.lineLength) {
+      this.onCut();
+      return Buffer.concat([...this.#partial.splice(0), piece], LIMITS.lineLength);
+    }
+    if (!ends) return void this.#partial.push(piece);
+    return before === 0 ? piece : Buffer.concat([...this.#partial.splice(0), piece]);
   }
 }

@@ -1,5 +1,6 @@
 import type {SourceOpened} from '../../history/entry.js';
 import {LineSplitter} from '../../kube/lines.js';
+import {LIMITS} from '../../limits.js';
 import {followFile} from '../files/follow-file.js';
 import {whyMissing} from '../missing-file.js';
 import {doWithout, type OpenSource, type SourceContext} from '../source.js';
@@ -24,15 +25,20 @@ export async function openLogs(
     return (line) => reader.read(line).hits.forEach(({untimed, ...hit}) => onWrite(hit, Date.now()));
   };
 
+  const onCut = (): void => {
+    const message = `--logs ${from} had a line of more than ${LIMITS.lineLength} bytes. Only its start was read.`;
+    history.append({type: 'limit', message});
+  };
+
   if (from === '-') {
     history.append({...source, detail: 'stdin'});
-    return followStdin(newListener());
+    return followStdin(newListener(), onCut);
   }
   const missing = await whyMissing(from, WHAT);
   if (missing !== undefined) {
     const workload = await workloadNamed(from, cluster);
     return workload
-      ? openPodLogs(context, source, {...workload, namespace}, newListener)
+      ? openPodLogs(context, source, {...workload, namespace}, newListener, onCut)
       : doWithout(context, source, missing);
   }
   const follower = await followFile(from, {
@@ -44,8 +50,8 @@ export async function openLogs(
   return follower;
 }
 
-function followStdin(onLine: (line: string) => void): OpenSource {
-  const lines = new LineSplitter();
+function followStdin(onLine: (line: string) => void, onCut: () => void): OpenSource {
+  const lines = new LineSplitter(onCut);
   const take = (chunk: Buffer): void => [...lines.split(chunk)].forEach(onLine);
   const end = (): void => take(Buffer.from('\n'));
   process.stdin.on('data', take).on('end', end).on('error', end);

@@ -18,7 +18,9 @@ export interface LogLine {
 }
 
 const REMEMBERED = 2000;
-const LONGEST_LINE = 1024 * 1024;
+const LONGEST_JOINED = 1024 * 1024;
+/** Regular expressions run out of stack on several times this much. */
+const PIECE = 2 * 1024 * 1024;
 /** With no reconcileID to go by, how soon "Reconciler error" follows the controller's own line. */
 const RETOLD_WITHIN_MS = 1000;
 
@@ -37,9 +39,21 @@ export class LogReader {
   constructor(private readonly now = Date.now()) {}
 
   read(line: string): LogLine {
+    if (line.length <= PIECE) return this.#readPiece(line);
+    const pieces: LogLine[] = [];
+    for (let start = 0; start < line.length; start += PIECE)
+      pieces.push(this.#readPiece(line.slice(start, start + PIECE)));
+    return {
+      recognised: pieces.some(({recognised}) => recognised),
+      at: pieces[0]?.at,
+      hits: pieces.flatMap(({hits}) => hits),
+    };
+  }
+
+  #readPiece(line: string): LogLine {
     const wrapped = unwrap(line);
     const text = this.#partial + wrapped.text;
-    this.#partial = wrapped.partial && text.length < LONGEST_LINE ? text : '';
+    this.#partial = wrapped.partial && text.length < LONGEST_JOINED ? text : '';
     if (this.#partial !== '') return {recognised: true, hits: []};
 
     const record = this.#parse(text);
@@ -70,16 +84,15 @@ export class LogReader {
     if (quoted.length === 0) return undefined;
     const agent = controllerOf(fields);
     const untimed = time?.guessed ?? true;
-    return quoted
-      .filter((hit) => this.#isNew(conflictKey(hit), fields.reconcileID, text, time?.at ?? 0))
-      .map((hit) => ({...withRequestUrl(hit, text), ...(agent && {agent}), ...(untimed && {untimed})}));
+    const isSummary = text.includes('Reconciler error');
+    const fresh = quoted.filter((hit) => this.#isNew(conflictKey(hit), fields.reconcileID, isSummary, time?.at ?? 0));
+    return withRequestUrl(fresh, text).map((hit) => ({...hit, ...(agent && {agent}), ...(untimed && {untimed})}));
   }
 
-  #isNew(key: string, reconcileId: unknown, text: string, at: number): boolean {
+  #isNew(key: string, reconcileId: unknown, isSummary: boolean, at: number): boolean {
     if (this.#told.has(key)) return false;
     this.#told.add(key);
     const ownLineAt = this.#unrepeated.get(key);
-    const isSummary = text.includes('Reconciler error');
     // A controller may log through a logger that doesn't carry the reconcileID.
     if (isSummary || typeof reconcileId !== 'string') this.#unrepeated.set(key, isSummary ? -Infinity : at);
     if (typeof reconcileId === 'string') {

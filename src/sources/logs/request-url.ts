@@ -5,9 +5,9 @@ const FAILED_REQUEST =
   /Failure executing: \w+ at: \S*?\/(?:api|apis\/([\w.-]+))\/v\w+\/(?:namespaces\/([\w-]+)\/)?(\w+)(?:\/([\w.:-]*\w))?/;
 
 /** fabric8 quotes the URL, which has what the message lacks: the namespace, and the object of an apply. */
-export function withRequestUrl(hit: Write, line: string): Write {
+export function withRequestUrl(hits: Write[], line: string): Write[] {
   const [, group, namespace, plural, name] = FAILED_REQUEST.exec(line) ?? [];
-  if (plural === undefined) return hit;
-  const named = hit.resource === UNKNOWN_RESOURCE && {resource: group ? `${plural}.${group}` : plural, name};
-  return {...hit, ...named, namespace};
+  if (plural === undefined) return hits;
+  const named = {resource: group ? `${plural}.${group}` : plural, name};
+  return hits.map((hit) => ({...hit, ...(hit.resource === UNKNOWN_RESOURCE && named), namespace}));
 }

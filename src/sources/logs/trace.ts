@@ -3,7 +3,7 @@ const JAVA_START = /(?:^|(?<!:)\s)(?:[a-z]\w*\.){2,8}Kubernetes\w*Exception: /;
 const CHAIN = /During handling of the above exception|The above exception was the direct cause/;
 const JAVA_CAUSE = /(?:^|\s)(?:Caused by|Suppressed): /;
 const BODY =
-  /(?:^|\s)(?:File ".*", line \d+|at [\w.$/<>]+\(|\.\.\. \d+ (?:more|common)|HTTP response (?:headers|body): |Reason: \w|- \.\w)|^\s+\S|^[\w.]+(?:Error|Exception)\b/;
+  /(?:^|\s)(?:File "[^"]*", line \d+|at [\w.$/<>]+\(|\.\.\. \d+ (?:more|common)|HTTP response (?:headers|body): |Reason: \w|- \.\w)|^\s+\S|^[\w.]+(?:Error|Exception)\b/;
 /** The first line of a frame in a Go stack trace. The second, its file, is indented. */
 const GO_FUNCTION =
   /^(?:panic$|(?:main|runtime|reflect|sync|time)\.\S+$|[\w.-]+\/[\w%./-]+\.(?:\(|\w+(?:$|\[\.\.\.\])))/;

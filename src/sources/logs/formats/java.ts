@@ -2,7 +2,7 @@ import type {LogFormat} from '../format.js';
 import {DATE_TIME, parseTime} from '../time.js';
 
 const HEADER = new RegExp(
-  String.raw`(?:(${DATE_TIME})|\d\d:\d\d:\d\d[.,]\d{3}) +(?:\[[^\]]*\] +|[\w.]+ +)?\[?(?:TRACE|DEBUG|INFO|WARN|ERROR|FATAL)\b`,
+  String.raw`(?:(${DATE_TIME})|\d\d:\d\d:\d\d[.,]\d{3}) +(?:\[[^\]]{0,500}\] +|[\w.]+ +)?\[?(?:TRACE|DEBUG|INFO|WARN|ERROR|FATAL)\b`,
 );
 
 /** The usual Logback, Log4j and Quarkus layouts, in which fabric8's exceptions appear. */

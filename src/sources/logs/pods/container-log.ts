@@ -15,6 +15,8 @@ export interface ContainerLogOptions {
   container: string;
   signal: AbortSignal;
   onLine: (line: string) => void;
+  /** A line was beyond the limit. */
+  onCut: () => void;
   /** The outcome of each attempt to follow. */
   onAttempt: (failure?: UserError) => void;
 }
@@ -98,7 +100,7 @@ export class ContainerLog {
   }
 
   async #read(query: Record<string, string>, onLine: (line: string) => void): Promise<void> {
-    const {cluster, path, container, signal, onAttempt} = this.options;
+    const {cluster, path, container, signal, onCut, onAttempt} = this.options;
     const search = new URLSearchParams({container, timestamps: 'true', ...query}).toString();
     const request = await cluster.open('GET', `${path}?${search}`, {accept: '*/*'});
     const abort = (): void => void request.destroy();
@@ -109,7 +111,7 @@ export class ContainerLog {
       const response = await reply;
       if (response.statusCode !== 200) throw await refusalOf(response, cluster.server);
       onAttempt();
-      const lines = new LineSplitter();
+      const lines = new LineSplitter(onCut);
       for await (const chunk of response) for (const line of lines.split(chunk as Buffer)) onLine(line);
     } finally {
       signal.removeEventListener('abort', abort);

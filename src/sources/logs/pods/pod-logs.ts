@@ -27,6 +27,7 @@ export async function openPodLogs(
   source: SourceOpened,
   {type, name, namespace}: Workload,
   newListener: () => (line: string) => void,
+  onCut: () => void,
 ): Promise<OpenSource | undefined> {
   const {cluster, history, progress, signal} = context;
   const logs = new Map<string, ContainerLog>();
@@ -48,7 +49,7 @@ export async function openPodLogs(
       if (!alive) history.append(source);
       alive = true;
     };
-    return new ContainerLog({cluster, path, container, signal, onLine: newListener(), onAttempt}, state);
+    return new ContainerLog({cluster, path, container, signal, onLine: newListener(), onCut, onAttempt}, state);
   }
 
   function onEvent(event: FollowEvent, pod: KubeObject): void {
