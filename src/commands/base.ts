@@ -2,6 +2,7 @@ import {Command} from '@oclif/core';
 import {UserError} from '../user-error.js';
 import {resolveBooleans, turnedOff} from './boolean-flags.js';
 import {interruption} from './interruption.js';
+import {writeOutputWhole} from './whole-output.js';
 
 /** `run()` returns the exit code, or nothing for 0, and throws UserError for bad input. */
 export abstract class BaseCommand extends Command {
@@ -19,6 +20,7 @@ export abstract class BaseCommand extends Command {
 
   protected override async init(): Promise<void> {
     await super.init();
+    writeOutputWhole();
     const dashes = this.argv.indexOf('--');
     if (dashes !== -1) {
       this.controllerCommand = this.argv.slice(dashes + 1);

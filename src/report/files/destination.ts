@@ -1,7 +1,8 @@
 import {randomUUID} from 'node:crypto';
 import {fstatSync, realpathSync, renameSync, rmSync, statSync, writeFileSync, type Stats} from 'node:fs';
 import {basename, dirname, join, resolve, sep} from 'node:path';
-import {messageOf, UserError} from '../../user-error.js';
+import {whyUnwritable} from '../../unwritable.js';
+import {UserError} from '../../user-error.js';
 
 /** The other files of a run, which no report may replace. */
 export interface OtherFiles {
@@ -11,14 +12,6 @@ export interface OtherFiles {
   folders?: {paths: string[]; only?: string};
   record?: string;
 }
-
-const WHY: Record<string, string> = {
-  ENOENT: 'its folder does not exist',
-  ENOTDIR: 'its folder is a file',
-  EACCES: 'its folder is not writable',
-  EROFS: 'its folder is read-only',
-  ENOSPC: 'the disk is full',
-};
 
 /** Refuses now what would otherwise fail, or do harm, only when the run is over. */
 export function checkDestination(path: string, {inputs, folders, record}: OtherFiles): void {
@@ -39,7 +32,8 @@ export function checkDestination(path: string, {inputs, folders, record}: OtherF
     const folder = folders.paths.find((each) => place.startsWith(placeOf(each) + sep));
     if (folder !== undefined) refuse(`is in ${folder}, whose files are inputs`);
   }
-  besides(path, (temporary) => writeFileSync(temporary, '', {flag: 'wx'}));
+  // An empty file would fit on a full disk.
+  besides(path, (temporary) => writeFileSync(temporary, '\n', {flag: 'wx'}));
 }
 
 /** A reader sees the old file or the new one, never a part. Synchronous, so that no signal's handler comes between. */
@@ -56,8 +50,8 @@ function besides(path: string, use: (temporary: string) => void): void {
   try {
     use(temporary);
   } catch (error) {
-    const why = WHY[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
-    throw new UserError(`cannot write the report ${path}: ${why}. Give --report another path.`);
+    const kept = statOf(path) ? ' The file there is from an earlier run.' : '';
+    throw new UserError(`cannot write the report ${path}: ${whyUnwritable(error)}.${kept} Give --report another path.`);
   } finally {
     if (statOf(temporary)) rmSync(temporary);
   }
