@@ -8,7 +8,13 @@ export const LIMITS = {
   nesting: 256,
   /** Characters that aliases may add to a YAML file once they are written out, with one more for each value. */
   yamlAliases: 4 * MIB,
-  /** Text that one byte of a gzip file may become, beyond the allowance. A log gives about 20, and one repeated byte 1,000. */
+  /** Bytes in a manifest file or a reconcile.yaml. */
+  yamlFile: 256 * MIB,
+  /** Bytes of a request, a reply or a watch event that the tap looks into. It passes on larger ones unread. */
+  tapBody: 8 * MIB,
+  /** Text that one byte of a gzip file may become, once there is more than the allowance. A log gives about 20, and one repeated byte 1,000. */
   gzipRatio: 500,
   gzipAllowance: 256 * MIB,
+  /** The N of `--shard I/N`. */
+  shards: 1000,
 };

@@ -1,17 +1,19 @@
 import type {Entry} from '../../history/entry.js';
+import {isEntry} from '../../history/entry-schema.js';
 import {isMap} from '../../history/object.js';
-import {checkHeader, FORMAT, isEntry} from '../../history/recording.js';
+import {checkHeader, FORMAT, HEADER} from '../../history/recording.js';
 import {JsonRecords} from '../../sources/files/json-records.js';
 import type {Recording} from '../evidence.js';
 import type {Format} from './reader.js';
 
-const HEADER = new RegExp(`"format"\\s*:\\s*"${FORMAT}"`);
+const NAMES_FORMAT = new RegExp(`"format"\\s*:\\s*"${FORMAT}"`);
 
 export const recording: Format = {
   loss: 'Entries there were not judged.',
   lossIsInconclusive: true,
   open(head, {name, evidence, unreadable}) {
-    if (!HEADER.test(head)) return undefined;
+    const cutInHeader = head !== '' && HEADER.startsWith(head);
+    if (!cutInHeader && !NAMES_FORMAT.test(head)) return undefined;
     const {recordings} = evidence;
     let current: Recording | undefined;
     let missing: number | undefined;
@@ -39,7 +41,7 @@ export const recording: Format = {
           run.seed === value.seed &&
           run.shard?.index === value.shard?.index,
       );
-      if (!current) recordings.push((current = {file: name, run: value, lastSeq: value.seq, lastAt: value.at}));
+      if (!current) recordings.push((current = {file: name, run: value, lastSeq: 1, lastAt: value.at}));
     }
 
     const records = new JsonRecords({record, stray: unreadable});
@@ -49,7 +51,9 @@ export const recording: Format = {
         records.end();
         if (missing)
           evidence.limit(`${name} lacks some entries, from entry ${missing}. Use the whole recording.`, true);
-        return current !== undefined;
+        // Were it taken for an unknown file, a folder of recordings could pass without it.
+        if (!current) evidence.limit(`The recording ${name} was cut off or damaged before its first entry.`, true);
+        return true;
       },
     };
   },
