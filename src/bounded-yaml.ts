@@ -16,6 +16,13 @@ const DEFAULTS: YamlOptions = {
 const WRONG_FILE = 'Check that it is the one that you meant';
 const TOO_DEEP = `is nested more than ${LIMITS.nesting} levels deep. ${WRONG_FILE}`;
 
+/** What copying brings along, and the parser's own words would not point to. */
+const PASTED: Array<[RegExp, string]> = [
+  [/^\s*```/, 'Remove the Markdown fence'],
+  [/^\s*\/\//, 'Start the comment with # and not //'],
+  [/^ *\u00a0|[:-]\u00a0/, 'Put a plain space in place of the no-break space'],
+];
+
 /** YAML that may be well formed, but is beyond one of the limits. */
 export class YamlLimitError extends UserError {}
 
@@ -45,7 +52,7 @@ export class BoundedYaml {
   #repeated = 0;
 
   constructor(
-    text: string,
+    private readonly text: string,
     private readonly name: string,
     options?: YamlOptions,
   ) {
@@ -61,10 +68,21 @@ export class BoundedYaml {
     return this.#lines.linePos(offset).line;
   }
 
+  /** What is wrong, without quoting the text. */
+  reasonOf({message, pos: [offset]}: YAMLError): string {
+    const line = this.text
+      .slice(this.#lines.lineStarts[this.lineAt(offset) - 1])
+      .split('\n', 1)
+      .join();
+    return PASTED.find(([pattern]) => pattern.test(line))?.[1] ?? message.replace(/(?:: |\n| \\).*/s, '');
+  }
+
   validDocuments(): Document.Parsed[] {
     const [error] = this.documents.flatMap(({errors}) => errors);
     if (!error) return this.documents;
-    throw new UserError(`${this.name} is not valid YAML: ${reasonOf(error)} at line ${this.lineAt(error.pos[0])}.`);
+    throw new UserError(
+      `${this.name} is not valid YAML: ${this.reasonOf(error)} at line ${this.lineAt(error.pos[0])}.`,
+    );
   }
 
   valueOf(document: Document): unknown {
@@ -101,8 +119,11 @@ export class BoundedYaml {
     const extent = {node, size: 1, depth: 0};
     if (!isScalar(node) && !isCollection(node)) return extent;
     if (node.anchor) this.#anchors.delete(node.anchor);
-    if (isScalar(node)) extent.size += node.source?.length ?? 0;
-    else {
+    if (isScalar(node)) {
+      extent.size += node.source?.length ?? 0;
+      // JSON would make it null. It is more likely a hash, such as 12e4567.
+      if (typeof node.value === 'number' && !Number.isFinite(node.value)) node.value = node.source;
+    } else {
       const items = node.items.map((item) => this.#expand(item));
       node.items = items.map((item) => item.node);
       extent.size += items.reduce((sum, {size}) => sum + size, 0);
@@ -126,11 +147,6 @@ export class BoundedYaml {
       this.#beyond(`has aliases that expand to more than ${LIMITS.yamlAliases} characters. Use fewer of them`);
     return extent;
   }
-}
-
-/** The parser's message, less any text that it quotes. */
-export function reasonOf({message}: YAMLError): string {
-  return message.replace(/(?:: |\n| \\).*/s, '');
 }
 
 function hasLongLine(text: string): boolean {

@@ -38,6 +38,9 @@ it.each([
   ['a cycle through an anchor that is used twice', 'a: &a 1\nb: &a [*a]', /no finished anchor/],
   ['a bomb of merges', `a0: &a0 {}\n${mergeBomb}`, /aliases that expand/],
   ['a merge of text', 'a: {<<: hunter2}', /<< that is not given a map/],
+  ['a Markdown fence', '```yaml\na: 1\n```', /Remove the Markdown fence at line 1/],
+  ['a no-break space', 'a: 1\nb:\u00a02\nc: 3', /no-break space at line 2/],
+  ['a comment of another language', '// note\n{"a": 1}', /comment with # and not \/\/ at line 1/],
   ['two documents', 'a: 1\n---\nb: 2', /second document at line 2/],
   ['an alias that is really a password', 'a: *hunter2', /^(?!.*hunter2).*in quotes/],
 ])('refuses %s', (_, text, message) => {

@@ -1,6 +1,6 @@
-import {existsSync} from 'node:fs';
-import {readFile} from 'node:fs/promises';
+import {createReadStream, existsSync} from 'node:fs';
 import {messageOf, UserError} from '../user-error.js';
+import {readYamlFile} from '../yaml-file.js';
 import type {Config} from './schema.js';
 
 const NAME = 'reconcile.yaml';
@@ -15,7 +15,8 @@ export interface ConfigFile {
 export async function findConfig(given: string | undefined): Promise<ConfigFile | undefined> {
   if (given === undefined && !existsSync(NAME)) return undefined;
   const path = given ?? NAME;
-  const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
+  const bytes = await readYamlFile(createReadStream(path), path).catch((error: NodeJS.ErrnoException) => {
+    if (error instanceof UserError) throw error;
     const why = {ENOENT: 'there is no such file', EISDIR: 'it is a folder'}[error.code ?? ''] ?? messageOf(error);
     throw new UserError(`Cannot read ${path}: ${why}. Give --config a file, or pass --no-config.`);
   });

@@ -1,7 +1,9 @@
-import {isAlias, isMap as isMapNode, isNode, isScalar, isSeq, LineCounter, parseDocument, type Document} from 'yaml';
+import {isMap as isMapNode, isNode, isScalar, isSeq, type Document} from 'yaml';
+import {BoundedYaml} from '../bounded-yaml.js';
 import {isMap} from '../history/object.js';
 import type {Path} from '../history/path.js';
-import {messageOf, UserError} from '../user-error.js';
+import {UserError} from '../user-error.js';
+import {decodeYaml} from '../yaml-file.js';
 import {contradictionsIn, problemsOf, type Problem} from './problems.js';
 import {configSchema, VERSION, type Config} from './schema.js';
 
@@ -9,12 +11,11 @@ const MOST_PROBLEMS = 10;
 
 /** Throws a UserError with a `FILE:LINE: ` line for each mistake. */
 export function parseConfig(bytes: Buffer, file: string): Config {
-  const lines = new LineCounter();
-  // Pretty errors quote the line, which may hold a Secret's value.
-  const options = {merge: true, lineCounter: lines, prettyErrors: false, logLevel: 'error'} as const;
-  const document = parseDocument(decode(bytes), options);
+  const yaml = new BoundedYaml(decodeYaml(bytes), file, {uniqueKeys: true});
+  const [document, second] = yaml.documents;
+  if (!document) throw noKeys(file);
   const at = (offset: number, message: string): string =>
-    `${file}:${lines.linePos(offset).line}: ${message.replace(/(?<![.?])$/, '.')}`;
+    `${file}:${yaml.lineAt(offset)}: ${message.replace(/(?<![.?])$/, '.')}`;
   const refuse = (problems: Problem[]): UserError => {
     const placed = problems.map(({path, message}) => ({offset: offsetOf(document, path), message}));
     const first = placed.toSorted((a, b) => a.offset - b.offset).slice(0, MOST_PROBLEMS);
@@ -22,11 +23,11 @@ export function parseConfig(bytes: Buffer, file: string): Config {
   };
 
   const [error] = document.errors;
-  if (error?.code === 'MULTIPLE_DOCS') {
-    throw new UserError(at(error.pos[0], 'a second document starts here. Keep one, and list several under targets'));
+  if (error) throw new UserError(at(error.pos[0], `this is not valid YAML: ${yaml.reasonOf(error)}`));
+  if (second) {
+    throw new UserError(at(second.range[0], 'a second document starts here. Keep one, and list several under targets'));
   }
-  if (error) throw new UserError(at(error.pos[0], `this is not valid YAML: ${error.message.replace(/: ".*/s, '')}`));
-  const data = dataOf(document, file);
+  const data = keysOf(yaml.valueOf(document), file);
   const problem = versionProblem(data.version);
   if (problem) throw refuse([{path: ['version'], message: problem}]);
   const parsed = configSchema.safeParse(data);
@@ -43,23 +44,12 @@ export function parseConfig(bytes: Buffer, file: string): Config {
   return config;
 }
 
-/** PowerShell's `>` writes UTF-16. TextDecoder drops the byte-order mark. */
-function decode(bytes: Buffer): string {
-  const mark = bytes.subarray(0, 2).toString('hex');
-  const wide = mark === 'fffe' || bytes[1] === 0 ? 'utf-16le' : mark === 'feff' || bytes[0] === 0 ? 'utf-16be' : '';
-  return new TextDecoder(wide || 'utf-8').decode(bytes).replace(/\r\n?/g, '\n');
+function noKeys(file: string): UserError {
+  return new UserError(`${file} holds no keys. Start it with "version: ${VERSION}".`);
 }
 
-function dataOf(document: Document, file: string): Record<string, unknown> {
-  let data: unknown;
-  try {
-    data = document.toJS();
-    JSON.stringify(data);
-  } catch (error) {
-    const why = error instanceof TypeError ? 'an anchor refers to itself' : messageOf(error);
-    throw new UserError(`${file} is not valid YAML: ${why}. Put text that starts with * in quotes.`);
-  }
-  if (!isMap(data)) throw new UserError(`${file} holds no keys. Start it with "version: ${VERSION}".`);
+function keysOf(data: unknown, file: string): Record<string, unknown> {
+  if (!isMap(data)) throw noKeys(file);
   if ('apiVersion' in data) {
     throw new UserError(`${file} is a Kubernetes manifest, not this tool's configuration. Pass --no-config.`);
   }
@@ -78,7 +68,7 @@ function versionProblem(version: unknown): string | undefined {
 function offsetOf(document: Document, path: Path): number {
   let [node, offset]: [unknown, number] = [document.contents, 0];
   for (const segment of path) {
-    const found = childOf(document, node, segment);
+    const found = childOf(node, segment);
     if (!found) break;
     if (isNode(found.key)) offset = found.key.range?.[0] ?? offset;
     node = found.value;
@@ -86,13 +76,12 @@ function offsetOf(document: Document, path: Path): number {
   return offset;
 }
 
-function childOf(document: Document, parent: unknown, segment: Path[0]): {key: unknown; value: unknown} | undefined {
-  const node = isAlias(parent) ? parent.resolve(document) : parent;
+function childOf(node: unknown, segment: Path[0]): {key: unknown; value: unknown} | undefined {
   if (isSeq(node)) return {key: node.items[Number(segment)], value: node.items[Number(segment)]};
   if (!isMapNode(node)) return undefined;
   const pairOf = (name: Path[0]): {key: unknown; value: unknown} | undefined =>
     node.items.find(({key}) => isScalar(key) && key.source === name);
   const merged = pairOf('<<')?.value;
   const sources = isSeq(merged) ? merged.items : [merged];
-  return pairOf(segment) ?? sources.map((source) => childOf(document, source, segment)).find(Boolean);
+  return pairOf(segment) ?? sources.map((source) => childOf(source, segment)).find(Boolean);
 }

@@ -4,7 +4,7 @@ import {isMap, type Json} from './object.js';
 export type Path = ReadonlyArray<string | number>;
 
 const PLAIN_KEY = /^[\w-]+$/;
-const SEGMENT = /(?:^|\.)([^.[\]"'=\s]+)|\[(\d+)\]|\[("(?:[^"\\]|\\.)*")\]|\['([^']*)'\]|\[(\*)\]/y;
+const SEGMENT = /(?:^|\.)([^.[\]"'=\s]+)|\[(\d{1,9})\]|\[("(?:[^"\\]|\\.)*")\]|\['([^']*)'\]|\[(\*)\]/y;
 
 /** `spec.ports[0].port`, or `metadata.labels["a.b/c"]`. */
 export function formatPath(path: Path): string {

@@ -1,6 +1,7 @@
 import type {IncomingHttpHeaders} from 'node:http';
 import {gunzipSync} from 'node:zlib';
-import {parseDocument} from 'yaml';
+import {parseYaml} from '../bounded-yaml.js';
+import {LIMITS} from '../limits.js';
 import {factsOfJson, factsOfJsonDelete, type BodyFacts} from '../sources/body-facts.js';
 import {factsOfProtobuf, factsOfProtobufDelete, isProtobuf} from './protobuf.js';
 
@@ -10,15 +11,13 @@ export interface Payload {
   body: Buffer;
 }
 
-const MAX_UNZIPPED_BYTES = 64 * 1024 * 1024;
 const MAX_PLAIN_MESSAGE = 500;
 
-/** A body that can't be read gives no facts: whether it is valid is for the server to say. */
+/** A body that can't be read, or is beyond a limit, gives no facts: whether it is valid is for the server to say. */
 export function factsOfPayload({headers, body}: Payload, holds: 'object' | 'delete-options' = 'object'): BodyFacts {
-  if (body.length === 0) return {};
+  if (body.length === 0 || body.length > LIMITS.tapBody) return {};
   try {
-    const bytes =
-      headers['content-encoding'] === 'gzip' ? gunzipSync(body, {maxOutputLength: MAX_UNZIPPED_BYTES}) : body;
+    const bytes = headers['content-encoding'] === 'gzip' ? gunzipSync(body, {maxOutputLength: LIMITS.tapBody}) : body;
     if (isProtobuf(bytes)) return holds === 'object' ? factsOfProtobuf(bytes) : factsOfProtobufDelete(bytes);
     const type = headers['content-type'] ?? '';
     // A proxy in front of the API server fails in plain text.
@@ -35,6 +34,6 @@ function parse(text: string, contentType: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    return contentType.includes('yaml') ? parseDocument(text, {logLevel: 'silent'}).toJS() : undefined;
+    return contentType.includes('yaml') ? parseYaml(text, 'The body') : undefined;
   }
 }

@@ -1,3 +1,4 @@
+import {LIMITS} from '../limits.js';
 import {factsOfJson, mapOf, textOf} from '../sources/body-facts.js';
 import {ChunkFraming, LENGTH_BYTES, LengthFraming, LineFraming, type Framing} from './framing.js';
 import {eventOfProtobuf} from './protobuf.js';
@@ -19,9 +20,13 @@ export interface WatchFormat {
 }
 
 export function watchFormat(contentType = ''): WatchFormat {
-  if (contentType.includes('json')) return {framing: new LineFraming(), read: eventOfJson};
+  if (contentType.includes('json')) return {framing: new LineFraming(), read: unlessHuge(eventOfJson)};
   if (!contentType.includes('protobuf')) return {framing: new ChunkFraming(), read: () => ({})};
-  return {framing: new LengthFraming(), read: (frame) => eventOfProtobuf(frame.subarray(LENGTH_BYTES))};
+  return {framing: new LengthFraming(), read: unlessHuge((frame) => eventOfProtobuf(frame.subarray(LENGTH_BYTES)))};
+}
+
+function unlessHuge(read: WatchFormat['read']): WatchFormat['read'] {
+  return (frame) => (frame.length > LIMITS.tapBody ? {} : read(frame));
 }
 
 function eventOfJson(frame: Buffer): WatchEvent {

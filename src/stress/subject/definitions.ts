@@ -1,5 +1,7 @@
 import {setTimeout as sleep} from 'node:timers/promises';
+import {z} from 'zod';
 import {groupOf, type KubeObject} from '../../history/object.js';
+import {formatPath, type Path} from '../../history/path.js';
 import type {Cluster, ResourceType} from '../../kube/cluster.js';
 import {discoveryOf, type Discovery} from '../../kube/discovery.js';
 import {fetchCatalogue, type Served} from '../../kube/served.js';
@@ -18,12 +20,14 @@ const BUILT_IN_GROUP =
   /^(?:[a-z]*|(?:admissionregistration|apiextensions|apiregistration|certificates|coordination|discovery|events|flowcontrol\.apiserver|networking|node|rbac\.authorization|resource|scheduling|storage)\.k8s\.io)$/;
 const SERVED_WITHIN_MS = 30_000;
 
-interface CrdSpec {
-  group?: string;
-  scope?: string;
-  names?: {kind?: string; plural?: string; singular?: string; shortNames?: string[]};
-  versions?: Array<{name: string; served?: boolean}>;
-}
+const text = z.string().nullish();
+/** What is read of a CRD before the server has checked it. */
+const crdSpec = z.object({
+  group: text,
+  scope: text,
+  names: z.object({kind: text, plural: text, singular: text, shortNames: z.array(z.string()).nullish()}).nullish(),
+  versions: z.array(z.object({name: z.string(), served: z.boolean().nullish()})).nullish(),
+});
 
 export function isCrd({kind, apiVersion}: KubeObject): boolean {
   return kind === CRD_TYPE.kind && groupOf({apiVersion}) === groupOf(CRD_TYPE);
@@ -33,10 +37,18 @@ export function isCustom(object: {apiVersion: string}): boolean {
   return !BUILT_IN_GROUP.test(groupOf(object));
 }
 
-function servedBy(crd: KubeObject): Served[] {
-  const {group = '', scope, names = {}, versions} = (crd.spec ?? {}) as CrdSpec;
-  const {kind = '', plural = '', singular = kind.toLowerCase(), shortNames = []} = names;
-  return (Array.isArray(versions) ? versions : [])
+export function servedBy(crd: KubeObject): Served[] {
+  const {data, error} = crdSpec.safeParse(crd.spec ?? {});
+  if (error) {
+    const field = formatPath(['spec', ...((error.issues[0]?.path ?? []) as Path)]);
+    throw new UserError(
+      `In the CRD ${crd.metadata.name}, ${field} is missing or has the wrong type. Mend its manifest.`,
+    );
+  }
+  const {scope, names, versions} = data;
+  const [group, kind, plural] = [data.group ?? '', names?.kind ?? '', names?.plural ?? ''];
+  const [singular, shortNames] = [names?.singular ?? kind.toLowerCase(), names?.shortNames ?? []];
+  return (versions ?? [])
     .filter(({served}) => served)
     .map(({name: version}) => {
       const apiVersion = `${group}/${version}`;

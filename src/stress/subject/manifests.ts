@@ -1,8 +1,10 @@
-import {readdir, readFile, stat} from 'node:fs/promises';
+import {createReadStream} from 'node:fs';
+import {readdir, stat} from 'node:fs/promises';
 import {join} from 'node:path';
-import {buffer} from 'node:stream/consumers';
 import {isMap, type Json, type KubeObject} from '../../history/object.js';
+import {mapOf} from '../../sources/body-facts.js';
 import {messageOf, UserError} from '../../user-error.js';
+import {decodeYaml, readYamlFile} from '../../yaml-file.js';
 import {parseDocuments} from './documents.js';
 import {changesObjects, claimsToBeObject, isKustomization, isOwnConfig, KUSTOMIZATION, roleIn} from './folder.js';
 import {kustomize} from './kustomize.js';
@@ -61,23 +63,16 @@ async function readFolder(folder: string, note: (text: string) => void): Promise
 }
 
 async function read(file: string): Promise<string> {
-  return decode(
-    await (file === '-' ? buffer(process.stdin) : readFile(file).catch((error) => cannotRead(file, error))),
-  );
+  const [source, name] = file === '-' ? [process.stdin, 'stdin'] : [createReadStream(file), file];
+  return decodeYaml(await readYamlFile(source, name).catch((error: unknown) => cannotRead(file, error)));
 }
 
 function cannotRead(path: string, error: unknown): never {
+  if (error instanceof UserError) throw error;
   const missing = (error as NodeJS.ErrnoException).code === 'ENOENT';
   throw new UserError(
     `Cannot read ${path}: ${missing ? 'there is no such file' : messageOf(error)}. Check the path after -f.`,
   );
-}
-
-/** PowerShell's `>` writes UTF-16. TextDecoder drops the byte-order mark. */
-export function decode(bytes: Buffer): string {
-  const mark = bytes.subarray(0, 2).toString('hex');
-  const wide = mark === 'fffe' || bytes[1] === 0 ? 'utf-16le' : mark === 'feff' || bytes[0] === 0 ? 'utf-16be' : '';
-  return new TextDecoder(wide || 'utf-8').decode(bytes);
 }
 
 export function parseManifests(text: string, file: string): KubeObject[] {
@@ -110,9 +105,16 @@ function objectsIn(value: unknown): KubeObject[] {
     const type = kind === 'List' ? {} : {apiVersion, kind: kind.slice(0, -'List'.length)};
     return (items ?? []).flatMap((item) => objectsIn(isMap(item) ? {...type, ...item} : item));
   }
-  const {name, generateName, namespace} = isMap(metadata) ? metadata : ({} as Record<string, unknown>);
+  const {name, generateName, namespace, labels, annotations, ownerReferences} = mapOf(metadata);
   for (const [key, given] of Object.entries({name, generateName, namespace})) {
     if (typeof (given ?? '') !== 'string') throw new Error(`the ${kind}'s ${key} is not text. Put it in quotes`);
+  }
+  for (const [key, given] of Object.entries({labels, annotations})) {
+    if (!isMap(given ?? {})) throw new Error(`the ${kind}'s ${key} are not a map. Write them as KEY: VALUE`);
+  }
+  const owners = ownerReferences ?? [];
+  if (!Array.isArray(owners) || !owners.every(isMap)) {
+    throw new Error(`the ${kind}'s ownerReferences are not a list of maps. Mend them, or remove them`);
   }
   if (!name && !generateName) throw new Error(`the ${kind} has no name. Give it a metadata.name`);
   return [value as unknown as KubeObject];

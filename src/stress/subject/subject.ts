@@ -1,3 +1,4 @@
+import {isDeeperThan} from '../../history/nesting.js';
 import {nameOf, type KubeObject} from '../../history/object.js';
 import {showList} from '../../judge/words.js';
 import {hasCode} from '../../kube/api-error.js';
@@ -5,6 +6,7 @@ import {pathOf, type Cluster, type ResourceType} from '../../kube/cluster.js';
 import type {Discovery} from '../../kube/discovery.js';
 import {list} from '../../kube/list.js';
 import {parseTargets, type Target} from '../../kube/target.js';
+import {LIMITS} from '../../limits.js';
 import {UserError} from '../../user-error.js';
 import {asNew} from './as-new.js';
 import {isCrd, isCustom} from './definitions.js';
@@ -130,6 +132,10 @@ async function copyLive({type, name}: Target, cluster: Cluster): Promise<Manifes
       name === undefined
         ? (await list(cluster, type, {namespace})).objects
         : [await cluster.request('GET', pathOf(type, namespace, name))];
+    const deep = objects.find((object) => isDeeperThan(LIMITS.nesting, object));
+    if (deep) {
+      throw new UserError(`${nameOf(deep)} is nested more than ${LIMITS.nesting} levels deep. Stress a simpler one.`);
+    }
     return objects.map((object) => ({type, object: asNew(object)}));
   } catch (error) {
     if (!hasCode(error, 404)) throw error;

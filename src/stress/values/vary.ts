@@ -1,7 +1,9 @@
-import {parse} from 'yaml';
+import {parseYaml, YamlLimitError} from '../../bounded-yaml.js';
+import {isDeeperThan} from '../../history/nesting.js';
 import type {Json} from '../../history/object.js';
 import {formatPath, readPath, valueAt, type Path} from '../../history/path.js';
 import type {Discovery} from '../../kube/discovery.js';
+import {LIMITS} from '../../limits.js';
 import {UserError} from '../../user-error.js';
 import {argumentFor, type Manifest, type Subject} from '../subject/subject.js';
 
@@ -17,6 +19,7 @@ export interface Field {
 }
 
 const FORM = 'Write [TYPE/NAME:]PATH=V1,V2, as in: --vary spec.replicas=1,3';
+const TOO_DEEP = `the object would be nested more than ${LIMITS.nesting} levels deep. Vary something less deep.`;
 const OWNER = /^([\w.-]+)\/([^:=[\]]+):/;
 
 export function parseVary(text: string, {target, inputs}: Subject, discovery: Pick<Discovery, 'resolve'>): Field {
@@ -26,6 +29,8 @@ export function parseVary(text: string, {target, inputs}: Subject, discovery: Pi
   const refuse = (why: string): UserError => new UserError(`--vary ${text.split('=', 1).join()}: ${why}`);
   if (path.length === 0 || !rest.startsWith('=') || path.includes('*'))
     throw refuse(`this is not a path and values. ${FORM}`);
+
+  if (path.length > LIMITS.nesting) throw refuse(TOO_DEEP);
 
   const candidates = [target, ...inputs];
   const resource = type && discovery.resolve(type).resource;
@@ -51,6 +56,7 @@ export function parseVary(text: string, {target, inputs}: Subject, discovery: Pi
   const listed = parseValues(rest.slice(1));
   if (!listed)
     throw refuse(`the values are not YAML. Separate them with commas, and quote any that holds one. ${FORM}`);
+  if (listed.some((value) => isDeeperThan(LIMITS.nesting - path.length, value))) throw refuse(TOO_DEEP);
   const values = listed.map((value) => asExpected(value, of, path));
   // One value alone moves from and to the manifest's own.
   const all = values.length === 1 ? [valueAt(of.object, path), ...values] : values;
@@ -59,11 +65,13 @@ export function parseVary(text: string, {target, inputs}: Subject, discovery: Pi
   return {of, path, values: distinct};
 }
 
+/** Undefined if the text is not YAML. */
 export function parseValues(text: string): Array<Json | undefined> | undefined {
   try {
-    const values = parse(`[${text}]`, {logLevel: 'error'}) as Json[];
+    const values = parseYaml(`[${text}]`, 'A value of --vary', {uniqueKeys: true}) as Json[];
     return Array.isArray(values) && values.length > 0 ? values.map((value) => value ?? undefined) : undefined;
-  } catch {
+  } catch (error) {
+    if (error instanceof YamlLimitError) throw error;
     return undefined;
   }
 }
