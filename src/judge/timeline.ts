@@ -18,6 +18,14 @@ export interface Activity {
   bursts: number;
 }
 
+/** A tree that owes a convergence notice. */
+interface Unsettled {
+  /** Its target's last burst. */
+  burst?: Burst;
+  /** The version in which it was quiet and yet not converged. Time alone won't change that. */
+  doubted?: number;
+}
+
 /** Tells the story of the changes: each one, the bursts that they form, and the convergence that follows. */
 export class Timeline {
   readonly total: Activity = {changes: 0, bursts: 0};
@@ -27,8 +35,7 @@ export class Timeline {
   /** For objects that only an audit log shows. */
   readonly #unfollowed = new Recent<BurstFinder>(UNFOLLOWED_KEPT);
   readonly #bursting = new Set<BurstFinder>();
-  /** Trees that owe a convergence notice, with their target's last burst. */
-  readonly #unsettled = new Map<Tree, Burst | undefined>();
+  readonly #unsettled = new Map<Tree, Unsettled>();
 
   constructor(private readonly world: World) {}
 
@@ -37,7 +44,7 @@ export class Timeline {
   }
 
   expectConvergence(tree: Tree): void {
-    if (!tree.trial && tree.target && !this.#unsettled.has(tree)) this.#unsettled.set(tree, undefined);
+    if (!tree.trial && tree.target && !this.#unsettled.has(tree)) this.#unsettled.set(tree, {});
   }
 
   *take(change: Change): Iterable<Notice> {
@@ -58,7 +65,7 @@ export class Timeline {
       this.#bursting.add(activity.finder);
       activity.bursts++;
       this.total.bursts++;
-      if (member === tree.target && this.#unsettled.has(tree)) this.#unsettled.set(tree, burst);
+      if (member === tree.target && this.#unsettled.has(tree)) this.#unsettled.set(tree, {burst});
     }
     const diff = change.edits.map(({segments, ...edit}) => edit);
     const inBurst = burst !== undefined;
@@ -98,19 +105,23 @@ export class Timeline {
 
   /** The notices that the mere passing of time has brought. `ending` closes the bursts still under way. */
   *advance(seq: number, now: number, ending = false): Iterable<Notice> {
-    const converged = [...this.#unsettled.keys()].flatMap((tree) => this.#settle(tree, seq, now));
+    const {quietMs} = this.world.settings;
+    const converged: Notice[] = [];
+    this.#unsettled.forEach((unsettled, tree) => {
+      if (now - tree.disturbedAt >= quietMs && unsettled.doubted !== tree.version)
+        converged.push(...this.#settle(tree, unsettled, seq, now));
+    });
     for (const finder of this.#bursting) yield* this.#closeBurst(finder, seq, ending ? Infinity : now);
     yield* converged;
   }
 
-  #settle(tree: Tree, seq: number, now: number): Notice[] {
-    const {quietMs} = this.world.settings;
+  #settle(tree: Tree, unsettled: Unsettled, seq: number, now: number): Notice[] {
+    unsettled.doubted = tree.version;
     const target = tree.liveTarget;
     if (!target) this.#unsettled.delete(tree);
-    if (!target || now - tree.disturbedAt < quietMs || standingOf(this.world, tree, now).doubt) return [];
+    if (!target || standingOf(this.world, tree, now).doubt) return [];
     const tookMs = tree.outputAt && Math.max(0, tree.outputAt - (tree.inputAt ?? this.world.startedAt));
-    const burst = this.#unsettled.get(tree);
-    if (burst) burst.settledMs = tookMs;
+    if (unsettled.burst) unsettled.burst.settledMs = tookMs;
     this.#unsettled.delete(tree);
     const {object} = target;
     return [{type: 'converged', seq, at: now, object: refOf(object), generation: object.metadata.generation, tookMs}];
