@@ -1,6 +1,7 @@
 import type {Draft, EntryOf, Limit, SourceOpened} from '../history/entry.js';
 import type {Write} from '../history/write.js';
 import type {Filter} from './filter.js';
+import {PiecePacking} from './piece-packing.js';
 import {Spool} from './spool.js';
 
 export interface Piece {
@@ -21,12 +22,9 @@ export interface Recording {
   lastAt: number;
 }
 
-/** An object is as big as this many writes. */
-const OBJECT_WEIGHT = 10;
-
 /** Everything read from the files, before any of it is judged. */
 export class Evidence {
-  readonly pieces = new Spool<Piece>();
+  readonly pieces = new Spool(new PiecePacking());
   readonly sources: SourceOpened[] = [];
   readonly limits: Limit[] = [];
   readonly recordings: Recording[] = [];
@@ -47,7 +45,7 @@ export class Evidence {
 
   add(piece: Piece, place: number): void {
     this.filter.survey(piece.draft);
-    this.pieces.add(place, piece, piece.draft.type === 'object' ? OBJECT_WEIGHT : 1);
+    this.pieces.add(place, piece);
   }
 
   limit(message: string, inconclusive?: true, undercounts?: true): void {

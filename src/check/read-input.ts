@@ -1,10 +1,11 @@
-import {createReadStream} from 'node:fs';
-import {addAbortSignal} from 'node:stream';
 import {decode} from '../sources/files/decode.js';
+import {isDamagedGzip} from '../sources/files/gunzip.js';
+import {OverLimit} from '../sources/files/over-limit.js';
 import {unreadable} from '../sources/files/read-head.js';
 import {TextLines, withoutColour} from '../sources/files/text-lines.js';
 import {messageOf} from '../user-error.js';
 import type {Evidence} from './evidence.js';
+import {bytesOf} from './input-bytes.js';
 import type {Input} from './inputs.js';
 import {FORMATS} from './readers/index.js';
 
@@ -26,26 +27,28 @@ export interface ReadOptions {
 export async function readInput(input: Input, options: ReadOptions): Promise<boolean> {
   let head = '';
   let file: OpenFile | undefined;
-  for await (const text of textOf(input, options)) {
-    if (file) file.write(text);
-    else if ((head += text).length >= HEAD) file = open(input.name, head, options);
+  try {
+    for await (const text of textOf(input, options)) {
+      if (file) file.write(text);
+      else if ((head += text).length >= HEAD) file = open(input.name, head, options);
+    }
+    return (file ?? open(input.name, head, options))?.end() ?? false;
+  } catch (error) {
+    throw error instanceof OverLimit ? error.naming(input.name) : error;
   }
-  return (file ?? open(input.name, head, options))?.end() ?? false;
 }
 
 async function* textOf({path, name}: Input, {evidence, signal}: ReadOptions): AsyncGenerator<string> {
-  const bytes = addAbortSignal(signal, path === '-' ? process.stdin : createReadStream(path));
   try {
-    yield* decode(bytes);
+    yield* decode(bytesOf(path, signal));
   } catch (error) {
+    if (error instanceof OverLimit) throw error;
+    if (!isDamagedGzip(error)) throw unreadable(name, 'file', error);
     if (signal.aborted) return;
-    if (!(error as NodeJS.ErrnoException).code?.startsWith('Z_')) throw unreadable(name, 'file', error);
     evidence.limit(
       `${name} is a damaged gzip file (${messageOf(error)}), so only its start was read. Copy it again.`,
       true,
     );
-  } finally {
-    bytes.destroy();
   }
 }
 

@@ -3,63 +3,73 @@ import {closeSync, openSync, readSync, unlinkSync, writeFileSync} from 'node:fs'
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {messageOf, UserError} from '../user-error.js';
+import {Tape} from './tape.js';
 
-/** The key, the order of arrival, and the item. */
-type Row<Item> = [number, number, Item];
+/** Turns items into bytes and back. */
+export interface Packing<Item> {
+  pack(item: Item, tape: Tape): void;
+  unpack(tape: Tape): Item;
+}
 
-/** Sorted rows on disk. */
+/** Sorted rows on disk, each a key and an item. */
 interface Block {
   firstKey: number;
   position: number;
   length: number;
 }
 
-interface Cursor<Item> {
-  rows: Array<Row<Item>>;
-  next: number;
+interface Cursor {
+  /** The next row's. */
+  key: number;
+  block: Block;
+  tape: Tape;
 }
 
-const BLOCKS_A_SPILL = 40;
+const BLOCKS_A_SPILL = 64;
 
 /**
  * Sorts more items than fit in memory; those with equal keys stay in their order. Files can't just be merged as they
  * are read: clouds export the newest event first, and people join files in any order.
  */
 export class Spool<Item> {
-  #rows: Array<Row<Item>> = [];
-  #weight = 0;
-  #count = 0;
+  /** The rows that are not yet on disk. They are packed at once, so that the garbage collector never has to move them. */
+  readonly #rows = new Tape();
+  #keys: number[] = [];
+  #starts: number[] = [];
   readonly #blocks: Block[] = [];
   #file: number | undefined;
   #size = 0;
 
-  constructor(private readonly capacity = 8000) {}
+  /** `capacity` is in bytes. */
+  constructor(
+    private readonly packing: Packing<Item>,
+    private readonly capacity = 2 * 1024 * 1024,
+  ) {}
 
-  /** `weight` is how many ordinary items' worth of memory it takes. */
-  add(key: number, item: Item, weight = 1): void {
-    this.#rows.push([key, this.#count++, item]);
-    this.#weight += weight;
-    if (this.#weight >= this.capacity) this.#spill();
+  add(key: number, item: Item): void {
+    this.#keys.push(key);
+    this.#starts.push(this.#rows.position);
+    this.#rows.putNumber(key);
+    this.packing.pack(item, this.#rows);
+    if (this.#rows.position >= this.capacity) this.#spill();
   }
 
-  /** A block is in memory only while its keys overlap the present one. */
+  /** Once only. A block is in memory only while its keys overlap the present one. */
   *sorted(): Generator<Item, void> {
     const waiting = this.#blocks.toSorted((a, b) => b.firstKey - a.firstKey);
-    const cursors: Array<Cursor<Item>> = [{rows: this.#rows.sort(compare), next: 0}];
+    const [unspilled] = this.#drain(Infinity);
+    const cursors = unspilled ? [cursorOn(unspilled.block, unspilled.bytes)] : [];
     for (;;) {
-      let least: Cursor<Item> | undefined;
-      let row: Row<Item> | undefined;
-      for (const cursor of cursors) {
-        const head = cursor.rows[cursor.next];
-        if (head && (!row || compare(head, row) < 0)) [least, row] = [cursor, head];
-      }
+      let least: Cursor | undefined;
+      for (const cursor of cursors) if (!least || precedes(cursor, least)) least = cursor;
       const block = waiting.at(-1);
-      if (block && (!row || block.firstKey <= row[0])) {
+      if (block && (!least || block.firstKey <= least.key)) {
         waiting.pop();
-        cursors.push({rows: this.#load(block), next: 0});
-      } else if (least && row) {
-        if (++least.next === least.rows.length) cursors.splice(cursors.indexOf(least), 1);
-        yield row[2];
+        cursors.push(cursorOn(block, this.#load(block)));
+      } else if (least) {
+        yield this.packing.unpack(least.tape);
+        if (least.tape.position < least.block.length) least.key = least.tape.takeNumber();
+        else cursors.splice(cursors.indexOf(least), 1);
       } else {
         return;
       }
@@ -72,16 +82,11 @@ export class Spool<Item> {
   }
 
   #spill(): void {
-    const rows = this.#rows.sort(compare);
-    [this.#rows, this.#weight] = [[], 0];
-    const step = Math.ceil(rows.length / BLOCKS_A_SPILL);
     try {
       this.#file ??= openNameless();
-      for (let start = 0; start < rows.length; start += step) {
-        const bytes = Buffer.from(JSON.stringify(rows.slice(start, start + step)));
+      for (const {block, bytes} of this.#drain(this.capacity / BLOCKS_A_SPILL)) {
         writeFileSync(this.#file, bytes);
-        this.#blocks.push({firstKey: rows[start]?.[0] ?? 0, position: this.#size, length: bytes.length});
-        this.#size += bytes.length;
+        this.#blocks.push(block);
       }
     } catch (error) {
       throw new UserError(
@@ -90,15 +95,38 @@ export class Spool<Item> {
     }
   }
 
-  #load({position, length}: Block): Array<Row<Item>> {
+  /** Takes the rows in memory, sorted, as blocks of about `blockBytes`. Each block's bytes overwrite the last's. */
+  *#drain(blockBytes: number): Generator<{block: Block; bytes: Buffer}, void> {
+    const [keys, starts, end] = [this.#keys, this.#starts, this.#rows.position];
+    [this.#keys, this.#starts, this.#rows.position] = [[], [], 0];
+    const order = keys.map((_, row) => row).sort((a, b) => (keys[a] ?? 0) - (keys[b] ?? 0));
+    const tape = new Tape();
+    let firstKey: number | undefined;
+    for (const row of order) {
+      firstKey ??= keys[row];
+      tape.copy(this.#rows, starts[row] ?? end, starts[row + 1] ?? end);
+      if (tape.position < blockBytes && row !== order.at(-1)) continue;
+      const block = {firstKey: firstKey ?? 0, position: this.#size, length: tape.position};
+      this.#size += block.length;
+      yield {block, bytes: tape.written};
+      [firstKey, tape.position] = [undefined, 0];
+    }
+  }
+
+  #load({position, length}: Block): Buffer {
     const bytes = Buffer.allocUnsafe(length);
     readSync(this.#file ?? -1, bytes, 0, length, position);
-    return JSON.parse(bytes.toString()) as Array<Row<Item>>;
+    return bytes;
   }
 }
 
-function compare(a: Row<unknown>, b: Row<unknown>): number {
-  return a[0] - b[0] || a[1] - b[1];
+function cursorOn(block: Block, bytes: Buffer): Cursor {
+  const tape = new Tape(bytes);
+  return {key: tape.takeNumber(), block, tape};
+}
+
+function precedes(a: Cursor, b: Cursor): boolean {
+  return a.key === b.key ? a.block.position < b.block.position : a.key < b.key;
 }
 
 /** With no name, it is gone however the process ends. */

@@ -21,9 +21,19 @@ export function finishedWrite(head: WriteHead, sent: BodyFacts, reply: BodyFacts
   const failed = head.code >= 400;
   const stored = failed || head.verb === 'deletecollection' ? {} : reply;
   const name = head.name ?? (head.verb === 'create' ? (sent.name ?? stored.name) : undefined);
-  const write: Write = {
-    ...head,
+  // Field by field, since a spread with more fields after it is many times slower.
+  return {
+    source: head.source,
+    id: head.id,
+    startedAt: head.startedAt,
+    user: head.user,
+    agent: head.agent,
+    verb: head.verb,
+    resource: head.resource,
+    namespace: head.namespace,
     name,
+    subresource: head.subresource,
+    code: head.code,
     // An object keeps its generateName for life; it bears on a write only when it chose the name.
     generateName: head.verb === 'create' && sent.name === undefined ? sent.generateName : undefined,
     owners: sent.owners ?? stored.owners,
@@ -32,8 +42,6 @@ export function finishedWrite(head: WriteHead, sent: BodyFacts, reply: BodyFacts
     noop: changedNothing(head, sent, stored, knownVersion),
     rejection: failed ? parseRejection({...reply.status, code: head.code}, {...head, name}) : undefined,
   };
-  for (const key of Object.keys(write) as Array<keyof Write>) if (write[key] === undefined) delete write[key];
-  return write;
 }
 
 function changedNothing({verb}: WriteHead, sent: BodyFacts, stored: BodyFacts, known?: string): boolean | undefined {

@@ -2,7 +2,9 @@ import {isMap, type JsonMap} from '../../history/object.js';
 import type {Write} from '../../history/write.js';
 import {LIST_KEYS, parseJson, type RecordListener} from '../files/json-records.js';
 import {EXPORTS} from './exports/index.js';
-import {lacksOutcome, mayBeWrite, timeOf, writeOfEvent} from './native.js';
+import {lacksOutcome, mayBeWrite, writeOfEvent} from './native.js';
+import {parsePlainEvent} from './plain-event.js';
+import {timeOf} from './time.js';
 import {salvage} from './truncated.js';
 
 export interface AuditListener {
@@ -27,8 +29,10 @@ export class AuditRecords implements RecordListener {
   constructor(private readonly listener: AuditListener) {}
 
   skim(text: string): boolean {
+    const plain = parsePlainEvent(text);
+    if (plain) return this.#event(plain, undefined);
     if (!text.startsWith(NATIVE) || mayBeWrite(text)) return false;
-    const key = text.indexOf(TIME_KEY);
+    const key = text.lastIndexOf(TIME_KEY);
     // A second start means that two events share the line, and that the first may be torn.
     if (key === -1 || text.includes(NATIVE, 1)) return false;
     const start = key + TIME_KEY.length;

@@ -3,13 +3,14 @@ import type {Verb, Write} from '../../history/write.js';
 import {factsOfJson, factsOfJsonDelete, mapOf, statusOfJson, textOf} from '../body-facts.js';
 import {finishedWrite, sendsDeleteOptions, type WriteHead} from '../finished-write.js';
 import {storesNothing} from '../stores-nothing.js';
+import {timeOf} from './time.js';
 
 const VERBS: readonly Verb[] = ['create', 'update', 'patch', 'delete', 'deletecollection'];
 const WRITE_VERB = /"verb":\s*"(?:create|update|patch|delete)/;
 
 /** Most of a log is reads, and parsing is most of the cost. False means that the line is surely not a finished write. */
 export function mayBeWrite(line: string): boolean {
-  return WRITE_VERB.test(line) && line.includes('"ResponseComplete"');
+  return line.includes('ResponseComplete"') && WRITE_VERB.test(line);
 }
 
 /** Whether an event may be a finished write, but has lost the fields that would tell. */
@@ -62,13 +63,4 @@ export function writeOfEvent(event: JsonMap): Write | undefined {
 function codeOf({code}: JsonMap): number | undefined {
   if (typeof code === 'number') return code;
   return typeof code === 'string' && /^\d{3}$/.test(code) ? Number(code) : undefined;
-}
-
-/** Epoch milliseconds, with microseconds as a fraction, since they put writes in order. No zone means UTC. */
-export function timeOf(timestamp: unknown): number | undefined {
-  if (typeof timestamp !== 'string') return undefined;
-  const zoned = timestamp.endsWith('Z') || /[+-]\d\d:?\d\d$/.test(timestamp);
-  const time = Date.parse(zoned ? timestamp : `${timestamp}Z`);
-  if (Number.isNaN(time)) return undefined;
-  return time + Number(`0.${/\.\d{3}(\d{1,3})/.exec(timestamp)?.[1] ?? 0}`);
 }

@@ -1,17 +1,18 @@
-import {pipeline, Readable} from 'node:stream';
+import {isAscii} from 'node:buffer';
 import {StringDecoder} from 'node:string_decoder';
-import {createGunzip} from 'node:zlib';
+import {unpacked} from './gunzip.js';
+import {peek, type Bytes} from './peek.js';
 
-const GZIP = Buffer.of(0x1f, 0x8b);
-const MAGIC_BYTES = 4;
+const MARK_BYTES = 4;
+/** A longer string gets fresh pages of memory to itself, which costs more than reading it. */
+const PIECE_BYTES = 64 * 1024;
 
-/** The text of a file however it was saved: gzipped or not, in UTF-8 or UTF-16, with or without a byte-order mark. */
-export async function* decode(bytes: AsyncIterable<Buffer>): AsyncGenerator<string, void, void> {
-  const {head, whole} = await peek(bytes);
-  if (head.subarray(0, 2).equals(GZIP)) {
-    // A failure of either stream is thrown by reading the last.
-    return yield* decode(pipeline(Readable.from(whole), createGunzip({chunkSize: 64 * 1024}), () => {}));
-  }
+/**
+ * The text of a file however it was saved: gzipped or not, in UTF-8 or UTF-16, with or without a byte-order mark.
+ * It is done with each chunk before it asks for the next, so they may share one buffer.
+ */
+export async function* decode(bytes: Bytes): AsyncGenerator<string, void, void> {
+  const {head, whole} = await peek(unpacked(bytes), MARK_BYTES);
   const wide = utf16Of(head);
   if (wide) {
     const decoder = new TextDecoder(wide);
@@ -19,10 +20,14 @@ export async function* decode(bytes: AsyncIterable<Buffer>): AsyncGenerator<stri
     return yield decoder.decode();
   }
   const decoder = new StringDecoder();
-  let first = true;
+  let start = head.toString('utf8', 0, 3) === '\uFEFF' ? 3 : 0;
   for await (const chunk of whole) {
-    yield first ? decoder.write(chunk).replace(/^\uFEFF/, '') : decoder.write(chunk);
-    first = false;
+    for (; start < chunk.length; start += PIECE_BYTES) {
+      const piece = chunk.subarray(start, start + PIECE_BYTES);
+      // Latin-1 is a plain copy.
+      yield isAscii(piece) ? decoder.end() + piece.toString('latin1') : decoder.write(piece);
+    }
+    start = 0;
   }
   yield decoder.end();
 }
@@ -32,19 +37,4 @@ function utf16Of([a, b, c, d]: Buffer): string | undefined {
   if ((a === 0xff && b === 0xfe) || (a !== 0 && b === 0 && d === 0)) return 'utf-16le';
   if ((a === 0xfe && b === 0xff) || (a === 0 && b !== 0 && c === 0)) return 'utf-16be';
   return undefined;
-}
-
-async function peek(bytes: AsyncIterable<Buffer>): Promise<{head: Buffer; whole: AsyncIterable<Buffer>}> {
-  const rest = bytes[Symbol.asyncIterator]();
-  let head = Buffer.alloc(0);
-  while (head.length < MAGIC_BYTES) {
-    const next = await rest.next();
-    if (next.done) break;
-    head = Buffer.concat([head, next.value]);
-  }
-  async function* whole(): AsyncGenerator<Buffer> {
-    yield head;
-    yield* {[Symbol.asyncIterator]: () => rest};
-  }
-  return {head, whole: whole()};
 }

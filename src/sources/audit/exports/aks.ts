@@ -1,7 +1,7 @@
 import type {Json} from '../../../history/object.js';
 import {mapOf} from '../../body-facts.js';
 import {parseJson} from '../../files/json-records.js';
-import {timeOf} from '../native.js';
+import {timeOf} from '../time.js';
 import type {Export} from './export.js';
 
 /** Azure Monitor: AzureDiagnostics rows, storage and Event Hubs records, and the AKSAudit tables' columns. */

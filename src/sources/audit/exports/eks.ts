@@ -1,4 +1,4 @@
-import {timeOf} from '../native.js';
+import {timeOf} from '../time.js';
 import type {Export} from './export.js';
 
 /** CloudWatch: log events, subscription batches, and Logs Insights results as objects or as rows of cells. */
