@@ -12,6 +12,7 @@ import {Filter, type FilterOptions} from './filter.js';
 import {gather} from './gather.js';
 import {listInputs} from './inputs.js';
 import {merge} from './merge.js';
+import {keepHeapSmall} from './small-heap.js';
 
 export interface CheckOptions {
   /** Files, folders, or `-` for stdin. */
@@ -34,6 +35,7 @@ const ENTRIES_A_TURN = 5000;
 /** Judges saved evidence. The only clock is the evidence's own. */
 export async function runCheck(options: CheckOptions): Promise<Report> {
   const {paths, record, signal = new AbortController().signal, onNotice, onNote = () => {}} = options;
+  keepHeapSmall();
   const inputs = await listInputs(paths, record);
   const evidence = new Evidence(new Filter(options.filter ?? {}));
   let recorder: Recorder | undefined;

@@ -1,6 +1,6 @@
 import type {Draft} from '../history/entry.js';
 import {uidOf} from '../history/object.js';
-import {Recent} from '../history/recent.js';
+import {RecentIds} from '../history/recent-ids.js';
 import type {Piece} from './evidence.js';
 
 /** Pieces come in order of time, so copies are close together. */
@@ -8,16 +8,15 @@ const REMEMBERED = 10_000;
 
 /** Drops what several files, or parts of one, hold in common, and keeps the names of different recordings apart. */
 export function* distinct(pieces: Iterable<Piece>, recordings: number): Generator<Piece, void> {
-  const holders = new Recent<number>(REMEMBERED);
+  const holders = new RecentIds(REMEMBERED);
   const trials = new Set<string>();
   for (const piece of pieces) {
     const {draft, recording = -1} = piece;
     const identity = piece.identity ?? identityOf(piece);
     if (identity !== undefined) {
-      const holder = holders.get(identity);
+      const holder = holders.claim(identity, recording);
       // What one recording holds twice, the live run saw twice.
       if (holder !== undefined && (holder !== recording || recording === -1)) continue;
-      holders.set(identity, recording);
     }
     yield recordings > 1 && recording !== -1
       ? {...piece, draft: renumbered(draft, recording, recordings, trials)}
@@ -26,7 +25,7 @@ export function* distinct(pieces: Iterable<Piece>, recordings: number): Generato
 }
 
 function identityOf({draft}: Piece): string | undefined {
-  if (draft.type === 'write') return draft.id && draft.source + draft.id;
+  if (draft.type === 'write') return draft.id && (draft.source === 'audit' ? draft.id : draft.source + draft.id);
   if (draft.type !== 'object' || draft.object.metadata.resourceVersion === undefined) return undefined;
   const gone = draft.event === 'deleted' || draft.event === 'released';
   return `${uidOf(draft.object)} ${draft.object.metadata.resourceVersion} ${gone}`;

@@ -39,8 +39,10 @@ export class Evidence {
     this.lastAt = Math.max(this.lastAt, Math.floor(at));
   }
 
+  /** It takes `write` over, since copying each is slow. */
   addWrite(write: Write, at: number | undefined, identity?: string): void {
-    this.add({draft: {type: 'write', ...write}, at: at && Math.floor(at), identity}, at ?? Number.MAX_SAFE_INTEGER);
+    const draft = Object.assign(write, {type: 'write' as const});
+    this.add({draft, at: at && Math.floor(at), identity}, at ?? Number.MAX_SAFE_INTEGER);
   }
 
   add(piece: Piece, place: number): void {

@@ -78,7 +78,8 @@ export class PiecePacking implements Packing<Piece> {
 }
 
 function hasOtherFields(write: WriteSeen): boolean {
-  for (const field in write) if (write[field as keyof WriteSeen] !== undefined && !PACKED_FIELDS.has(field)) return true;
+  for (const field in write)
+    if (write[field as keyof WriteSeen] !== undefined && !PACKED_FIELDS.has(field)) return true;
   return false;
 }
 

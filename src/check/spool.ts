@@ -25,7 +25,7 @@ interface Cursor {
   tape: Tape;
 }
 
-const BLOCKS_A_SPILL = 64;
+const BLOCKS_A_SPILL = 32;
 
 /**
  * Sorts more items than fit in memory; those with equal keys stay in their order. Files can't just be merged as they
@@ -34,8 +34,7 @@ const BLOCKS_A_SPILL = 64;
 export class Spool<Item> {
   /** The rows that are not yet on disk. They are packed at once, so that the garbage collector never has to move them. */
   readonly #rows = new Tape();
-  #keys: number[] = [];
-  #starts: number[] = [];
+  readonly #places: Array<{key: number; start: number; end: number}> = [];
   readonly #blocks: Block[] = [];
   #file: number | undefined;
   #size = 0;
@@ -43,14 +42,14 @@ export class Spool<Item> {
   /** `capacity` is in bytes. */
   constructor(
     private readonly packing: Packing<Item>,
-    private readonly capacity = 2 * 1024 * 1024,
+    private readonly capacity = 1024 * 1024,
   ) {}
 
   add(key: number, item: Item): void {
-    this.#keys.push(key);
-    this.#starts.push(this.#rows.position);
+    const start = this.#rows.position;
     this.#rows.putNumber(key);
     this.packing.pack(item, this.#rows);
+    this.#places.push({key, start, end: this.#rows.position});
     if (this.#rows.position >= this.capacity) this.#spill();
   }
 
@@ -97,16 +96,16 @@ export class Spool<Item> {
 
   /** Takes the rows in memory, sorted, as blocks of about `blockBytes`. Each block's bytes overwrite the last's. */
   *#drain(blockBytes: number): Generator<{block: Block; bytes: Buffer}, void> {
-    const [keys, starts, end] = [this.#keys, this.#starts, this.#rows.position];
-    [this.#keys, this.#starts, this.#rows.position] = [[], [], 0];
-    const order = keys.map((_, row) => row).sort((a, b) => (keys[a] ?? 0) - (keys[b] ?? 0));
+    const rows = this.#places.splice(0).sort((a, b) => a.key - b.key);
+    this.#rows.position = 0;
     const tape = new Tape();
     let firstKey: number | undefined;
-    for (const row of order) {
-      firstKey ??= keys[row];
-      tape.copy(this.#rows, starts[row] ?? end, starts[row + 1] ?? end);
-      if (tape.position < blockBytes && row !== order.at(-1)) continue;
-      const block = {firstKey: firstKey ?? 0, position: this.#size, length: tape.position};
+    let left = rows.length;
+    for (const {key, start, end} of rows) {
+      firstKey ??= key;
+      tape.copy(this.#rows, start, end);
+      if (--left > 0 && tape.position < blockBytes) continue;
+      const block = {firstKey, position: this.#size, length: tape.position};
       this.#size += block.length;
       yield {block, bytes: tape.written};
       [firstKey, tape.position] = [undefined, 0];

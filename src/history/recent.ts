@@ -12,8 +12,22 @@ export class Recent<Value> {
     return this.#young.get(key) ?? this.#old.get(key);
   }
 
+  /** The key's value, made if there is none. Either way the key is recent again. */
+  obtain(key: string, make: () => Value): Value {
+    const young = this.#young.get(key);
+    if (young !== undefined) return young;
+    const value = this.#old.get(key) ?? make();
+    this.set(key, value);
+    return value;
+  }
+
   values(): Value[] {
     return [...new Map([...this.#old, ...this.#young]).values()];
+  }
+
+  delete(key: string): void {
+    this.#young.delete(key);
+    this.#old.delete(key);
   }
 
   set(key: string, value: Value): void {

@@ -9,6 +9,7 @@ export const KEY_PREFIX = `${TOOL}/`;
 
 /** Whether a field manager or User-Agent is the tool's, or its simulated node's. */
 export function isTool(writer: string | undefined): boolean {
-  const product = writer?.split('/', 1)[0];
+  if (!writer?.startsWith(TOOL)) return false;
+  const [product] = writer.split('/', 1);
   return product === TOOL || product === SIMULATED_NODE;
 }

@@ -35,10 +35,14 @@ export class BurstFinder {
 
   /** The burst under way, if this change is part of one. Call `close` first. */
   add(beat: Beat): Burst | undefined {
-    this.#recent = [...this.#recent.filter(({at}) => beat.at - at <= BURST_WINDOW_MS), beat];
+    if (this.#open) {
+      extend(this.#open, beat);
+      return this.#open.burst;
+    }
+    this.#recent = this.#recent.filter(({at}) => beat.at - at <= BURST_WINDOW_MS);
+    if (this.#recent.push(beat) < BURST_CHANGES) return undefined;
     const [first = beat] = this.#recent;
-    if (!this.#open && this.#recent.length < BURST_CHANGES) return undefined;
-    const open = (this.#open ??= {
+    const open = (this.#open = {
       burst: {
         object: this.object,
         startedAt: first.at,
@@ -59,10 +63,14 @@ export class BurstFinder {
 
   /** The burst, if it is over by `now`. */
   close(now: number): Burst | undefined {
-    const open = this.#open;
-    if (!open || now - open.lastAt < BURST_WINDOW_MS) return undefined;
+    if (!this.isOver(now)) return undefined;
+    const burst = this.#open?.burst;
     this.#open = undefined;
-    return open.burst;
+    return burst;
+  }
+
+  isOver(now: number): boolean {
+    return this.#open !== undefined && now - this.#open.lastAt >= BURST_WINDOW_MS;
   }
 }
 
@@ -71,7 +79,7 @@ function extend(open: Open, beat: Beat): void {
   open.lastAt = beat.at;
   burst.changes++;
   burst.durationMs = beat.at - burst.startedAt;
-  burst.perSecond = Number(((burst.changes * 1000) / Math.max(burst.durationMs, 1)).toFixed(1));
+  burst.perSecond = Math.round((burst.changes * 10_000) / Math.max(burst.durationMs, 1)) / 10;
   if (beat.writer !== undefined && !burst.writers.includes(beat.writer)) burst.writers.push(beat.writer);
   if (beat.class) burst.classes[beat.class] = (burst.classes[beat.class] ?? 0) + 1;
   if (open.from === undefined || beat.generation === undefined) return;

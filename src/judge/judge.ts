@@ -36,7 +36,12 @@ export class Judge {
     gaps: 0,
     now: 0,
   };
-  readonly #observers = new Map(RULES.map((rule) => [rule, rule.observe(this.world, this.#case.writes)]));
+  readonly #observers = RULES.map((rule) => ({
+    rule,
+    observer: rule.observe(this.world, this.#case.writes),
+    crashed: false,
+  }));
+  readonly #writeObservers = this.#observers.filter(({observer}) => observer.onWrite !== undefined);
   #seq = 0;
   #sweptAt = 0;
   #settledAt = 0;
@@ -50,7 +55,8 @@ export class Judge {
       this.#settledAt = entry.at;
       notices.push(...this.#readAttempts(this.#case.writes.advance(entry.at)));
     }
-    notices.push(...this.#read(entry));
+    // Writes are nearly all of a long history, so they are spared the cost of a generator.
+    notices.push(...(entry.type === 'write' ? this.#readAttempts(this.#case.writes.take(entry)) : this.#read(entry)));
     return notices;
   }
 
@@ -58,7 +64,7 @@ export class Judge {
   advance(now: number): Notice[] {
     if (now - this.#sweptAt < SWEEP_MS) return [];
     this.#sweptAt = now;
-    return [...this.#case.timeline.advance(this.#seq, now)];
+    return this.#case.timeline.advance(this.#seq, now);
   }
 
   /** Whether there are targets, and each has converged and stayed so for the quiet period. */
@@ -77,7 +83,7 @@ export class Judge {
     return reportOf(this.#case);
   }
 
-  *#read(entry: Entry): Generator<Notice, void> {
+  *#read(entry: Exclude<Entry, {type: 'write'}>): Generator<Notice, void> {
     const {world} = this;
     const {timeline, trials} = this.#case;
     switch (entry.type) {
@@ -99,8 +105,6 @@ export class Judge {
         return void this.#case.limits.push(entry);
       case 'object':
         return yield* this.#readObject(entry);
-      case 'write':
-        return yield* this.#readAttempts(this.#case.writes.take(entry));
       case 'gap':
         this.#case.gaps++;
         trials.gap(entry);
@@ -157,15 +161,18 @@ export class Judge {
     this.#ask((observer) => observer.onChange?.(change));
   }
 
-  *#readAttempts(attempts: Attempt[]): Generator<Notice, void> {
+  #readAttempts(attempts: Attempt[]): Notice[] {
+    const notices: Notice[] = [];
     const command = this.#case.run?.command;
     for (const attempt of attempts) {
       if (attempt.write.background) continue;
-      if (attempt.write.code === 409) yield noticeOf(attempt);
-      if (command === 'check') yield* this.#case.timeline.takeWrite(attempt);
+      if (attempt.write.code === 409) notices.push(noticeOf(attempt));
+      if (command === 'check') notices.push(...this.#case.timeline.takeWrite(attempt));
       // What the controller does outside the trials is counted, but is no part of the experiment.
-      if (command !== 'stress' || attempt.tree.trial) this.#ask((observer) => observer.onWrite?.(attempt));
+      if (command !== 'stress' || attempt.tree.trial)
+        this.#ask((observer) => observer.onWrite?.(attempt), this.#writeObservers);
     }
+    return notices;
   }
 
   #readTrial(entry: EntryOf<'step' | 'fault' | 'snapshot' | 'check' | 'trial-end'>): void {
@@ -204,12 +211,14 @@ export class Judge {
   }
 
   /** A rule that crashes is set aside, and rules out a pass. */
-  #ask(question: (observer: Observer) => Iterable<Charge> | void): void {
-    for (const [rule, observer] of this.#observers) {
+  #ask(question: (observer: Observer) => Iterable<Charge> | void, whom = this.#observers): void {
+    for (const each of whom) {
+      const {rule, observer, crashed} = each;
       try {
-        for (const charge of question(observer) ?? []) this.findings.file(rule, charge);
+        const charges = crashed ? undefined : question(observer);
+        if (charges) for (const charge of charges) this.findings.file(rule, charge);
       } catch (error) {
-        this.#observers.delete(rule);
+        each.crashed = true;
         const message = `The rule ${rule.id} crashed on entry ${this.#seq}: ${String(error)}. Please report this, with a --record file.`;
         this.#case.limits.push({message, inconclusive: true});
       }

@@ -8,7 +8,7 @@ import type {Burst, Notice} from './notice.js';
 import {standingOf} from './standing.js';
 import type {Member, Tree} from './tree.js';
 import type {World} from './world.js';
-import {keyOf, refAt, type Attempt} from './writes/attempt.js';
+import {refAt, type Attempt} from './writes/attempt.js';
 
 const BURSTS_KEPT = 100;
 const UNFOLLOWED_KEPT = 5000;
@@ -85,34 +85,35 @@ export class Timeline {
   }
 
   /** With no watch on an object, each accepted write to it stands for a change. */
-  *takeWrite({write, client, noop}: Attempt): Iterable<Notice> {
-    if (write.code >= 400 || noop || CHATTER.has(write.resource)) return;
+  takeWrite({write, key, client, noop}: Attempt): Notice[] {
+    if (write.code >= 400 || noop || CHATTER.has(write.resource)) return [];
     this.total.changes++;
-    if (write.verb !== 'update' && write.verb !== 'patch') return;
-    const key = keyOf(write);
-    const finder = this.#unfollowed.get(key) ?? new BurstFinder(refAt(write));
-    this.#unfollowed.set(key, finder);
-    yield* this.#closeBurst(finder, write.seq, write.at);
+    if (write.verb !== 'update' && write.verb !== 'patch') return [];
+    const finder = this.#unfollowed.obtain(key, () => new BurstFinder(refAt(write)));
+    const notices = this.#closeBurst(finder, write.seq, write.at);
     const beat = {
       at: write.at,
       writer: client.name,
       class: write.subresource === 'status' ? 'status' : undefined,
     } as const;
-    if (!finder.add(beat) || this.#bursting.has(finder)) return;
-    this.#bursting.add(finder);
-    this.total.bursts++;
+    if (finder.add(beat) && !this.#bursting.has(finder)) {
+      this.#bursting.add(finder);
+      this.total.bursts++;
+    }
+    return notices;
   }
 
   /** The notices that the mere passing of time has brought. `ending` closes the bursts still under way. */
-  *advance(seq: number, now: number, ending = false): Iterable<Notice> {
+  advance(seq: number, now: number, ending = false): Notice[] {
     const {quietMs} = this.world.settings;
     const converged: Notice[] = [];
     this.#unsettled.forEach((unsettled, tree) => {
       if (now - tree.disturbedAt >= quietMs && unsettled.doubted !== tree.version)
         converged.push(...this.#settle(tree, unsettled, seq, now));
     });
-    for (const finder of this.#bursting) yield* this.#closeBurst(finder, seq, ending ? Infinity : now);
-    yield* converged;
+    const until = ending ? Infinity : now;
+    const over = [...this.#bursting].filter((finder) => finder.isOver(until));
+    return [...over.flatMap((finder) => this.#closeBurst(finder, seq, until)), ...converged];
   }
 
   #settle(tree: Tree, unsettled: Unsettled, seq: number, now: number): Notice[] {
@@ -127,15 +128,15 @@ export class Timeline {
     return [{type: 'converged', seq, at: now, object: refOf(object), generation: object.metadata.generation, tookMs}];
   }
 
-  *#closeBurst(finder: BurstFinder, seq: number, now: number): Iterable<Notice> {
+  #closeBurst(finder: BurstFinder, seq: number, now: number): Notice[] {
     const burst = finder.close(now);
-    if (!burst) return;
+    if (!burst) return [];
     this.#bursting.delete(finder);
     this.bursts.push(burst);
     if (this.bursts.length > BURSTS_KEPT) {
       const smallest = this.bursts.reduce((least, each) => (each.changes < least.changes ? each : least));
       this.bursts.splice(this.bursts.indexOf(smallest), 1);
     }
-    yield {type: 'burst', seq, at: burst.startedAt + burst.durationMs, ...burst};
+    return [{type: 'burst', seq, at: burst.startedAt + burst.durationMs, ...burst}];
   }
 }

@@ -31,10 +31,7 @@ export const controllerLog: Format = {
         evidence.cover((lastAt = at));
         repeats.clear();
       }
-      for (const hit of hits) {
-        // A copy, since a slice of a line keeps the whole chunk that it was read in alive.
-        evidence.addWrite(structuredClone(hit), lastAt, lastAt === undefined ? undefined : identify(text));
-      }
+      for (const hit of hits) evidence.addWrite({...hit}, lastAt, lastAt === undefined ? undefined : identify(text));
     }
 
     const records = RESHAPED.test(head)

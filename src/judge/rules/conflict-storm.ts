@@ -1,4 +1,3 @@
-import {Recent} from '../../history/recent.js';
 import {CHATTER} from '../../history/resource.js';
 import type {Rule} from '../rule.js';
 import type {Tree} from '../tree.js';
@@ -8,7 +7,7 @@ import {contendedOf, keyOf, refAt, type Attempt} from '../writes/attempt.js';
 /** Thirty rapid patches cost a healthy Deployment up to 24 Conflicts. */
 const MANY = 30;
 const WINDOW_MS = 60_000;
-const OBJECTS_KEPT = 5000;
+const OBJECTS_KEPT = 10_000;
 
 interface Storm {
   last: Attempt;
@@ -24,7 +23,8 @@ export const conflictStorm: Rule = {
   severity: 'warning',
   yieldsTo: ['field-fight', 'hot-loop'],
   observe(world, writes) {
-    const brewing = new Recent<Storm>(OBJECTS_KEPT);
+    /** The one whose last 409 is oldest comes first. */
+    const brewing = new Map<string, Storm>();
     const storms = new WeakMap<Tree, Map<string, Storm>>();
     return {
       onWrite(attempt) {
@@ -42,7 +42,11 @@ export const conflictStorm: Rule = {
           evidence: [...storm.evidence.slice(0, 2), write.seq],
         });
         storm.clients.add(client.name);
-        brewing.set(key, storm);
+        brewing.delete(key);
+        for (const [oldest, {last}] of brewing.set(key, storm)) {
+          if (write.at - last.write.at <= 2 * WINDOW_MS && brewing.size <= OBJECTS_KEPT) break;
+          brewing.delete(oldest);
+        }
         if (storm.count === MANY) storms.set(tree, (storms.get(tree) ?? new Map<string, Storm>()).set(key, storm));
       },
       *onClose(tree) {

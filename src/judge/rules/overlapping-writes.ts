@@ -2,7 +2,7 @@ import {Recent} from '../../history/recent.js';
 import {CHATTER} from '../../history/resource.js';
 import type {Rule} from '../rule.js';
 import {isKubectl} from '../writer.js';
-import {keyOf, refAt, showRequest, type Attempt} from '../writes/attempt.js';
+import {refAt, showRequest, type Attempt} from '../writes/attempt.js';
 
 const OBJECTS_KEPT = 2000;
 const FINDINGS_MOST = 20;
@@ -16,11 +16,10 @@ export const overlappingWrites: Rule = {
     const charged = new Set<string>();
     return {
       *onWrite(attempt) {
-        const {write, client, tree, member} = attempt;
+        const {write, key, client, tree, member} = attempt;
         if (write.startedAt === undefined || write.name === undefined || CHATTER.has(write.resource)) return;
         // Each run of kubectl is a client of its own, and so is each request that the API server handles.
         if (!client.tapped && (isKubectl(client.manager) || client.user === 'system:apiserver')) return;
-        const key = keyOf(write);
         const last = previous.get(key);
         previous.set(key, attempt);
         if (last?.client !== client || !overlap(last, attempt) || charged.size >= FINDINGS_MOST) return;

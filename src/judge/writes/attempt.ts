@@ -9,6 +9,8 @@ import type {Client} from './clients.js';
 /** A write entry, seen for the first time and placed among the objects. */
 export interface Attempt {
   write: EntryOf<'write'>;
+  /** `keyOf(write)`. */
+  key: string;
   client: Client;
   /** The world's `unplaced` tree, if it bears on no other. */
   tree: Tree;

@@ -16,22 +16,31 @@ export interface Client {
 }
 
 const CLIENTS_KEPT = 2000;
+const KEYS_KEPT = 100;
 /** client-go's default, with the name of the single controller that kube-controller-manager adds. */
 const GO_AGENT = /^([^/]+)\/\S+ \(.*\) kubernetes\/[^/]+(?:\/(?:.*:)?(.+))?$/;
 
 /** Tells clients apart by user and User-Agent. The tap knows no user, so the audit log's for the same request stands in. */
 export class Clients {
   readonly #known = new Recent<Client>(CLIENTS_KEPT);
+  /** By User-Agent. A key is long, and hashing it afresh for each write is slow. */
+  readonly #keys = new Recent<{viaTap: string; byUser: Recent<string>}>(KEYS_KEPT);
   #tapUser?: string;
 
   of({source, user, agent}: Write): Client {
-    const viaTap = `tap|${agent}`;
+    const {viaTap, byUser} = this.#keys.obtain(String(agent), () => ({
+      viaTap: `tap|${agent}`,
+      byUser: new Recent(KEYS_KEPT),
+    }));
     const tapped = (this.#tapUser ?? user) === user || source !== 'audit' ? this.#known.get(viaTap) : undefined;
-    const key = tapped || source === 'tap' ? viaTap : `${user}|${agent}`;
-    const client = tapped ??
-      this.#known.get(key) ?? {...namesOf(user, agent), key, tapped: source === 'tap', writes: 0, rejected: 0};
-    this.#known.set(key, client);
-    return client;
+    const key = tapped || source === 'tap' ? viaTap : byUser.obtain(String(user), () => `${user}|${agent}`);
+    return this.#known.obtain(key, () => ({
+      ...namesOf(user, agent),
+      key,
+      tapped: source === 'tap',
+      writes: 0,
+      rejected: 0,
+    }));
   }
 
   /** Called with the audit log's record of a request that the tap saw too. */

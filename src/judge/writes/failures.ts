@@ -25,11 +25,14 @@ export interface Streak {
 /** Follows each failing write until it succeeds. */
 export class Failures {
   readonly #streaks = new Recent<Streak>(STREAKS_KEPT);
+  /** The names in the keys of `#streaks`. Most accepted writes end no streak, and this is far quicker to ask. */
+  readonly #stems = new Recent<true>(2 * STREAKS_KEPT);
+  #anyRenames = false;
   readonly #byTree = new WeakMap<Tree, Set<Streak>>();
 
   noteRejected(attempt: Attempt): Streak {
-    const {at, seq, subresource} = attempt.write;
-    const key = keyOf(attempt, subresource);
+    const {at, seq, code, verb} = attempt.write;
+    const key = keyOf(attempt);
     const known = this.#streaks.get(key) ?? this.#underOtherName(attempt);
     const streak: Streak =
       known && !known.recovered
@@ -46,8 +49,12 @@ export class Failures {
       lastGapMs: gap,
       evidence: [...streak.evidence.slice(0, 2), seq],
     });
+    // Clients delete what is already gone all the time, and there is nothing in that to follow.
+    if (streak !== known && code === 404 && verb === 'delete') return streak;
     this.#streaks.set(key, streak);
-    if (attempt.write.verb === 'create' && attempt.write.code !== 409) this.#streaks.set(createsOf(attempt), streak);
+    this.#stems.set(stemOf(attempt), true);
+    this.#anyRenames ||= streak.renames === true;
+    if (verb === 'create' && code !== 409) this.#streaks.set(createsOf(attempt), streak);
     // The least recently failed come first, and are the ones forgotten.
     const open = this.#byTree.get(attempt.tree) ?? new Set<Streak>();
     open.delete(streak);
@@ -57,14 +64,16 @@ export class Failures {
   }
 
   noteAccepted(attempt: Attempt): void {
-    const renaming = attempt.write.verb === 'create' ? this.#streaks.get(createsOf(attempt)) : undefined;
+    const mayRename = this.#anyRenames && attempt.write.verb === 'create';
+    const renaming = mayRename ? this.#streaks.get(createsOf(attempt)) : undefined;
     const streak =
       renaming?.renames && !renaming.recovered
         ? renaming
-        : this.#streaks.get(keyOf(attempt, attempt.write.subresource));
+        : this.#stems.get(stemOf(attempt)) && this.#streaks.get(keyOf(attempt));
     // A write that changes nothing doesn't make good one that would have, unless it is the same request again.
     if (streak && (!attempt.write.noop || streak.last.write.verb !== 'update' || attempt.write.verb === 'update')) {
       streak.recovered = true;
+      if (attempt.write.verb !== 'create') this.#streaks.delete(keyOf(attempt));
       this.#byTree.get(streak.last.tree)?.delete(streak);
     }
   }
@@ -86,8 +95,11 @@ function createsOf({write, client, tree}: Attempt): string {
   return `${client.key} creates ${write.resource}/${write.namespace}/${write.subresource} for ${tree.id}`;
 }
 
-function keyOf({write, client}: Attempt, subresource = ''): string {
-  const {resource, namespace, name = '', generateName, verb} = write;
-  const stem = verb === 'create' && subresource === '' ? (generateName ?? name.replace(GENERATED, '')) : name;
-  return `${isExact(write) ? client.key : ''} ${resource}/${namespace}/${stem}/${subresource}`;
+function keyOf(attempt: Attempt): string {
+  const {write, client} = attempt;
+  return `${isExact(write) ? client.key : ''} ${write.resource}/${write.namespace}/${stemOf(attempt)}/${write.subresource ?? ''}`;
+}
+
+function stemOf({write: {name = '', generateName, verb, subresource}}: Attempt): string {
+  return verb === 'create' && !subresource ? (generateName ?? name.replace(GENERATED, '')) : name;
 }

@@ -30,8 +30,8 @@ export interface Page {
   changes: Stored[];
   creation?: Stored;
   deletion?: Stored;
-  /** How often each client has written it, and each field manager has changed it. */
-  writers: Map<Client | string, number>;
+  /** How often each client has written it, and each field manager has changed it. It may outlive the page. */
+  writers: {list: Array<{writer: Client | string; writes: number}>};
 }
 
 /** Remembers the last writes to recently written objects, among which is the one that beat a rejected write. */
@@ -42,26 +42,12 @@ export class Ledger {
     return this.#pages.get(keyOf(address));
   }
 
-  open(address: Address): Page {
-    const key = keyOf(address);
-    const page: Page = this.#pages.get(key) ?? {requests: [], changes: [], writers: new Map()};
-    this.#pages.set(key, page);
-    return page;
-  }
-
-  noteAccepted({write, client}: Attempt): void {
-    const {seq, at, startedAt, verb, subresource, sentVersion: from, storedVersion: to} = write;
-    const page = this.open(write);
-    countWrite(page, client);
-    if (write.noop) return;
-    const stored = {seq, at, startedAt, verb, client, from, to};
-    keep(page.requests, stored, REQUESTS_KEPT);
-    if (verb === 'delete') page.deletion = stored;
-    else if (write.code === 201 && subresource === undefined) page.creation = stored;
+  open(key: string): Page {
+    return this.#pages.obtain(key, blankPage);
   }
 
   noteChange({seq, at, event, member, before, after, writer}: Change): void {
-    const page = this.open({resource: member.resource, ...after.metadata});
+    const page = this.open(keyOf({resource: member.resource, ...after.metadata}));
     const stored = {
       seq,
       at,
@@ -70,15 +56,34 @@ export class Ledger {
       to: after.metadata.resourceVersion,
     };
     if (writer !== undefined) countWrite(page, writer);
-    if (event === 'modified') keep(page.changes, stored, CHANGES_KEPT);
+    if (event === 'modified') page.changes = withLast(page.changes, stored, CHANGES_KEPT);
     else if (event === 'deleted') page.deletion = {...page.deletion, seq: page.deletion?.seq ?? seq, at};
   }
 }
 
-function countWrite({writers}: Page, writer: Client | string): void {
-  if (writers.has(writer) || writers.size < WRITERS_KEPT) writers.set(writer, (writers.get(writer) ?? 0) + 1);
+export function noteAccepted(page: Page, {write, client}: Attempt): void {
+  const {seq, at, startedAt, verb, subresource, sentVersion: from, storedVersion: to} = write;
+  countWrite(page, client);
+  if (write.noop) return;
+  const stored = {seq, at, startedAt, verb, client, from, to};
+  page.requests = withLast(page.requests, stored, REQUESTS_KEPT);
+  if (verb === 'delete') page.deletion = stored;
+  else if (write.code === 201 && subresource === undefined) page.creation = stored;
 }
 
-function keep(list: Stored[], stored: Stored, most: number): void {
-  if (list.push(stored) > most) list.shift();
+function blankPage(): Page {
+  return {requests: [], changes: [], creation: undefined, deletion: undefined, writers: {list: []}};
+}
+
+function countWrite({writers}: Page, writer: Client | string): void {
+  const known = writers.list.find((each) => each.writer === writer);
+  if (known) known.writes++;
+  else if (writers.list.length < WRITERS_KEPT) writers.list = writers.list.concat({writer, writes: 1});
+}
+
+/** Most objects are written once, and a first `push` would make room for seventeen. */
+function withLast<Item>(list: Item[], item: Item, most: number): Item[] {
+  if (list.length === 0) return [item];
+  if (list.push(item) > most) list.shift();
+  return list;
 }

@@ -1,10 +1,11 @@
 import type {EntryOf} from '../../history/entry.js';
-import {Recent} from '../../history/recent.js';
+import {RecentIds} from '../../history/recent-ids.js';
 import {contendedOf, reasonOf} from './attempt.js';
 
 type Write = EntryOf<'write'>;
 
 const IDS_KEPT = 30_000;
+const EXACT_SOURCES: ReadonlyArray<Write['source']> = ['tap', 'audit'];
 const MINUTE = 60_000;
 
 /** The hits in logs and Events on one object within one minute. */
@@ -26,17 +27,16 @@ interface Group {
 export class Sightings {
   /** Whether an exact source is on, so that it is worth waiting to hear from it. */
   expectsExact = false;
-  readonly #ids = new Recent<Write['source']>(IDS_KEPT);
-  readonly #exact = new Recent<true>(IDS_KEPT);
+  readonly #ids = new RecentIds(IDS_KEPT);
+  readonly #exact = new RecentIds(IDS_KEPT);
   readonly #groups = new Map<string, Group>();
 
   /** The source that saw this request before, if one did. */
   seenBy(write: Write): Write['source'] | undefined {
-    const earlier = write.id === undefined ? undefined : this.#ids.get(write.id);
-    if (write.id !== undefined) this.#ids.set(write.id, earlier ?? write.source);
+    const earlier = write.id === undefined ? undefined : this.#ids.claim(write.id, EXACT_SOURCES.indexOf(write.source));
     if (write.code === 409)
-      for (const when of [minuteOf(write), 'ever']) this.#exact.set(`${likeness(write)} ${when}`, true);
-    return earlier;
+      for (const when of [minuteOf(write), 'ever']) this.#exact.claim(`${likeness(write)} ${when}`);
+    return earlier === undefined ? undefined : EXACT_SOURCES[earlier];
   }
 
   /** The hits that can be counted now. */
@@ -62,7 +62,7 @@ export class Sightings {
   #release(group: Group): Write[] {
     const {key, minute, logs, events, counted} = group;
     const times = minute === undefined ? ['ever'] : [minute - 1, minute, minute + 1];
-    if (times.some((when) => this.#exact.get(`${key} ${when}`))) return [];
+    if (times.some((when) => this.#exact.has(`${key} ${when}`))) return [];
     group.counted = Math.max(logs, events);
     return Array.from({length: group.counted - counted}, () => group.last);
   }

@@ -10,6 +10,8 @@ export interface Tally {
   alreadyExists: number;
 }
 
+type Contended = Tally & {object: Address; writers: Page['writers']};
+
 /** Counts 409s, in all and by contended object. */
 export class Tallies {
   readonly total: Tally = {conflicts: 0, alreadyExists: 0};
@@ -17,7 +19,7 @@ export class Tallies {
   readonly provoked: Tally = {conflicts: 0, alreadyExists: 0};
   /** Whether any was seen only in a log or an Event. */
   hasHearsay = false;
-  readonly #byObject = new Map<string, Tally & {object: Address; writers: Page['writers']}>();
+  readonly #byObject = new Map<string, Contended>();
 
   on(address: Address): Tally {
     const {conflicts = 0, alreadyExists = 0} = this.#byObject.get(keyOf(address)) ?? {};
@@ -32,7 +34,7 @@ export class Tallies {
     const tally = this.#byObject.get(keyOf(object)) ?? {object, writers, conflicts: 0, alreadyExists: 0};
     this.#byObject.set(keyOf(object), tally);
     for (const each of [tally, this.total]) each[field]++;
-    if (this.#byObject.size <= 2 * OBJECTS_KEPT) return;
+    if (this.#byObject.size <= 1.2 * OBJECTS_KEPT) return;
     for (const [key] of this.#ranked().slice(OBJECTS_KEPT)) this.#byObject.delete(key);
   }
 
@@ -45,18 +47,18 @@ export class Tallies {
       }));
   }
 
-  #ranked(): Array<[string, Tally & {object: Address; writers: Page['writers']}]> {
+  #ranked(): Array<[string, Contended]> {
     return [...this.#byObject].sort(([, a], [, b]) => b.conflicts + b.alreadyExists - a.conflicts - a.alreadyExists);
   }
 }
 
 /** A field manager stands in for a client whose requests no source showed. */
-function writersOf(writers: Page['writers']): ContendedObject['writers'] {
-  const managers = [...writers.keys()].map((writer) => (typeof writer === 'string' ? undefined : writer.manager));
+function writersOf({list: writers}: Page['writers']): ContendedObject['writers'] {
+  const managers = writers.map(({writer}) => (typeof writer === 'string' ? undefined : writer.manager));
   const isSeen = (name: string): boolean =>
     managers.some((manager) => manager !== undefined && name.startsWith(manager));
-  return [...writers]
-    .filter(([writer]) => typeof writer !== 'string' || !isSeen(writer))
-    .map(([writer, writes]) => ({client: typeof writer === 'string' ? writer : writer.name, writes}))
+  return writers
+    .filter(({writer}) => typeof writer !== 'string' || !isSeen(writer))
+    .map(({writer, writes}) => ({client: typeof writer === 'string' ? writer : writer.name, writes}))
     .sort((a, b) => b.writes - a.writes);
 }

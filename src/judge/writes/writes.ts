@@ -3,12 +3,12 @@ import {isTool} from '../../history/tool.js';
 import type {ConflictNotice} from '../notice.js';
 import type {Episode} from '../report.js';
 import type {World} from '../world.js';
-import {addressOf, contendedOf, isExact, reasonOf, type Attempt} from './attempt.js';
+import {addressOf, contendedOf, isExact, keyOf, reasonOf, type Attempt} from './attempt.js';
 import {explain, type Explanation} from './cause.js';
 import {Clients} from './clients.js';
 import {Episodes} from './episodes.js';
 import {Failures, type Streak} from './failures.js';
-import {Ledger} from './ledger.js';
+import {Ledger, noteAccepted, type Page} from './ledger.js';
 import {outcomeOf} from './outcome.js';
 import {Sightings} from './sightings.js';
 import {Tallies} from './tallies.js';
@@ -38,7 +38,7 @@ export class Writes {
 
   /** The attempts that this entry shows for the first time. */
   take(write: EntryOf<'write'>): Attempt[] {
-    if (isTool(write.agent) || this.world.trees.get(write.tree ?? '')?.closed) return [];
+    if (isTool(write.agent) || (write.tree !== undefined && this.world.trees.get(write.tree)?.closed)) return [];
     if (!isExact(write)) return this.sightings.hear(write).map((hit) => this.#note(hit));
     const seenBy = this.sightings.seenBy(write);
     if (seenBy === 'tap' && write.source === 'audit') this.clients.identify(write);
@@ -67,18 +67,19 @@ export class Writes {
     const client = this.clients.of(write);
     const place = world.find(write);
     const tree = world.openTree(write.tree) ?? place?.tree ?? world.unplaced;
-    const attempt: Attempt = {write, client, tree, member: place?.member, noop: false};
+    const attempt: Attempt = {write, key: keyOf(write), client, tree, member: place?.member, noop: false};
     if (isExact(write)) client.writes++;
     if (write.code < 400) {
-      attempt.noop = write.noop ?? this.#seemsIdle(attempt);
-      ledger.noteAccepted(attempt);
+      const page = ledger.open(attempt.key);
+      attempt.noop = write.noop ?? seemsIdle(attempt, page);
+      noteAccepted(page, attempt);
       this.failures.noteAccepted(attempt);
       return attempt;
     }
     const streak = this.failures.noteRejected(attempt);
     if (write.code !== 409) return attempt;
     client.rejected++;
-    this.tallies.add(attempt, ledger.open(contendedOf(write)));
+    this.tallies.add(attempt, ledger.open(keyOf(contendedOf(write))));
     attempt.explanation = this.#explain(attempt);
     this.#unexplained.push({attempt, streak, explanation: attempt.explanation});
     return attempt;
@@ -88,13 +89,13 @@ export class Writes {
     const contended = contendedOf(attempt.write);
     return explain(attempt, this.ledger.find(contended), this.world.find(contended)?.member);
   }
+}
 
-  /** An audit log doesn't say. But the watch stays silent, and the next update can send the same version again. */
-  #seemsIdle({write, member}: Attempt): boolean {
-    if (write.verb !== 'update' && write.verb !== 'patch') return false;
-    if (member) return write.at - member.changedAt > UNCHANGED_MS;
-    return write.sentVersion !== undefined && write.sentVersion === this.ledger.find(write)?.requests.at(-1)?.from;
-  }
+/** An audit log doesn't say. But the watch stays silent, and the next update can send the same version again. */
+function seemsIdle({write, member}: Attempt, {requests}: Page): boolean {
+  if (write.verb !== 'update' && write.verb !== 'patch') return false;
+  if (member) return write.at - member.changedAt > UNCHANGED_MS;
+  return write.sentVersion !== undefined && write.sentVersion === requests.at(-1)?.from;
 }
 
 /** The ledger forgets, so a later look can know less. */

@@ -6,7 +6,7 @@ export async function peek(bytes: Bytes, length: number): Promise<{head: Buffer;
     yield* bytes;
   })();
   const chunks: Buffer[] = [];
-  for (let size = 0; size < length; ) {
+  for (let size = 0; size < length;) {
     const next = await rest.next();
     if (next.done) break;
     chunks.push(Buffer.from(next.value));
