@@ -16,7 +16,7 @@ export interface Certificate {
  * A certificate for 127.0.0.1 and localhost, good for a server or a client, from a new authority whose key is thrown
  * away. Strict verifiers (Python 3.13) insist on the key usages and key identifiers.
  */
-export async function loopbackCertificate(): Promise<Certificate> {
+export async function loopbackCertificate(holder = 'CN=localhost'): Promise<Certificate> {
   const [caKeys, keys] = await Promise.all([newKeys(), newKeys()]);
   const issuer = `CN=${TOOL} CA ${randomBytes(4).toString('hex')}`;
   const issue = async (subject: string, publicKey: webcrypto.CryptoKey, extensions: x509.Extension[]) => {
@@ -43,7 +43,7 @@ export async function loopbackCertificate(): Promise<Certificate> {
       new x509.BasicConstraintsExtension(true, 0, true),
       new x509.KeyUsagesExtension(x509.KeyUsageFlags.keyCertSign, true),
     ]),
-    cert: await issue('CN=localhost', keys.publicKey, [
+    cert: await issue(holder, keys.publicKey, [
       new x509.BasicConstraintsExtension(false, undefined, true),
       new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
       new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.serverAuth, x509.ExtendedKeyUsage.clientAuth]),

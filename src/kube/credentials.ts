@@ -67,11 +67,12 @@ async function staticAuthorization({
   password = '',
 }: UserConfig): Promise<string | undefined> {
   if (tokenFile) {
-    try {
-      return `Bearer ${(await readFile(tokenFile, 'utf8')).trim()}`;
-    } catch (error) {
+    const content = await readFile(tokenFile, 'utf8').catch((error: unknown) => {
       if (!token) throw new UserError(`Cannot read the token file: ${messageOf(error)}`);
-    }
+      return '';
+    });
+    if (content.trim()) return `Bearer ${content.trim()}`;
+    if (!token) throw new UserError(`The token file ${tokenFile} is empty. Log in again.`);
   }
   if (token) return `Bearer ${token.trim()}`;
   return username && `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
@@ -111,11 +112,18 @@ export async function readPem(what: string, base64?: string, path?: string): Pro
 
 export function impersonation(user: UserConfig): OutgoingHttpHeaders {
   if (!user.as) return {};
-  const headers: OutgoingHttpHeaders = {'impersonate-user': user.as};
-  if (user['as-uid']) headers['impersonate-uid'] = user['as-uid'];
-  if (user['as-groups']?.length) headers['impersonate-group'] = user['as-groups'];
+  const headers: OutgoingHttpHeaders = {'impersonate-user': asHeader(user.as)};
+  if (user['as-uid']) headers['impersonate-uid'] = asHeader(user['as-uid']);
+  if (user['as-groups']?.length) headers['impersonate-group'] = user['as-groups'].map(asHeader);
   for (const [key, values] of Object.entries(user['as-user-extra'] ?? {})) {
-    headers[`impersonate-extra-${encodeURIComponent(key)}`] = values;
+    const escaped = encodeURIComponent(key).replaceAll('(', '%28').replaceAll(')', '%29');
+    headers[`impersonate-extra-${escaped}`] = values.map(asHeader);
   }
   return headers;
+}
+
+/** The server reads headers as UTF-8, and Node writes them as Latin-1. */
+function asHeader(name: string): string {
+  if (/\p{Cc}/u.test(name)) throw new UserError('A name to impersonate holds a control character. Check --as.');
+  return Buffer.from(name).toString('latin1');
 }

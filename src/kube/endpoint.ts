@@ -31,7 +31,7 @@ export interface Endpoint {
   user: UserConfig;
 }
 
-type Choice = Omit<Endpoint, 'url'>;
+type Choice = Omit<Endpoint, 'url' | 'namespace'> & {namespace?: string};
 
 const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
 
@@ -43,13 +43,17 @@ export async function findEndpoint(
 ): Promise<Endpoint> {
   const config = await loadKubeconfig(flags.kubeconfig, env);
   let choice = fromKubeconfig(config, flags);
-  if (!choice.cluster.server && !flags.server && !choice.context) choice = inCluster(env, serviceAccount) ?? choice;
+  const pod = inCluster(env, serviceAccount);
+  if (pod && !choice.cluster.server && !flags.server && !choice.context) choice = pod;
 
   const cluster = overrideCluster(choice.cluster, flags);
   if (!cluster.server) throw new UserError(whyNoServer(config, choice.context));
   const user = overrideUser(choice.user, flags);
+  refuseAmbiguity(cluster, user);
   const url = serverUrl(cluster.server, cluster, user);
-  return {context: choice.context || url.host, namespace: flags.namespace || choice.namespace, url, cluster, user};
+  // As in kubectl, the Pod's namespace applies even to a context for another cluster.
+  const namespace = flags.namespace || choice.namespace || pod?.namespace || 'default';
+  return {context: choice.context || url.host, namespace, url, cluster, user};
 }
 
 function fromKubeconfig(config: Kubeconfig, flags: Overrides): Choice {
@@ -58,7 +62,7 @@ function fromKubeconfig(config: Kubeconfig, flags: Overrides): Choice {
   const context = name ? required('context', config.contexts, name) : {};
   return {
     context: name ?? '',
-    namespace: context.namespace ?? 'default',
+    namespace: context.namespace,
     cluster: flags.cluster
       ? required('cluster', config.clusters, flags.cluster)
       : (config.clusters.get(context.cluster ?? '') ?? {}),
@@ -81,7 +85,7 @@ function inCluster(env: NodeJS.ProcessEnv, folder: string): Choice | undefined {
   const mounted = existsSync(namespaceFile) ? readFileSync(namespaceFile, 'utf8').trim() : '';
   return {
     context: 'in-cluster',
-    namespace: env.POD_NAMESPACE || mounted || 'default',
+    namespace: env.POD_NAMESPACE || mounted,
     cluster: {
       server: `https://${host.includes(':') ? `[${host}]` : host}:${port}`,
       'certificate-authority': join(folder, 'ca.crt'),
@@ -99,10 +103,6 @@ function overrideCluster(base: ClusterConfig, flags: Overrides): ClusterConfig {
     cluster['certificate-authority'] = flags.certificateAuthority ? resolve(flags.certificateAuthority) : undefined;
     cluster['certificate-authority-data'] = undefined;
     cluster['insecure-skip-tls-verify'] = flags.insecureSkipTlsVerify || undefined;
-  }
-  const hasAuthority = cluster['certificate-authority'] ?? cluster['certificate-authority-data'];
-  if (cluster['insecure-skip-tls-verify'] && hasAuthority) {
-    throw new UserError('A certificate authority and insecure-skip-tls-verify are both set. Remove one.');
   }
   return cluster;
 }
@@ -122,6 +122,21 @@ function overrideUser(base: UserConfig, flags: Overrides): UserConfig {
     throw new UserError('Impersonating a group or a UID needs a user too. Add --as.');
   }
   return user;
+}
+
+/** Settings that contradict each other, between which kubectl won't choose either. */
+function refuseAmbiguity(cluster: ClusterConfig, user: UserConfig): void {
+  const authority = cluster['certificate-authority'] ?? cluster['certificate-authority-data'];
+  const pairs = {
+    'A certificate authority and insecure-skip-tls-verify': [authority, cluster['insecure-skip-tls-verify']],
+    'certificate-authority and its -data': [cluster['certificate-authority'], cluster['certificate-authority-data']],
+    'client-certificate and its -data': [user['client-certificate'], user['client-certificate-data']],
+    'client-key and its -data': [user['client-key'], user['client-key-data']],
+    'A token and a username': [user.token, user.username],
+    'exec and auth-provider': [user.exec, user['auth-provider']],
+  };
+  const [names] = Object.entries(pairs).find(([, settings]) => settings.every(Boolean)) ?? [];
+  if (names) throw new UserError(`${names} are both set. Remove one.`);
 }
 
 function serverUrl(server: string, cluster: ClusterConfig, user: UserConfig): URL {

@@ -1,5 +1,6 @@
 import {spawn} from 'node:child_process';
 import * as z from 'zod/mini';
+import {parseYaml} from '../bounded-yaml.js';
 import {UserError} from '../user-error.js';
 import type {Credential} from './credentials.js';
 import type {ClusterConfig, ExecConfig} from './kubeconfig.js';
@@ -61,6 +62,7 @@ function clusterInfo(cluster: ClusterConfig, authority: Buffer | undefined): obj
     'insecure-skip-tls-verify': cluster['insecure-skip-tls-verify'],
     'certificate-authority-data': authority?.toString('base64'),
     'proxy-url': cluster['proxy-url'],
+    'disable-compression': cluster['disable-compression'],
     config: cluster.extensions?.find(({name}) => name === 'client.authentication.k8s.io/exec')?.extension,
   };
 }
@@ -68,7 +70,7 @@ function clusterInfo(cluster: ClusterConfig, authority: Buffer | undefined): obj
 /** Parse errors are dropped because they would quote the output, which may hold a token. */
 function parse(output: string): Credential | undefined {
   try {
-    const {status} = outputSchema.parse(JSON.parse(output));
+    const {status} = outputSchema.parse(parseYaml(output, 'The output'));
     if (!status.token && !(status.clientCertificateData && status.clientKeyData)) return undefined;
     return {
       authorization: status.token ? `Bearer ${status.token}` : undefined,

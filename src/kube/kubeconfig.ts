@@ -1,8 +1,8 @@
 import {readFile} from 'node:fs/promises';
 import {homedir} from 'node:os';
 import {basename, delimiter, dirname, join, resolve} from 'node:path';
-import {parseDocument} from 'yaml';
 import * as z from 'zod/mini';
+import {BoundedYaml} from '../bounded-yaml.js';
 import {messageOf, UserError} from '../user-error.js';
 
 /** To kubectl, null and the empty string both mean "not set". */
@@ -14,7 +14,10 @@ const unsetIfEmpty = <Schema extends z.ZodMiniType>(schema: Schema) =>
     ),
   );
 const text = unsetIfEmpty(z.string());
-const flag = unsetIfEmpty(z.boolean());
+/** kubectl reads YAML 1.1, which has more words for these. */
+const flag = unsetIfEmpty(
+  z.union([z.boolean(), z.stringbool({truthy: ['y', 'yes', 'on'], falsy: ['n', 'no', 'off']})]),
+);
 const list = <Item extends z.ZodMiniType>(item: Item) => unsetIfEmpty(z.array(item));
 
 const clusterSchema = z.object({
@@ -24,6 +27,7 @@ const clusterSchema = z.object({
   'insecure-skip-tls-verify': flag,
   'tls-server-name': text,
   'proxy-url': text,
+  'disable-compression': flag,
   extensions: list(z.object({name: z.string(), extension: z.optional(z.unknown())})),
 });
 
@@ -57,12 +61,14 @@ const userSchema = z.object({
 const contextSchema = z.object({cluster: text, user: text, namespace: text});
 
 const fileSchema = z.object({
+  kind: unsetIfEmpty(z.literal('Config')),
   'current-context': text,
   clusters: list(z.object({name: z.string(), cluster: unsetIfEmpty(clusterSchema)})),
   users: list(z.object({name: z.string(), user: unsetIfEmpty(userSchema)})),
   contexts: list(z.object({name: z.string(), context: unsetIfEmpty(contextSchema)})),
 });
 
+type KubeconfigFile = z.infer<typeof fileSchema>;
 export type ClusterConfig = z.infer<typeof clusterSchema>;
 export type UserConfig = z.infer<typeof userSchema>;
 export type ExecConfig = z.infer<typeof execSchema>;
@@ -122,22 +128,27 @@ function defaultPaths(env: NodeJS.ProcessEnv): string[] {
 }
 
 /** Messages give a position and never quote the file, which holds credentials. */
-function parse(source: string, path: string): z.infer<typeof fileSchema> {
-  const document = parseDocument(source, {uniqueKeys: false, merge: true, logLevel: 'error'});
-  const [fault] = document.errors;
-  if (fault) throw new UserError(`The kubeconfig ${path} is not valid YAML: see line ${fault.linePos?.[0].line ?? 1}.`);
-  let value: unknown;
-  try {
-    value = document.toJS() ?? {};
-  } catch {
-    throw new UserError(`The kubeconfig ${path} is not valid YAML: it has an alias that cannot be resolved.`);
-  }
-  const result = fileSchema.safeParse(value);
-  if (result.success) return result.data;
+function parse(source: string, path: string): KubeconfigFile {
+  const yaml = new BoundedYaml(source, `The kubeconfig ${path}`);
+  // Like kubectl, read no further than the first document.
+  const [document] = yaml.validDocuments();
+  const result = fileSchema.safeParse((document && yaml.valueOf(document)) ?? {});
+  if (result.success) return withDistinctNames(result.data, path);
   const field = result.error.issues[0]?.path.join('.');
   throw new UserError(
     `${path} is not a valid kubeconfig: ${field ? `${field} is missing or has the wrong type` : 'it is not a map'}.`,
   );
+}
+
+function withDistinctNames(file: KubeconfigFile, path: string): KubeconfigFile {
+  for (const key of ['clusters', 'users', 'contexts'] as const) {
+    const names = new Set<string>();
+    for (const {name} of file[key] ?? []) {
+      if (names.has(name)) throw new UserError(`The kubeconfig ${path} has two ${key} named "${name}". Remove one.`);
+      names.add(name);
+    }
+  }
+  return file;
 }
 
 function keepFirst<Value>(entries: Map<string, Value>, name: string, value: Value): void {

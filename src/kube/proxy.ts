@@ -19,13 +19,8 @@ export async function agentFor(server: URL, proxy: URL | undefined): Promise<htt
   const options = {keepAlive: true, keepAliveMsecs: 15_000};
   const secure = server.protocol === 'https:';
   if (!proxy) return secure ? new https.Agent(options) : new http.Agent(options);
-  if (proxy.protocol.startsWith('socks')) {
-    const {SocksProxyAgent} = await import('socks-proxy-agent');
-    // Go leaves name resolution to the proxy under either scheme.
-    return new SocksProxyAgent(proxy.href.replace(/^socks5:/, 'socks5h:'), options);
-  }
-  const {HttpProxyAgent, HttpsProxyAgent} = await import('hpagent');
-  return secure ? new HttpsProxyAgent({...options, proxy}) : new HttpProxyAgent({...options, proxy});
+  const {socksAgent, tunnelAgent} = await import('./proxy-agents.js');
+  return proxy.protocol.startsWith('socks') ? socksAgent(proxy, options) : tunnelAgent(proxy, secure, options);
 }
 
 /** Without the brackets of an IPv6 address. */
@@ -35,8 +30,9 @@ export function hostOf(url: URL): string {
 
 function parseProxy(address: string, source: string): URL {
   const full = address.includes('://') ? address : `http://${address}`;
-  if (/^(https?|socks5h?):/.test(full) && URL.canParse(full)) return new URL(full);
-  throw new UserError(`${source} is not an http, https or socks5 URL.`);
+  const hasBadEscape = /%(?![\da-f]{2})/i.test(full);
+  if (/^(https?|socks5h?):/.test(full) && URL.canParse(full) && !hasBadEscape) return new URL(full);
+  throw new UserError(`${source} is not an http, https or socks5 URL. In a password, write symbols as %XX.`);
 }
 
 /** One NO_PROXY entry: `*`, a CIDR range, or an address or domain with an optional port. */

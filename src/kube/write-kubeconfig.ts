@@ -7,13 +7,14 @@ export interface KubeconfigFields {
   /** PEM. */
   ca: string;
   token: string;
+  /** One is always written, since a client in a Pod would otherwise take the Pod's. */
   namespace?: string;
 }
 
 /** Writes a kubeconfig that only its owner can read. */
 export async function writeKubeconfig(
   path: string,
-  {name, server, ca, token, namespace}: KubeconfigFields,
+  {name, server, ca, token, namespace = 'default'}: KubeconfigFields,
 ): Promise<void> {
   const config = {
     apiVersion: 'v1',

@@ -84,8 +84,14 @@ test('uses the home folder, then the service account, then gives up', async () =
 });
 
 test.each([
-  ['users:\n- user: {token: hunter2\n x: [', {}, /not valid YAML: see line \d/],
+  ['users:\n- user: {token: hunter2\n x: [', {}, /not valid YAML: .* line \d/],
   ['token: *hunter2', {}, /not valid YAML/],
+  [`users: ${'['.repeat(100_000)}`, {}, /nested more than/],
+  [
+    `a0: &a0 hunter2\n${Array.from({length: 60}, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]\n`).join('')}`,
+    {},
+    /aliases/,
+  ],
   ['hunter2', {}, /it is not a map/],
   [{users: [{name: 'u', user: {token: ['hunter2']}}]}, {}, /users.0.user.token is missing or has the wrong type/],
   ['', {}, /has no contexts/],

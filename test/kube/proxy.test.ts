@@ -24,5 +24,6 @@ test.each([
 test('proxy-url beats the environment, and a bad one is not quoted', () => {
   const server = new URL('https://127.0.0.1');
   expect(proxyFor(server, 'socks5://proxy.test:1080', {NO_PROXY: '*'})?.host).toBe('proxy.test:1080');
+  expect(() => proxyFor(server, 'http://me:100%@proxy.test', {})).toThrow(/write symbols as %XX/);
   expect(() => proxyFor(server, 'ftp://me:hunter2@proxy.test', {})).toThrow(/^proxy-url is not an http, https or/);
 });
