@@ -8,6 +8,8 @@ export class ApiError extends UserError {
     readonly code: number,
     readonly reason: string,
     message: string,
+    /** How long the server asked to be left alone. */
+    readonly retryAfterMs = 0,
   ) {
     super(message);
   }

@@ -1,15 +1,18 @@
 import {setMaxListeners} from 'node:events';
 import {setTimeout as sleep} from 'node:timers/promises';
-import {uidOf, type KubeObject} from '../history/object.js';
+import type {KubeObject} from '../history/object.js';
 import {UserError} from '../user-error.js';
 import {ApiError, hasCode} from './api-error.js';
+import {backOff} from './backoff.js';
 import type {Cluster, ResourceType} from './cluster.js';
-import {list, type Selection, type Snapshot} from './list.js';
-import {watch, type Change, type WatchEnd} from './watch.js';
+import {latestVersion, list, listMetadata, type Selection} from './list.js';
+import {Mirror, type FollowEvent} from './mirror.js';
+import {hasReached, isOlder} from './resource-version.js';
+import {watch, type WatchEnd} from './watch.js';
 
-export type FollowEvent = 'listed' | Change;
+export type {FollowEvent};
 
-/** Changes after `since` (epoch ms) may have been missed. Their net effect is delivered next. */
+/** Changes after `since` (epoch ms) may have been missed. */
 export interface Gap {
   since: number;
   reason: string;
@@ -18,24 +21,36 @@ export interface Gap {
 export interface FollowOptions extends Selection {
   signal: AbortSignal;
   onEvent(event: FollowEvent, object: KubeObject): void;
+  /** The net effect of what was missed is delivered next. */
   onGap?(gap: Gap): void;
   /** How long a watch may be silent before it is taken for dead. */
   idleTimeoutMs?: number;
 }
 
 export interface Following {
-  /** Since when, in epoch ms, there has been no live watch. */
-  downSince(): number | undefined;
+  /** Set from when a watch is found to have failed until another has caught up. */
+  outage(): Gap | undefined;
+  /**
+   * A dead connection looks like a quiet one. This resumes on a new one, and resolves once every change made before
+   * the call has been delivered or put in a gap. If that fails, or takes 10 s, it gives the outage.
+   */
+  confirm(): Promise<Gap | undefined>;
+  /** Whether a namespace is now as delivered. Quicker than `confirm`, but blind to an object that came and went. */
+  matches(namespace: string): Promise<boolean>;
   /** Resolves after the signal aborts. Rejects with what a callback threw; left unhandled, that ends the process. */
   readonly done: Promise<void>;
 }
 
 const IDLE_TIMEOUT_MS = 60_000;
-const FIRST_BACKOFF_MS = 100;
-const MAX_BACKOFF_MS = 5000;
-/** A watch that lasted this long was working. It is also how long a routine renewal may take without being an outage. */
-const STEADY_MS = 1000;
-const MAX_FAILED_STARTS = 5;
+/** The shortest watch that the server offers. One that lasted this long was working. */
+const BRIEF_MS = 1000;
+/** How long an event may have been on its way, and a routine renewal may take without being an outage. */
+const LAG_MS = 1000;
+const CONFIRM_MS = 10_000;
+const MAX_FAILED_CONFIRMS = 4;
+const MAX_FAILED_STARTS = 6;
+const GONE = 'the server stopped serving the resource';
+const WENT_BACK = 'the server went back in time';
 
 /**
  * Lists, then watches until the signal aborts. Every change is delivered once and in order, or else a gap is reported.
@@ -52,142 +67,210 @@ export async function follow(cluster: Cluster, type: ResourceType, options: Foll
     running.then(resolve, reject);
     done = running;
   });
-  // A new promise, because the handler above would hide a later rejection.
-  return {downSince: () => follower.downSince(), done: done.then()};
+  return {
+    outage: () => follower.outage(),
+    confirm: () => follower.confirm(),
+    matches: (namespace) => follower.matches(namespace),
+    // A new promise, because the handler above would hide a later rejection.
+    done: done.then(),
+  };
+}
+
+type Answer = (outage: Gap | undefined) => void;
+
+/** The server's version at one moment. A watch that reaches it has caught up, which answers those who were asking. */
+interface Mark {
+  version: string;
+  at: number;
+  askers: Answer[];
 }
 
 class Follower {
-  readonly #known = new Map<string, KubeObject>();
+  readonly #mirror: Mirror;
   #resourceVersion = '';
   /** Why the watch can't resume from #resourceVersion. */
   #lostBecause?: string;
   /** The last moment at which we are sure that nothing had been missed. */
   #currentAt = 0;
-  #down?: {since: number; routine: boolean};
+  #downBecause?: string;
+  /** When a watch was asked for, until the server accepts it. */
+  #openingSince?: number;
+  /** Set while catching up. */
+  #mark?: Mark;
+  readonly #askers = new Set<Answer>();
+  /** Aborting it starts the next attempt at once. */
+  #attempt = new AbortController();
 
   constructor(
     private readonly cluster: Cluster,
     private readonly type: ResourceType,
     private readonly options: FollowOptions,
-  ) {}
+  ) {
+    this.#mirror = new Mirror((event, object) => {
+      if (!options.signal.aborted) options.onEvent(event, object);
+    });
+  }
 
-  downSince(): number | undefined {
-    const down = this.#down;
-    return down?.routine && Date.now() - down.since < STEADY_MS ? undefined : down?.since;
+  outage(): Gap | undefined {
+    const slow = Date.now() - (this.#openingSince ?? Infinity) >= LAG_MS;
+    const reason = this.#downBecause ?? (slow ? 'The server has not answered.' : undefined);
+    return reason === undefined ? undefined : {since: this.#currentAt, reason};
+  }
+
+  confirm(): Promise<Gap | undefined> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(() => {
+        this.#downBecause ??= `The server did not bring it up to date within ${CONFIRM_MS / 1000}s.`;
+        answer(this.outage());
+      }, CONFIRM_MS);
+      const answer: Answer = (outage) => {
+        clearTimeout(timer);
+        this.#askers.delete(answer);
+        resolve(outage);
+      };
+      if (this.#askers.size === 0) this.#attempt.abort();
+      this.#askers.add(answer);
+      if (this.options.signal.aborted) this.#stop();
+    });
+  }
+
+  async matches(wanted: string): Promise<boolean> {
+    const namespace = this.type.namespaced ? (this.options.namespace ?? wanted) : undefined;
+    try {
+      return this.#mirror.equals(await listMetadata(this.cluster, this.type, {...this.options, namespace}), namespace);
+    } catch (error) {
+      if (error instanceof UserError) return false;
+      throw error;
+    }
   }
 
   async listFirst(): Promise<void> {
     this.#currentAt = Date.now();
     const {objects, resourceVersion} = await list(this.cluster, this.type, this.options);
     this.#resourceVersion = resourceVersion;
-    for (const object of objects) this.#deliver('listed', object);
+    for (const object of objects) this.#mirror.deliver('listed', object);
   }
 
   async run(onStarted: () => void): Promise<void> {
-    const {signal} = this.options;
+    this.options.signal.addEventListener('abort', () => this.#stop(), {once: true});
     let started = false;
-    let failures = 0;
-    while (!signal.aborted) {
-      if (this.#lostBecause === undefined || (await this.#relist(this.#lostBecause))) {
-        const {end, steady} = await this.#watch(() => {
-          started = true;
-          onStarted();
-        });
-        if (signal.aborted) return;
-        if (!started && end.how === 'failed' && (isRefusal(end.error) || failures >= MAX_FAILED_STARTS))
-          throw end.error;
-        this.#takeStock(end);
-        if (steady) failures = 0;
-        if (steady && end.how === 'closed') continue;
-      }
-      const ceiling = Math.min(MAX_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** failures++);
-      await sleep(ceiling * (0.5 + Math.random() / 2), undefined, {signal}).catch(() => undefined);
+    const onOpen = (): void => {
+      started = true;
+      onStarted();
+    };
+    for (let failures = 0, routine = true; !this.options.signal.aborted;) {
+      const {signal} = (this.#attempt = new AbortController());
+      const trouble: WatchEnd | undefined = routine ? undefined : await this.#findPlace(signal);
+      const {end, steady}: {end: WatchEnd; steady: boolean} = trouble
+        ? {end: trouble, steady: false}
+        : await this.#watch(signal, onOpen);
+      if (steady) failures = 0;
+      routine = steady && end.how === 'closed' && !signal.aborted;
+      // Lets the old socket close, and the idle ones with it.
+      if (signal.aborted) await sleep(10);
+      if (routine || signal.aborted) continue;
+
+      const error = end.how === 'failed' ? end.error : undefined;
+      failures++;
+      if (error && !started && (isRefusal(error) || failures >= MAX_FAILED_STARTS)) throw error;
+      this.#downBecause = error?.message ?? 'The server did not keep the watch going.';
+      this.#lostBecause ??= whyLost(end);
+      if (failures >= MAX_FAILED_CONFIRMS) for (const answer of this.#askers) answer(this.outage());
+      await backOff(failures, error, signal);
     }
   }
 
-  async #watch(onOpen: () => void): Promise<{end: WatchEnd; steady: boolean}> {
-    const earlierOutage = this.#down?.since;
-    const idleTimeoutMs = this.options.idleTimeoutMs ?? IDLE_TIMEOUT_MS;
-    let openedAt: number | undefined;
-    let heardAt: number | undefined;
+  #stop(): void {
+    this.#attempt.abort();
+    for (const answer of this.#askers) answer({since: this.#currentAt, reason: 'The watch was stopped.'});
+  }
+
+  /** Sets the mark to catch up with, and lists again if it must. Gives what went wrong. */
+  async #findPlace(signal: AbortSignal): Promise<WatchEnd | undefined> {
+    const selection = {...this.options, signal};
+    const asked = {at: Date.now(), askers: [...this.#askers]};
+    try {
+      if (this.#lostBecause === undefined) {
+        this.#mark = {...asked, version: await latestVersion(this.cluster, this.type, selection)};
+        // After etcd is restored, the server accepts a watch from the future, and sends nothing until it gets there.
+        if (!isOlder(this.#mark.version, this.#resourceVersion)) return undefined;
+        this.#lostBecause = WENT_BACK;
+      }
+      const {objects, resourceVersion} = await list(this.cluster, this.type, selection);
+      this.#bridge(this.#lostBecause, objects, asked.at);
+      this.#lostBecause = undefined;
+      this.#resourceVersion = resourceVersion;
+      this.#mark = {...asked, version: resourceVersion};
+      return undefined;
+    } catch (error) {
+      if (signal.aborted) return {how: 'closed'};
+      if (!(error instanceof UserError)) throw error;
+      // The objects went with their CRD, which may yet come back.
+      if (hasCode(error, 404) && !this.#mirror.isEmpty) this.#bridge(GONE, [], asked.at);
+      return {how: 'failed', error};
+    }
+  }
+
+  #bridge(reason: string, objects: KubeObject[], listedAt: number): void {
+    if (!this.options.signal.aborted) this.options.onGap?.({since: this.#currentAt, reason});
+    this.#mirror.become(objects);
+    this.#currentAt = listedAt;
+  }
+
+  async #watch(signal: AbortSignal, onOpen: () => void): Promise<{end: WatchEnd; steady: boolean}> {
+    const [from, askedAt] = [this.#resourceVersion, Date.now()];
+    const behind = this.#mark !== undefined && !hasReached(from, this.#mark.version);
+    this.#openingSince = askedAt;
     const end = await watch(this.cluster, this.type, {
       ...this.options,
-      resourceVersion: this.#resourceVersion,
-      idleTimeoutMs,
+      signal,
+      resourceVersion: from,
+      idleTimeoutMs: this.options.idleTimeoutMs ?? IDLE_TIMEOUT_MS,
+      lastMs: behind ? BRIEF_MS : undefined,
       onOpen: () => {
-        openedAt = Date.now();
-        this.#down = undefined;
+        this.#openingSince = undefined;
+        if (!behind) this.#caughtUp();
         onOpen();
       },
       onEvent: (event, object) => {
         this.#resourceVersion = object.metadata.resourceVersion ?? '';
-        this.#currentAt = heardAt = Date.now();
-        if (event !== 'bookmark') this.#deliver(event, object);
+        if (event !== 'bookmark') this.#mirror.deliver(event, object);
+        if (!this.#mark) this.#heard();
+        else if (hasReached(this.#resourceVersion, this.#mark.version)) this.#caughtUp();
       },
     });
-    if (this.options.signal.aborted) return {end, steady: false};
-
-    const now = Date.now();
     // The server accepts a watch before it finds that it can't serve it, so being opened proves little.
-    const steady = openedAt !== undefined && now - openedAt >= STEADY_MS * 0.9;
-    const routine = steady && end.how === 'closed';
-    if (routine) this.#currentAt = now;
-    const lastSign = heardAt ?? openedAt ?? now;
-    const diedAt = now - lastSign >= idleTimeoutMs * 0.9 ? lastSign : now;
-    const worked = steady || heardAt !== undefined;
-    this.#down = {since: worked ? diedAt : (earlierOutage ?? diedAt), routine};
+    const steady = this.#openingSince === undefined && Date.now() - askedAt >= BRIEF_MS * 0.9;
+    if (steady && end.how === 'closed' && !signal.aborted) {
+      if (!this.#mark) this.#heard();
+      // The mark counts changes to every type, so a quiet one never reaches it. A whole watch with no news shows as much.
+      else if (this.#resourceVersion === from) this.#caughtUp();
+    }
     return {end, steady};
   }
 
-  #takeStock(end: WatchEnd): void {
-    if (end.how === 'garbled') this.#lostBecause = 'the watch sent an unreadable event';
-    if (end.how !== 'failed') return;
-    if (hasCode(end.error, 404)) this.#lostBecause = 'the server stopped serving the resource';
-    else if (hasCode(end.error, 410)) this.#lostBecause = 'the server no longer had the changes to resume from';
-    else if (/too large resource version/i.test(end.error.message)) this.#lostBecause = 'the server went back in time';
+  #heard(): void {
+    this.#currentAt = Math.max(this.#currentAt, Date.now() - LAG_MS);
   }
 
-  /** Whether there is now a version to watch from. */
-  async #relist(reason: string): Promise<boolean> {
-    const askedAt = Date.now();
-    let snapshot: Snapshot;
-    try {
-      snapshot = await list(this.cluster, this.type, this.options);
-    } catch (error) {
-      if (this.options.signal.aborted) return false;
-      if (!(error instanceof UserError)) throw error;
-      // The objects went with their CRD, which may yet come back.
-      if (hasCode(error, 404)) {
-        if (this.#known.size > 0) this.#catchUp([], reason);
-        this.#currentAt = askedAt;
-      }
-      return false;
-    }
-    this.#catchUp(snapshot.objects, reason);
-    this.#resourceVersion = snapshot.resourceVersion;
-    this.#currentAt = askedAt;
-    this.#lostBecause = undefined;
-    return true;
+  #caughtUp(): void {
+    if (!this.#mark) return;
+    const {at, askers} = this.#mark;
+    this.#mark = this.#downBecause = undefined;
+    this.#currentAt = at;
+    for (const answer of askers) answer(undefined);
+    // Those who asked later need a later mark.
+    if (this.#askers.size > 0) this.#attempt.abort();
   }
+}
 
-  /** Deletions go first, so that a name never belongs to two objects at once. */
-  #catchUp(objects: KubeObject[], reason: string): void {
-    if (!this.options.signal.aborted) this.options.onGap?.({since: this.#currentAt, reason});
-    const present = new Set(objects.map(uidOf));
-    for (const [uid, object] of this.#known) if (!present.has(uid)) this.#deliver('deleted', object);
-    for (const object of objects) {
-      const before = this.#known.get(uidOf(object));
-      if (!before) this.#deliver('added', object);
-      else if (before.metadata.resourceVersion !== object.metadata.resourceVersion) this.#deliver('modified', object);
-    }
-  }
-
-  #deliver(event: FollowEvent, object: KubeObject): void {
-    if (this.options.signal.aborted) return;
-    if (event === 'deleted') this.#known.delete(uidOf(object));
-    else this.#known.set(uidOf(object), object);
-    this.options.onEvent(event, object);
-  }
+/** Undefined if the next watch can resume where this one ended. */
+function whyLost(end: WatchEnd): string | undefined {
+  if (end.how === 'closed') return undefined;
+  if (end.how === 'garbled') return 'the watch sent an unreadable event';
+  if (hasCode(end.error, 404)) return GONE;
+  if (hasCode(end.error, 410)) return 'the server no longer had the changes to resume from';
+  return /too large resource version/i.test(end.error.message) ? WENT_BACK : undefined;
 }
 
 /** An answer that asking again won't change. A 401 may, since it renews the credential. */

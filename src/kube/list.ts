@@ -16,11 +16,12 @@ export interface Snapshot {
 }
 
 interface Page {
-  metadata?: {resourceVersion?: string; continue?: string};
+  metadata: {resourceVersion?: string; continue?: string};
   items?: KubeObject[] | null;
 }
 
 const PAGE_SIZE = '500';
+const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
 
 /** Every selected object at one moment, with the apiVersion and kind that a list leaves out. */
 export async function list(cluster: Cluster, type: ResourceType, selection: Selection = {}): Promise<Snapshot> {
@@ -33,21 +34,45 @@ export async function list(cluster: Cluster, type: ResourceType, selection: Sele
   }
 }
 
+/** The selected objects, cut down to their metadata. */
+export async function listMetadata(cluster: Cluster, type: ResourceType, selection: Selection): Promise<KubeObject[]> {
+  return (await readPage(cluster, type, selection, {}, METADATA_ONLY)).items ?? [];
+}
+
+/** The version that a list would have now, for the price of one object's metadata. */
+export async function latestVersion(cluster: Cluster, type: ResourceType, selection: Selection): Promise<string> {
+  return (await readPage(cluster, type, selection, {limit: '1'}, METADATA_ONLY)).metadata.resourceVersion ?? '';
+}
+
 async function readPages(
   cluster: Cluster,
   type: ResourceType,
-  {namespace, labelSelector, fieldSelector, signal}: Selection,
+  selection: Selection,
   limit: string | undefined,
 ): Promise<Snapshot> {
   const objects: KubeObject[] = [];
+  const typeMeta = {apiVersion: type.apiVersion, kind: type.kind};
   for (let next: string | undefined; ;) {
-    const query = {labelSelector, fieldSelector, limit, continue: next};
-    const {metadata, items}: Page = await cluster.request<Page>('GET', pathOf(type, namespace), {query, signal});
-    if (!metadata)
-      throw new UserError(`The server at ${cluster.server} did not answer with a list of ${type.resource}.`);
-    const typeMeta = {apiVersion: type.apiVersion, kind: type.kind};
+    const {metadata, items}: Page = await readPage(cluster, type, selection, {limit, continue: next});
     for (const item of items ?? []) objects.push({...typeMeta, ...item});
     next = metadata.continue;
     if (!next) return {objects, resourceVersion: metadata.resourceVersion ?? ''};
   }
+}
+
+async function readPage(
+  cluster: Cluster,
+  type: ResourceType,
+  {namespace, labelSelector, fieldSelector, signal}: Selection,
+  paging: {limit?: string; continue?: string},
+  accept?: string,
+): Promise<Page> {
+  const query = {labelSelector, fieldSelector, ...paging};
+  const {metadata, items} = await cluster.request<Partial<Page>>('GET', pathOf(type, namespace), {
+    query,
+    accept,
+    signal,
+  });
+  if (!metadata) throw new UserError(`The server at ${cluster.server} did not answer with a list of ${type.resource}.`);
+  return {metadata, items};
 }

@@ -22,7 +22,13 @@ export async function refusalOf(response: IncomingMessage, server: string): Prom
   const {reason, message} = statusIn(body);
   const excerpt = body.trimStart().startsWith('<') ? '' : body.trim().split('\n', 1)[0]?.slice(0, 200);
   const fallback = `The server at ${server} answered ${code} ${response.statusMessage}${excerpt ? `: ${excerpt}` : '.'}`;
-  return new ApiError(code, typeof reason === 'string' ? reason : '', typeof message === 'string' ? message : fallback);
+  const retryAfterMs = Math.max(0, Number(response.headers['retry-after']) * 1000 || 0);
+  return new ApiError(
+    code,
+    typeof reason === 'string' ? reason : '',
+    typeof message === 'string' ? message : fallback,
+    retryAfterMs,
+  );
 }
 
 function statusIn(body: string): {reason?: unknown; message?: unknown} {

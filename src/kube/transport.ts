@@ -70,9 +70,14 @@ export async function transportTo(endpoint: Endpoint, userAgent: string): Promis
       };
       const request = (url.protocol === 'https:' ? https : http).request(options);
       live.add(request);
-      request.once('close', () => live.delete(request));
-      request.once('response', ({statusCode}) => {
-        if (statusCode === 401) credentials.refused(credential);
+      let reply: http.IncomingMessage | undefined;
+      request.once('response', (response) => {
+        reply = response;
+        if (response.statusCode === 401) credentials.refused(credential);
+      });
+      request.once('close', () => {
+        live.delete(request);
+        if (!reply?.complete) dropIdleSockets(agent);
       });
       return request;
     },
@@ -83,6 +88,11 @@ export async function transportTo(endpoint: Endpoint, userAgent: string): Promis
       agent.destroy();
     },
   };
+}
+
+/** What silenced one connection has often silenced the idle ones, and the next request would wait on one of those. */
+function dropIdleSockets(agent: http.Agent): void {
+  for (const socket of Object.values(agent.freeSockets).flat()) socket?.destroy();
 }
 
 /** Node would throw its own, obscure errors for these, some of them from inside a proxy agent's callback. */

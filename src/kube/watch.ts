@@ -12,6 +12,8 @@ export type Change = 'added' | 'modified' | 'deleted';
 export interface WatchOptions extends Selection {
   resourceVersion: string;
   idleTimeoutMs: number;
+  /** When the server should end it, if sooner than usual. */
+  lastMs?: number;
   signal: AbortSignal;
   onOpen(): void;
   onEvent(event: Change | 'bookmark', object: KubeObject): void;
@@ -98,12 +100,12 @@ export async function watch(cluster: Cluster, type: ResourceType, options: Watch
 function watchPath(type: ResourceType, options: WatchOptions): string {
   const {namespace, labelSelector, fieldSelector, resourceVersion, idleTimeoutMs} = options;
   // The server ends each watch before our idle timeout would, so that silence can only mean a dead connection.
-  const timeoutSeconds = Math.max(1, Math.floor((idleTimeoutMs / 1000) * (0.5 + Math.random() / 4)));
+  const lastMs = options.lastMs ?? idleTimeoutMs * (0.5 + Math.random() / 4);
   const query = new URLSearchParams({
     watch: 'true',
     allowWatchBookmarks: 'true',
     resourceVersion,
-    timeoutSeconds: String(timeoutSeconds),
+    timeoutSeconds: String(Math.max(1, Math.floor(lastMs / 1000))),
     ...(labelSelector && {labelSelector}),
     ...(fieldSelector && {fieldSelector}),
   });

@@ -1,5 +1,7 @@
 import type {Draft, Gap} from '../history/entry.js';
 
+export type Outage = Pick<Gap, 'resource' | 'since' | 'reason'>;
+
 /** A relist's events come straight after its gap. */
 const CATCH_UP_MS = 1000;
 
@@ -18,8 +20,13 @@ export class Gaps {
     this.#relevant = new Set(named);
   }
 
+  /** Whether a gap in this resource bears on the verdict. */
+  matters(resource: string): boolean {
+    return this.#relevant.has(resource);
+  }
+
   take(gap: Gap, now: number): void {
-    if (this.#relevant.has(gap.resource)) this.append(gap);
+    if (this.matters(gap.resource)) this.append(gap);
     else this.#others.set(gap.resource, {gap, at: now});
   }
 
@@ -32,9 +39,11 @@ export class Gaps {
     this.append(other.gap);
   }
 
-  close(down: Array<{resource: string; since: number}>, now: number): void {
-    const reason = 'the watch was still down when the run ended';
-    for (const {resource, since} of down) this.take({type: 'gap', resource, since, reason, open: true}, now);
+  close(outages: Outage[], now: number): void {
+    for (const outage of outages) {
+      const reason = `the watch was still down when the run ended. ${outage.reason}`;
+      this.take({type: 'gap', ...outage, reason, open: true}, now);
+    }
     if (this.#others.size === 0) return;
     const kinds = [...this.#others.keys()].sort();
     const named = kinds.slice(0, 5).join(', ') + (kinds.length > 5 ? ` and ${kinds.length - 5} more kinds` : '');

@@ -5,7 +5,7 @@ import {follow, type Following} from '../kube/follow.js';
 import type {ObjectTree} from '../sources/object-tree.js';
 import {CHATTER} from '../history/resource.js';
 import {UserError} from '../user-error.js';
-import type {Gaps} from '../sources/gaps.js';
+import type {Gaps, Outage} from '../sources/gaps.js';
 import {isWatchable, whereOf, type Wanted} from './wanted.js';
 
 /** How many first lists run at once. */
@@ -88,12 +88,21 @@ export class Followers {
     return messages.map((message) => ({type: 'limit', message}));
   }
 
-  /** The watches that are down now. */
-  down(): Array<{resource: string; since: number}> {
+  /** The watches that are known to be down. */
+  outages(): Outage[] {
     return this.#following.flatMap(({resource, following}) => {
-      const since = following.downSince();
-      return since === undefined ? [] : [{resource, since}];
+      const outage = following.outage();
+      return outage ? [{resource, ...outage}] : [];
     });
+  }
+
+  /** Brings every watch up to date, and gives those that could not be. */
+  async confirm(): Promise<Outage[]> {
+    const outages = this.#following.map(async ({resource, following}) => {
+      const outage = await following.confirm();
+      return outage ? [{resource, ...outage}] : [];
+    });
+    return (await Promise.all(outages)).flat();
   }
 
   #namespace(): string | undefined {

@@ -6,7 +6,7 @@ import {discover, type Discovery} from '../kube/discovery.js';
 import {ObjectTree} from '../sources/object-tree.js';
 import {UserError} from '../user-error.js';
 import {Followers} from './followers.js';
-import {Gaps} from '../sources/gaps.js';
+import {Gaps, type Outage} from '../sources/gaps.js';
 import {whereOf, type Wanted} from './wanted.js';
 
 /** A controller may install CRDs of its own, and then make children of those kinds. */
@@ -19,7 +19,11 @@ export interface WatchedObjects {
   targets: number;
   /** Starts recording. */
   open(): void;
-  /** Records the watches that are down. */
+  /** A watch that bears on the verdict and is known to be down. */
+  outage(): Outage | undefined;
+  /** Records every change made so far, even if a connection has died in silence. Says whether it could. */
+  confirm(): Promise<boolean>;
+  /** Records the watches that the last `confirm` could not bring up to date. */
   close(): void;
 }
 
@@ -32,6 +36,7 @@ export async function watchObjects(
   signal: AbortSignal,
 ): Promise<WatchedObjects> {
   let opened = false;
+  let unconfirmed: Outage[] = [];
   const append = (draft: Draft): void => {
     if (opened) history.append(draft);
   };
@@ -66,7 +71,12 @@ export async function watchObjects(
       tree.open();
       void followNewKinds();
     },
-    close: () => gaps.close(followers.down(), Date.now()),
+    outage: () => followers.outages().find(({resource}) => gaps.matters(resource)),
+    async confirm() {
+      unconfirmed = await followers.confirm();
+      return !unconfirmed.some(({resource}) => gaps.matters(resource));
+    },
+    close: () => gaps.close(unconfirmed, Date.now()),
   };
 }
 

@@ -1,6 +1,3 @@
-import {setTimeout as sleep} from 'node:timers/promises';
-import type {RunEnded} from '../history/entry.js';
-import type {Settings} from '../history/settings.js';
 import type {Report} from '../judge/report.js';
 import type {Cluster} from '../kube/cluster.js';
 import {connect, type ConnectOptions} from '../kube/connect.js';
@@ -10,22 +7,17 @@ import type {Output} from '../report/printer.js';
 import {openSession, type Session} from '../report/session.js';
 import {duration} from '../report/words.js';
 import type {SourceOptions} from '../sources/live-sources.js';
+import {waitForEnd, type Ending} from './ending.js';
 import {watchObjects} from './objects.js';
 import {resolveWanted, whereOf, type Request} from './wanted.js';
 import {WatchedWrites} from './writes.js';
 
-export interface WatchOptions extends Request, SourceOptions {
+export interface WatchOptions extends Request, SourceOptions, Ending {
   connect: ConnectOptions;
-  settings: Settings;
   output: Output;
   record?: string;
   reports?: ReportFiles;
-  forMs?: number;
-  untilConverged: boolean;
-  signal: AbortSignal;
 }
-
-const POLL_MS = 100;
 
 /** Runs one watch to its end, and prints it. */
 export async function runWatch(options: WatchOptions): Promise<Report> {
@@ -74,8 +66,11 @@ async function observe(cluster: Cluster, session: Session, options: WatchOptions
     progress.stop();
     const nothing = objects.targets === 0 ? ' Nothing matches yet.' : '';
     progress.note(`Watching ${subject}${whereOf(wanted, wanted.targets)} ${untilOf(options)}.${nothing}`);
-    const reason = await waitForEnd(session, options, () => controllerExited);
+    const {reason, confirmed} = await waitForEnd(session, objects, options, () => controllerExited);
+    const endedAt = Date.now();
     await writes.drain();
+    // The time that a slow source took would count as quiet.
+    if (confirmed && Date.now() - endedAt > settings.quietMs / 2) await objects.confirm();
     objects.close();
     return await session.finish(reason);
   } catch (error) {
@@ -92,21 +87,4 @@ async function observe(cluster: Cluster, session: Session, options: WatchOptions
 function untilOf({untilConverged, forMs}: WatchOptions): string {
   if (untilConverged) return 'until it converges';
   return forMs === undefined ? 'until Ctrl-C' : `for ${duration(forMs)}`;
-}
-
-async function waitForEnd(
-  {judge, failed}: Session,
-  {forMs = Infinity, untilConverged, settings, signal}: WatchOptions,
-  controllerExited: () => boolean,
-): Promise<RunEnded['reason']> {
-  const start = Date.now();
-  // What settles at the last moment of the timeout still needs its quiet period.
-  const end = start + Math.min(forMs, untilConverged ? settings.timeoutMs + settings.quietMs : Infinity);
-  for (let now = start; now < end && !controllerExited(); now = Date.now()) {
-    if (signal.aborted || failed.aborted) return 'interrupted';
-    // A controller that has only just started has had no chance to disturb anything.
-    if (untilConverged && now - start >= settings.quietMs && judge.converged(now)) break;
-    await sleep(Math.min(POLL_MS, end - now));
-  }
-  return 'finished';
 }

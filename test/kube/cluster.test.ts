@@ -285,6 +285,7 @@ describe('follow', () => {
     const {apiVersion, kind} = type;
     const at = (name?: string) => pathOf(type, namespace, name);
     return {
+      namespace,
       relay,
       seen,
       gaps,
@@ -327,10 +328,10 @@ describe('follow', () => {
     const {create, edit, remove, start, seen, relay} = await scene(await configMaps());
     await create('a');
     const following = await start();
-    expect(following.downSince()).toBeUndefined();
+    expect(following.outage()).toBeUndefined();
     const cutAt = Date.now();
     relay.cut();
-    expect(await until(() => following.downSince())).toBeGreaterThanOrEqual(cutAt);
+    expect((await until(() => following.outage())).since).toBeLessThanOrEqual(cutAt);
     await edit('a', '1');
     await edit('a', '2');
     await create('brief');
@@ -338,7 +339,7 @@ describe('follow', () => {
     relay.mend();
     await until(() => seen.length >= 5);
     expect(seen).toEqual(['listed a', 'modified a', 'modified a', 'added brief', 'deleted brief']);
-    expect(following.downSince()).toBeUndefined();
+    await until(() => !following.outage());
   });
 
   test('replaces a connection that has gone silent', async () => {
@@ -348,6 +349,26 @@ describe('follow', () => {
     await create('a');
     await until(() => seen.length > 0);
     expect(seen).toEqual(['added a']);
+  });
+
+  test('sees through a silent connection when asked, and answers each who asks', async () => {
+    const {create, edit, remove, start, seen, relay, namespace} = await scene(await configMaps());
+    await create('a');
+    const following = await start();
+    expect(await following.matches(namespace)).toBe(true);
+    relay.freeze();
+    await create('brief');
+    await remove('brief');
+    const first = following.confirm();
+    await edit('a', '1');
+    expect(await following.confirm()).toBeUndefined();
+    expect(seen).toEqual(['listed a', 'added brief', 'deleted brief', 'modified a']);
+    expect(await first).toBeUndefined();
+
+    relay.cut();
+    await edit('a', '2');
+    expect(await following.matches(namespace)).toBe(false);
+    expect(await following.confirm()).toMatchObject({reason: expect.stringContaining('Cannot reach')});
   });
 
   test('reports a gap after a 410, then the differences', async () => {

@@ -63,9 +63,12 @@ describe('follow', () => {
     json({metadata: {resourceVersion, continue: next}, items});
   const line = (event: string, object: unknown) => `${json({type: event, object})}\n`;
 
+  const asksVersion = (url: URL) => url.searchParams.get('limit') === '1';
+
   /** Answers requests with the replies in turn, and holds the last open. */
   async function followScript(replies: (string | number)[], onEvent = (_event: string) => {}) {
-    const {cluster, requests} = await fakeServer((response) => {
+    const {cluster, requests} = await fakeServer((response, url) => {
+      if (asksVersion(url)) return void response.end(page('99', []));
       const reply = replies.shift();
       if (typeof reply === 'number') response.writeHead(reply).end();
       else if (replies.length > 0) response.end(reply);
@@ -82,7 +85,8 @@ describe('follow', () => {
       },
       onGap: ({reason}) => seen.push(`gap: ${reason}`),
     });
-    const versions = () => requests.map((url) => url.searchParams.get('resourceVersion') ?? 'list');
+    const versions = () =>
+      requests.filter((url) => !asksVersion(url)).map((url) => url.searchParams.get('resourceVersion') ?? 'list');
     return {following, seen, versions, stop};
   }
 
@@ -112,6 +116,22 @@ describe('follow', () => {
     ]);
     await until(() => expect(versions()).toEqual(['list', '1', 'list', 'list', '5']));
     expect(seen).toEqual(['listed same', `gap: ${reason}`, 'added new']);
+  });
+
+  test('reports what may have come and gone before a CRD went, once it is back', async () => {
+    const gaps: number[] = [];
+    let [lists, goneAt] = [0, Infinity];
+    const {cluster} = await fakeServer((response, url) => {
+      if (!url.searchParams.has('watch'))
+        return ++lists === 2 ? response.writeHead(404).end() : response.end(page('1', []));
+      if (lists === 1) goneAt = Date.now();
+      return lists === 1 ? response.end() : response.write('\n');
+    });
+    const stop = new AbortController();
+    onTestFinished(() => stop.abort());
+    await follow(cluster, type, {signal: stop.signal, onEvent() {}, onGap: ({since}) => gaps.push(since)});
+    await until(() => expect(gaps).toHaveLength(1));
+    expect(gaps[0]).toBeLessThanOrEqual(goneAt);
   });
 
   test('starts again when the list expires between pages', async () => {

@@ -2,8 +2,8 @@ import {once} from 'node:events';
 import {connect, createServer, type AddressInfo, type Socket} from 'node:net';
 import {onTestFinished} from 'vitest';
 
-/** A loopback TCP relay in front of `server`, which a test can cut or freeze. */
-export async function relayTo(server: string) {
+/** A loopback TCP relay in front of `server`, which a test can cut or freeze. A concurrent test passes its own hook. */
+export async function relayTo(server: string, onFinished = onTestFinished) {
   const {hostname, port} = new URL(server);
   const sockets = new Set<Socket>();
   let open = true;
@@ -29,7 +29,7 @@ export async function relayTo(server: string) {
     open = false;
     for (const socket of sockets) socket.destroy();
   };
-  onTestFinished(() => {
+  onFinished(() => {
     cut();
     listener.close();
   });

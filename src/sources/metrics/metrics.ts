@@ -8,6 +8,7 @@ const SOURCE = {type: 'source', name: 'metrics', coverage: 'aggregate'} as const
 const POLL_MS = 30_000;
 /** Nobody asked for this source, so it mustn't hold the run up for long. */
 const TIMEOUT_MS = 10_000;
+const MOVED = 'The metrics leave out part of the run: the API server restarted, or another replica answered.';
 
 /** Records how the API server's own counters of 409s rise. */
 export async function openMetrics(context: SourceContext): Promise<OpenSource | undefined> {
@@ -17,11 +18,14 @@ export async function openMetrics(context: SourceContext): Promise<OpenSource | 
   if (typeof first === 'string') return void history.append({...SOURCE, unavailable: first});
   history.append(SOURCE);
   const counters = new Counters(first, since);
+  let {startedAt} = first;
 
   /** Gives the reason if it fails. The next reading makes up for that. */
   async function poll(): Promise<string | undefined> {
     const reading = await scrape(context);
     if (typeof reading === 'string') return reading;
+    if (reading.startedAt !== startedAt) history.append({type: 'limit', message: MOVED});
+    startedAt = reading.startedAt;
     const rises = counters.rises(reading);
     if (rises.length > 0) history.append({type: 'metrics', rises});
     return undefined;

@@ -83,7 +83,13 @@ export class Observer {
 
   /** Whether the watch on some kind that a trial has used is down. */
   get isBlind(): boolean {
-    return [...this.#relevant].some((resource) => this.#following.get(resource)?.downSince() !== undefined);
+    return [...this.#relevant].some((resource) => this.#following.get(resource)?.outage() !== undefined);
+  }
+
+  /** Resolves once the kinds that trials have used are shown as they are around a copy, or `isBlind` says otherwise. */
+  async confirm({site}: Copy): Promise<void> {
+    const used = [...this.#relevant].flatMap((resource) => this.#following.get(resource) ?? []);
+    await Promise.all(used.map(async (following) => (await following.matches(site.namespace)) || following.confirm()));
   }
 
   takeWrite(write: Write, at: number): void {
@@ -105,8 +111,8 @@ export class Observer {
 
   close(): void {
     const down = [...this.#following].flatMap(([resource, following]) => {
-      const since = following.downSince();
-      return since === undefined ? [] : [{resource, since}];
+      const outage = following.outage();
+      return outage ? [{resource, ...outage}] : [];
     });
     this.#gaps.close(down, Date.now());
     if (this.strays.size === 0) return;

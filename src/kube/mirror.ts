@@ -1,0 +1,41 @@
+import {uidOf, type KubeObject} from '../history/object.js';
+import type {Change} from './watch.js';
+
+export type FollowEvent = 'listed' | Change;
+
+/** The objects of one type, as they were last delivered. */
+export class Mirror {
+  readonly #known = new Map<string, KubeObject>();
+
+  constructor(private readonly onEvent: (event: FollowEvent, object: KubeObject) => void) {}
+
+  get isEmpty(): boolean {
+    return this.#known.size === 0;
+  }
+
+  deliver(event: FollowEvent, object: KubeObject): void {
+    if (event === 'deleted') this.#known.delete(uidOf(object));
+    else this.#known.set(uidOf(object), object);
+    this.onEvent(event, object);
+  }
+
+  /** Delivers the differences. Deletions go first, so that a name never belongs to two objects at once. */
+  become(objects: KubeObject[]): void {
+    const present = new Set(objects.map(uidOf));
+    for (const [uid, object] of this.#known) if (!present.has(uid)) this.deliver('deleted', object);
+    for (const object of objects) {
+      if (!this.#has(object)) this.deliver(this.#known.has(uidOf(object)) ? 'modified' : 'added', object);
+    }
+  }
+
+  /** Whether it holds just these versions, in one namespace or in all. */
+  equals(objects: KubeObject[], namespace: string | undefined): boolean {
+    const held = [...this.#known.values()].filter(({metadata}) => !namespace || metadata.namespace === namespace);
+    return held.length === objects.length && objects.every((object) => this.#has(object));
+  }
+
+  #has(object: KubeObject): boolean {
+    const known = this.#known.get(uidOf(object));
+    return known !== undefined && known.metadata.resourceVersion === object.metadata.resourceVersion;
+  }
+}
