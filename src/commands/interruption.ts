@@ -20,7 +20,10 @@ export function catchInterruptions(): void {
   process.on('SIGINT', () => {
     presses++;
     if (presses === 2) process.stderr.write('\nCleaning up. Press Ctrl-C again to exit now and leave things behind.\n');
-    if (presses > 2) process.exit(2);
+    if (presses > 2) {
+      process.stderr.write('\nTo remove what a stress run left in a cluster: kubectl reconcile cleanup\n');
+      process.exit(2);
+    }
     controller.abort();
   });
   for (const name of ['SIGTERM', 'SIGHUP']) process.on(name, () => controller.abort());

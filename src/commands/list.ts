@@ -1,5 +1,6 @@
 import type {Command} from '@oclif/core';
 import Check from './check.js';
+import Cleanup from './cleanup.js';
 import Demo from './demo.js';
 import Explain from './explain.js';
 import Sandbox from './sandbox.js';
@@ -13,5 +14,6 @@ export const commands: Record<string, Command.Class> = {
   'reconcile-check': Check,
   'reconcile:demo': Demo,
   'reconcile:sandbox': Sandbox,
+  'reconcile:cleanup': Cleanup,
   'reconcile:explain': Explain,
 };

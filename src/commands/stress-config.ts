@@ -1,5 +1,39 @@
 import type {ConfigFile} from '../config/find.js';
+import {commandOf} from '../config/resolve.js';
+import {configured, note} from './configure.js';
 import {sandboxFlags} from './sandbox-flags.js';
+import {stressFlags, type StressFlags} from './stress-flags.js';
+
+interface CommandLine {
+  flags: StressFlags;
+  /** What follows `--`. */
+  command: string[];
+  /** The names of the flags on it. */
+  typed: ReadonlySet<string>;
+  /** Whether it runs the file's own targets. */
+  isRun: boolean;
+}
+
+/** The flags and the controller's command, from the file wherever the command line is silent. */
+export function configuredForStress(
+  line: CommandLine,
+  file: ConfigFile | undefined,
+): Pick<CommandLine, 'flags' | 'command'> {
+  const {typed, isRun} = line;
+  const hasCommand = line.command.length > 0;
+  const takesCommand = !hasCommand && !typed.has('stop') && !typed.has('start');
+  const settled = settledForStress(typed, line.flags, hasCommand, file);
+  const flags = configured(line.flags, file, {
+    table: stressFlags,
+    settled,
+    also: takesCommand ? ['command'] : [],
+    isRun,
+  });
+  if (file?.config.yes && !file.named && !typed.has('yes') && !flags.sandbox) {
+    note(`Ignoring "yes" in ${file.path}: consent takes --yes, or --config ${file.path}.`);
+  }
+  return {flags, command: file && takesCommand ? commandOf(file) : line.command};
+}
 
 /** The flags whose keys stress leaves in the file: those that were typed, and those that the typed ones rule out. */
 export function settledForStress(

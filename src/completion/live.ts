@@ -1,3 +1,4 @@
+import {readLeases} from '../cleanup/run-lease.js';
 import {connectOptions} from '../commands/kube-flags.js';
 import type {KubeObject} from '../history/object.js';
 import {pathOf, type Cluster} from '../kube/cluster.js';
@@ -18,6 +19,11 @@ export async function kubeconfigNames(line: Line, section: 'contexts' | 'cluster
 
 export function namespaces(line: Line): Promise<Choice[]> {
   return withCluster(line, (cluster) => namesAt(cluster, '/api/v1/namespaces'));
+}
+
+/** The stress runs that have a Lease. */
+export function runs(line: Line): Promise<Choice[]> {
+  return withCluster(line, async (cluster) => choices((await readLeases(cluster)).leases.map(({run}) => run)));
 }
 
 /** Types, each followed by `suffix`, until the word has a slash; then that type's objects. */

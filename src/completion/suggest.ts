@@ -43,6 +43,8 @@ export async function argValues(command: Command.Class, name: string, line: Line
   switch (name) {
     case 'check':
       return 'files';
+    case 'cleanup':
+      return (await (await live()).runs(line)).filter(({word}) => !line.args.includes(word));
     case 'explain':
       return first === undefined ? choices(RULE_IDS) : [];
     case 'watch':

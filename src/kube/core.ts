@@ -10,6 +10,15 @@ export const PODS: ResourceType = {
   verbs: ['list', 'watch'],
 };
 
+export const NAMESPACES: ResourceType = {
+  resource: 'namespaces',
+  plural: 'namespaces',
+  apiVersion: 'v1',
+  kind: 'Namespace',
+  namespaced: false,
+  verbs: ['list', 'watch'],
+};
+
 /** Creates the namespace, unless it is there. */
 export async function ensureNamespace(cluster: Cluster, name: string): Promise<void> {
   await cluster.request('POST', '/api/v1/namespaces', {body: {metadata: {name}}}).catch((error: unknown) => {

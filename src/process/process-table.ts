@@ -5,13 +5,29 @@ export interface ProcessRow {
   pid: number;
   parent: number;
   group: number;
+  /** In clock ticks since boot. 0 where there is no /proc. */
+  started: number;
 }
 
 /** Every running process. Zombies are left out: in a container, nothing may ever reap them. */
 export function runningProcesses(): ProcessRow[] {
   return (process.platform === 'linux' ? fromProc() : fromPs())
     .filter(([, state]) => state !== undefined && !/^[ZX]/.test(state))
-    .map(([pid, , parent, group]) => ({pid: Number(pid), parent: Number(parent), group: Number(group)}));
+    .map(([pid, , parent, group, started = 0]) => ({
+      pid: Number(pid),
+      parent: Number(parent),
+      group: Number(group),
+      started: Number(started),
+    }));
+}
+
+/** Whether it was started with this environment variable. False where there is no /proc, and for another user's. */
+export function hasVariable({pid}: ProcessRow, name: string): boolean {
+  try {
+    return readFileSync(`/proc/${pid}/environ`).includes(`${name}=`);
+  } catch {
+    return false;
+  }
 }
 
 function fromProc(): string[][] {
@@ -24,7 +40,7 @@ function fromProc(): string[][] {
         const [state = '', parent = '', group = '', ...rest] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
         // The first thread shows as a zombie while the others still hold the process's files and ports.
         const threads = Number(rest[14]);
-        return [pid, threads > 1 ? 'R' : state, parent, group];
+        return [pid, threads > 1 ? 'R' : state, parent, group, rest[16] ?? '0'];
       } catch {
         return [];
       }

@@ -4,7 +4,7 @@ import {existsSync} from 'node:fs';
 import {createInterface} from 'node:readline';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {messageOf, UserError} from '../user-error.js';
-import {runningProcesses} from './process-table.js';
+import {Descendants} from './descendants.js';
 import {startWatchdog} from './watchdog.js';
 
 const KEPT_LINES = 40;
@@ -38,13 +38,14 @@ export interface ProcessTree {
   kill(): Promise<void>;
 }
 
-/** Starts a command in its own process group: Ctrl-C reaches only us, and the group dies with us, however we die. */
+/** Starts a command in its own process group: Ctrl-C reaches only us, and the tree dies with us, however we die. */
 export async function spawnTree(command: string, args: string[], options: SpawnOptions = {}): Promise<ProcessTree> {
-  const watchdog = await startWatchdog('kill -s KILL -- "-$1"');
+  const tree = new Descendants();
+  const watchdog = await startWatchdog(tree.killScript);
   let child;
   try {
     child = spawn(command, args, {
-      env: options.env,
+      env: tree.marked(options.env ?? process.env),
       cwd: options.cwd,
       detached: true,
       stdio: ['ignore', 'pipe', 'pipe'],
@@ -66,13 +67,13 @@ export async function spawnTree(command: string, args: string[], options: SpawnO
     });
   }
 
-  const groups = new Set([pid]);
+  tree.beginAt(pid);
   const closed = new Promise((resolve) => child.once('close', resolve));
   const exited = new Promise<Exit>((resolve) => child.once('exit', (code, signal) => resolve({code, signal}))).then(
     async (exit) => {
       await Promise.race([closed, sleep(DRAIN_MS, undefined, {ref: false})]);
       // An empty group's id can be given to a stranger, so forget it now.
-      if (!refresh(groups)) await watchdog.dismiss();
+      if (!tree.refresh()) await watchdog.dismiss();
       return exit;
     },
   );
@@ -82,21 +83,21 @@ export async function spawnTree(command: string, args: string[], options: SpawnO
 
   async function kill(): Promise<void> {
     // Finding descendants takes a moment and needs their parents alive, so the tree is frozen meanwhile.
-    if (!reaped) send(groups, 'SIGSTOP');
+    if (!reaped) tree.send('SIGSTOP');
     const deadline = performance.now() + KILL_WAIT_MS;
-    while (refresh(groups) && performance.now() < deadline) {
-      send(groups, 'SIGKILL');
+    while (tree.refresh() && performance.now() < deadline) {
+      tree.send('SIGKILL');
       await sleep(10);
     }
-    if (groups.size === 0) await exited;
+    if (!tree.refresh()) await exited;
     for (const output of outputs) output.destroy();
     await watchdog.dismiss();
   }
 
   async function stop(graceMs = GRACE_MS): Promise<void> {
     const deadline = performance.now() + graceMs;
-    if (refresh(groups)) send(groups, 'SIGTERM');
-    while (refresh(groups) && performance.now() < deadline) await sleep(25);
+    if (tree.refresh()) tree.send('SIGTERM');
+    while (tree.refresh() && performance.now() < deadline) await sleep(25);
     await kill();
   }
 
@@ -105,29 +106,6 @@ export async function spawnTree(command: string, args: string[], options: SpawnO
 
 export function describeExit({code, signal}: Exit): string {
   return signal === null ? `exited with code ${code}` : `was killed by ${signal}`;
-}
-
-/** Adds the groups that descendants have made for themselves, drops the empty ones, and tells if any are left. */
-function refresh(groups: Set<number>): boolean {
-  if (groups.size === 0) return false;
-  const table = runningProcesses();
-  const members = new Set(table.filter((row) => groups.has(row.group)));
-  groups.clear();
-  for (const member of members) {
-    groups.add(member.group);
-    for (const row of table) if (row.parent === member.pid) members.add(row);
-  }
-  return groups.size > 0;
-}
-
-function send(groups: Set<number>, signal: NodeJS.Signals): void {
-  for (const group of groups) {
-    try {
-      process.kill(-group, signal);
-    } catch {
-      // It ended after we looked.
-    }
-  }
 }
 
 function whyNotStarted(error: unknown, command: string, cwd: string | undefined): string {

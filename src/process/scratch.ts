@@ -1,9 +1,13 @@
-import {mkdtemp, rm} from 'node:fs/promises';
-import {tmpdir} from 'node:os';
-import {resolve} from 'node:path';
+import {mkdtemp, readdir, readFile, rm, stat, writeFile} from 'node:fs/promises';
+import {tmpdir, uptime} from 'node:os';
+import {join, resolve} from 'node:path';
 import {TOOL} from '../history/tool.js';
 import {messageOf, UserError} from '../user-error.js';
+import {isOfThisHost, isRunning, ownStamp} from './stamp.js';
 import {startWatchdog} from './watchdog.js';
+
+/** Holds the stamp of the process that made the folder. */
+const OWNER_FILE = '.owner';
 
 export interface ScratchDir {
   path: string;
@@ -20,6 +24,8 @@ export async function makeScratchDir(parent: string = tmpdir()): Promise<Scratch
     throw new UserError(`Can't make a temporary folder in ${parent}: ${messageOf(error)}.${fix}`);
   });
   watchdog.arm(path);
+  // On a full disk, whatever the folder is for will fail with a better message.
+  await writeFile(join(path, OWNER_FILE), ownStamp()).catch(() => {});
   return {
     path,
     async remove() {
@@ -27,4 +33,19 @@ export async function makeScratchDir(parent: string = tmpdir()): Promise<Scratch
       await watchdog.dismiss();
     },
   };
+}
+
+/** Those whose process has gone together with its watchdog, as in a power cut. */
+export async function staleScratchDirs(parent: string): Promise<string[]> {
+  const names = await readdir(parent).catch(() => []);
+  const paths = names.filter((name) => name.startsWith(`${TOOL}-`)).map((name) => resolve(parent, name));
+  const stale = await Promise.all(paths.map((path) => isStale(join(path, OWNER_FILE)).catch(() => false)));
+  return paths.filter((_, index) => stale[index]);
+}
+
+async function isStale(ownerFile: string): Promise<boolean> {
+  const [stamp, {uid, mtimeMs}] = await Promise.all([readFile(ownerFile, 'utf8'), stat(ownerFile)]);
+  if (uid !== process.getuid?.() || !isOfThisHost(stamp)) return false;
+  const bootedAt = Date.now() - uptime() * 1000;
+  return !(isRunning(stamp) ?? mtimeMs > bootedAt);
 }

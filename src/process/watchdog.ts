@@ -1,10 +1,12 @@
-import {spawn} from 'node:child_process';
+import {spawn, type SpawnOptions} from 'node:child_process';
 import {once} from 'node:events';
 import type {Socket} from 'node:net';
 import {messageOf, UserError} from '../user-error.js';
 
+const AWAIT_OUR_END = 'while IFS= read -r line; do set -- "$line"; done; [ $# -gt 0 ] || exit';
+
 export interface Watchdog {
-  /** From now on, the script runs with this value as `$1` if our process ends. */
+  /** From now on, the script runs with this value as `$1`, in place of any earlier one, if our process ends. */
   arm(value: string): void;
   /** Ends the watchdog without running the script. */
   dismiss(): Promise<void>;
@@ -14,11 +16,12 @@ export interface Watchdog {
  * Cleans up after us even when we get no chance to. A shell, in a session of its own, waits on a pipe that only we
  * hold; the kernel closes it however we die.
  */
-export async function startWatchdog(script: string): Promise<Watchdog> {
-  const shell = spawn('/bin/sh', ['-c', `IFS= read -r value || exit; read -r _; set -- "$value"; ${script}`], {
+export async function startWatchdog(script: string, place: Pick<SpawnOptions, 'cwd' | 'env'> = {}): Promise<Watchdog> {
+  const shell = spawn('/bin/sh', ['-c', `${AWAIT_OUR_END}\n${script}`], {
     argv0: 'kubectl-reconcile-watchdog',
     cwd: '/',
     env: {PATH: `/usr/bin:/bin:${process.env.PATH ?? ''}`},
+    ...place,
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   });

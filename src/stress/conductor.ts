@@ -12,14 +12,15 @@ import {install} from './install.js';
 import {Attribution} from './lab/attribution.js';
 import {Cleanup} from './lab/cleanup.js';
 import {commandsSwitch} from './lab/commands-switch.js';
+import {Creations} from './lab/creations.js';
 import {Halted, Lab} from './lab/lab.js';
 import {Observer} from './lab/observer.js';
 import type {Rig, Switch} from './lab/rig.js';
-import {RUN_LABEL} from './lab/site.js';
 import type {StressOptions} from './options.js';
 import {placeOf} from './place.js';
 import {summaryOf, type Plan} from './plan.js';
 import {argumentFor} from './subject/subject.js';
+import {Tenancy} from './tenancy.js';
 import type {Venue} from './venue.js';
 
 const LINES_SHOWN = 10;
@@ -33,6 +34,9 @@ export class Conductor {
   readonly #attribution: Attribution;
   readonly #observer: Observer;
   readonly #cleanup: Cleanup;
+  readonly #creations: Creations;
+  /** A sandbox has no other users, and goes as a whole. */
+  readonly #tenancy?: Tenancy;
   readonly #sources: LiveSources;
   readonly #commands?: Switch;
 
@@ -49,7 +53,13 @@ export class Conductor {
     this.#observer = new Observer(history, this.#attribution, subjects);
     this.#cleanup = new Cleanup(cluster, sandbox !== undefined, options.settings.timeoutMs);
     this.#commands = options.restart && commandsSwitch(options.restart, history);
-    const onWrite = (write: Write, at: number): void => this.#observer.takeWrite(write, at);
+    this.#creations = new Creations(cluster, this.#halt.signal);
+    const drives = options.controllerCommand.length > 0 || options.restart !== undefined;
+    this.#tenancy = sandbox ? undefined : new Tenancy(cluster, run, subjects, drives);
+    const onWrite = (write: Write, at: number): void => {
+      this.#observer.takeWrite(write, at);
+      this.#tenancy?.takeWrite(write);
+    };
     const auditLogs = [...(sandbox ? [sandbox.auditLog] : []), ...options.auditLogs];
     this.#sources = new LiveSources({cluster, history, progress, onWrite}, {...options, auditLogs});
   }
@@ -91,10 +101,11 @@ export class Conductor {
       });
       const isGone = this.#sources.controller?.running === false;
       this.#cleanup.upSince = isGone ? -Infinity : Math.min(this.#cleanup.upSince, Date.now());
-      if (!this.venue.sandbox) await this.#removeAll();
+      if (this.#tenancy) await this.#removeAll(this.#tenancy);
     } finally {
       this.#watches.abort();
-      await this.#sources.close();
+      await this.#sources.close().finally(() => this.#tenancy?.end());
+      if (this.#tenancy) this.#tellOfLeftovers(this.#tenancy);
     }
   }
 
@@ -125,9 +136,10 @@ export class Conductor {
     const {cluster, subjects} = this.venue;
     const {signal} = this.#halt;
     const namespace = this.options.sameNamespace ? cluster.namespace : undefined;
-    await this.#sources.open(namespace, signal);
     const shared = subjects.flatMap((subject) => subject.shared);
-    await install(cluster, shared, this.run, (manifest) => this.#cleanup.noteShared(manifest), signal);
+    if (this.#tenancy) await this.#tenancy.begin(this.session, signal, () => this.#stop());
+    else await install(cluster, shared, this.run, () => {}, signal);
+    await this.#sources.open(namespace, signal);
     await this.#sources.runController(signal, () => {});
     // The controller may have installed kinds of its own.
     const {types} = await discover(cluster);
@@ -141,7 +153,7 @@ export class Conductor {
     const lab = new Lab({
       ...place,
       run: this.run,
-      cluster: this.venue.cluster,
+      cluster: this.#creations.cluster,
       subject: plan.subject,
       settings: this.options.settings,
       history,
@@ -174,22 +186,32 @@ export class Conductor {
     if (lines.length > 0) this.session.progress.note(["The controller's last lines:", ...lines].join('\n  '));
   }
 
-  async #removeAll(): Promise<void> {
-    const {progress} = this.session;
-    const {forced, leftovers} = this.#cleanup;
-    progress.update('Cleaning up');
+  async #removeAll(tenancy: Tenancy): Promise<void> {
+    const {controller} = this.#sources;
+    this.session.progress.update(`Cleaning up after run ${this.run}`);
+    await this.#creations.settled();
     await this.#cleanup.removeAll(this.#attribution.copies);
-    if (forced.size > 0) {
+    await tenancy.release(controller?.running === false ? 0 : this.options.settings.timeoutMs);
+    if (controller) {
+      await controller.stop();
+      this.#cleanup.upSince = -Infinity;
+    }
+    await this.#cleanup.sweep(this.#attribution.copies);
+  }
+
+  #tellOfLeftovers(tenancy: Tenancy): void {
+    const {progress} = this.session;
+    const forced = [...this.#cleanup.forced, ...tenancy.forced];
+    const leftovers = [...this.#cleanup.leftovers, ...tenancy.leftovers];
+    if (forced.length > 0) {
       progress.note(
         `Removed finalizers that the controller had left, so what they guarded may remain: ${showList(forced)}`,
       );
     }
-    if (leftovers.length > 0) {
-      progress.note(
-        [`Could not remove everything. What is left has the label ${RUN_LABEL}=${this.run}:`, ...leftovers].join(
-          '\n  ',
-        ),
-      );
-    }
+    if (leftovers.length === 0) return;
+    progress.note(['Not everything was removed:', ...leftovers].join('\n  '));
+    progress.note(
+      `To try again, on the same cluster: kubectl reconcile cleanup ${[...new Set([this.run, ...tenancy.installers])].join(' ')}`,
+    );
   }
 }

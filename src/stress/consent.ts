@@ -1,4 +1,4 @@
-import {createInterface} from 'node:readline/promises';
+import {agrees} from '../report/ask.js';
 import {printableLines} from '../report/printable.js';
 import {UserError} from '../user-error.js';
 import {drawPlan, type PlanSummary} from './plan.js';
@@ -12,9 +12,6 @@ export async function askConsent(plans: PlanSummary[], yes: boolean, signal: Abo
       `This would create objects in ${plans[0]?.context}, and there is no terminal to ask on. Pass --yes, or --sandbox.`,
     );
   }
-  const terminal = createInterface({input: process.stdin, output: process.stderr, terminal: false});
-  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
-  const question = terminal.question('All of it is removed afterwards. Go ahead? [y/N] ', {signal});
-  const answer = await Promise.race([question, closed]).finally(() => terminal.close());
-  if (!/^y(es)?$/i.test(answer.trim())) throw new UserError('Cancelled. Nothing was changed.');
+  const isAgreed = await agrees('All of it is removed afterwards. Go ahead?', signal);
+  if (!isAgreed) throw new UserError('Cancelled. Nothing was changed.');
 }

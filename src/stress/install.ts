@@ -1,11 +1,14 @@
+import {setTimeout as sleep} from 'node:timers/promises';
+import {marked} from '../cleanup/marks.js';
 import {nameOf} from '../history/object.js';
 import {hasCode} from '../kube/api-error.js';
 import {pathOf, type Cluster} from '../kube/cluster.js';
 import {UserError} from '../user-error.js';
 import {addressOf} from './lab/copy.js';
-import {RUN_LABEL} from './lab/site.js';
 import {isCrd, untilServed} from './subject/definitions.js';
 import type {Manifest} from './subject/subject.js';
+
+const GONE_WITHIN_MS = 90_000;
 
 /** Creates the cluster-scoped objects that are not there yet, and tells of each. One that is there is left as it is. */
 export async function install(
@@ -19,11 +22,10 @@ export async function install(
   const create = async (manifest: Manifest): Promise<void> => {
     const {type, object} = manifest;
     signal.throwIfAborted();
-    if (await cluster.request('GET', addressOf(manifest)).catch(() => undefined)) return;
-    const metadata = {...object.metadata, labels: {...object.metadata.labels, [RUN_LABEL]: run}};
+    if (await isThere(cluster, manifest, signal)) return;
+    const body = {...object, metadata: marked(object.metadata, run)};
     try {
-      await cluster.request('POST', pathOf(type), {body: {...object, metadata}});
-      onCreated(manifest);
+      onCreated({type, object: await cluster.request('POST', pathOf(type), {body})});
     } catch (error) {
       if (hasCode(error, 400, 403, 422)) throw new UserError(`Cannot create ${nameOf(object)}: ${error.message}`);
       if (!hasCode(error, 409)) throw error;
@@ -36,4 +38,15 @@ export async function install(
     signal,
   );
   for (const manifest of manifests) if (!crds.includes(manifest)) await create(manifest);
+}
+
+/** One that is being deleted is waited out, since it would vanish in the middle of the run. */
+async function isThere(cluster: Cluster, manifest: Manifest, signal: AbortSignal): Promise<boolean> {
+  for (const deadline = Date.now() + GONE_WITHIN_MS; Date.now() < deadline; await sleep(200, undefined, {signal})) {
+    const object = await cluster.request('GET', addressOf(manifest)).catch(() => undefined);
+    if (object?.metadata.deletionTimestamp === undefined) return object !== undefined;
+  }
+  throw new UserError(
+    `${nameOf(manifest.object)} is being deleted, and is still there. See what its finalizers wait for.`,
+  );
 }

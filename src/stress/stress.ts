@@ -1,4 +1,4 @@
-import {randomInt} from 'node:crypto';
+import {newRunId} from '../cleanup/marks.js';
 import type {Report} from '../judge/report.js';
 import {openSession} from '../report/session.js';
 import {Conductor} from './conductor.js';
@@ -31,13 +31,15 @@ export async function runStress(options: StressOptions): Promise<Report | undefi
     closing.push(() => conductor.close());
     return await conductor.conduct(plans);
   } finally {
-    for (const close of closing.reverse()) await close();
-    session.progress.stop();
+    await closeAll(closing);
   }
 }
 
-/** Without vowels, so that it spells nothing, and can't be part of a word in an object. */
-function newRunId(): string {
-  const letters = 'bcdfghjklmnpqrstvwxz';
-  return Array.from({length: 5}, () => letters[randomInt(letters.length)]).join('');
+/** One that fails doesn't keep the rest open. */
+async function closeAll(closing: Array<() => unknown>): Promise<void> {
+  try {
+    await closing.pop()?.();
+  } finally {
+    if (closing.length > 0) await closeAll(closing);
+  }
 }

@@ -70,6 +70,17 @@ test('stop ends a child that left the process group', async () => {
   expect(isRunning(child)).toBe(false);
 });
 
+test('stop ends a daemon whose parent has gone', async () => {
+  const {tree, firstLine: daemon} = await start(
+    'sh',
+    '-c',
+    '(setsid sh -c "echo \\$\\$; exec sleep 600" &); sleep 600',
+  );
+  expect(isRunning(daemon)).toBe(true);
+  await tree.stop();
+  expect(isRunning(daemon)).toBe(false);
+});
+
 test('says why a command cannot start', async () => {
   const {path} = await scratch();
   await writeFile(join(path, 'plain'), '');
@@ -86,20 +97,29 @@ test('a scratch folder is private, and can be removed twice', async () => {
   expect(existsSync(dir.path)).toBe(false);
 });
 
-test('a tree and a scratch folder go when their owner is killed', async () => {
+const TREE = `
+  sleep 600 & child=$!
+  env -i setsid sleep 600 & bare=$!
+  daemon=$(setsid sleep 600 >/dev/null & echo $!)
+  until [ "$(cat /proc/$bare/comm /proc/$daemon/comm | uniq)" = sleep ]; do sleep 0.05; done
+  echo $$ $child $bare $daemon; wait`;
+
+test('a tree, with its other sessions, and a scratch folder go when their owner is killed', async () => {
+  const stranger = await start('sh', '-c', 'echo up; sleep 600');
   const outfile = join((await scratch()).path, 'owner.mjs');
   const contents = `
     import {spawnTree} from './process-tree.js';
     import {makeScratchDir} from './scratch.js';
     const {path} = await makeScratchDir();
     const onLine = (line) => console.log(JSON.stringify({path, pids: line.split(' ')}));
-    await spawnTree('sh', ['-c', 'sleep 600 & echo $$ $!; wait'], {onLine});`;
+    await spawnTree('sh', ['-c', ${JSON.stringify(TREE)}], {onLine, env: {PATH: process.env.PATH}});`;
   const resolveDir = join(import.meta.dirname, '../../src/process');
   await build({stdin: {contents, resolveDir}, outfile, bundle: true, format: 'esm', platform: 'node'});
 
   const owner = await start(process.execPath, outfile);
   const {path, pids} = JSON.parse(owner.firstLine);
-  expect([existsSync(path), ...pids.map(isRunning)]).toEqual([true, true, true]);
+  expect([existsSync(path), ...pids.map(isRunning)]).toEqual([true, true, true, true, true]);
   process.kill(owner.tree.pid, 'SIGKILL');
   await until(() => !existsSync(path) && !pids.some(isRunning));
+  expect(isRunning(stranger.tree.pid)).toBe(true);
 });

@@ -3,13 +3,14 @@ import {nameOf, type KubeObject} from '../../history/object.js';
 import {hasCode} from '../../kube/api-error.js';
 import type {Cluster} from '../../kube/cluster.js';
 import {messageOf} from '../../user-error.js';
-import type {Manifest} from '../subject/subject.js';
 import {addressOf, type Copy} from './copy.js';
 
 const GONE_WITHIN_MS = 90_000;
 const POLL_MS = 200;
+/** How long the watch is given to show what has just been created. */
+const WATCH_LAG_MS = 5000;
 
-/** Removes what the run created, and what the controller made from that. It touches nothing else. */
+/** Removes the trials' copies, and what the controller made from them. It touches nothing else. */
 export class Cleanup {
   /** What could not be removed, and why. */
   readonly leftovers: string[] = [];
@@ -18,7 +19,7 @@ export class Cleanup {
   /** Since when the controller has been there to remove finalizers: Infinity while it is stopped, -Infinity once it is gone for good. */
   upSince = 0;
   readonly #removals = new Map<Copy, Promise<void>>();
-  readonly #shared: string[] = [];
+  readonly #failed = new Set<Copy>();
 
   constructor(
     private readonly cluster: Cluster,
@@ -28,30 +29,29 @@ export class Cleanup {
     private readonly graceMs: number,
   ) {}
 
-  noteShared(manifest: Manifest): void {
-    this.#shared.push(addressOf(manifest));
-  }
-
   /** `wholly` waits for every object to go, even on a throw-away cluster. It never rejects. */
   remove(copy: Copy, wholly = false): Promise<void> {
-    const removal = this.#removals.get(copy) ?? this.#attempt(`trial ${copy.id}`, () => this.#remove(copy, wholly));
+    const removal = this.#removals.get(copy) ?? this.#attempt(copy, wholly);
     this.#removals.set(copy, removal);
     return removal;
   }
 
   async removeAll(copies: Copy[]): Promise<void> {
     await Promise.all(copies.map((copy) => this.remove(copy)));
-    const deadline = Date.now() + GONE_WITHIN_MS;
-    for (const path of this.#shared.splice(0).reverse()) {
-      await this.#attempt(path, async () => {
-        await this.#delete(path);
-        await this.#untilGone(path, deadline);
-      });
-    }
   }
 
-  async #attempt(what: string, removal: () => Promise<void>): Promise<void> {
-    await removal().catch((error: unknown) => this.leftovers.push(`${what}: ${messageOf(error)}`));
+  /** Removes what a reconcile that was under way made after its copy had gone. */
+  async sweep(copies: Copy[]): Promise<void> {
+    await sleep(POLL_MS);
+    const late = copies.filter((copy) => copy.live.size > 0 && !this.#failed.has(copy));
+    await Promise.all(late.map((copy) => this.#attempt(copy, true)));
+  }
+
+  async #attempt(copy: Copy, wholly: boolean): Promise<void> {
+    await this.#remove(copy, wholly).catch((error: unknown) => {
+      this.#failed.add(copy);
+      this.leftovers.push(`Trial ${copy.id}: ${messageOf(error)}`);
+    });
   }
 
   async #remove(copy: Copy, wholly: boolean): Promise<void> {
@@ -60,6 +60,7 @@ export class Cleanup {
     if (copy.created.has(target)) await this.#delete(copy.pathOf(target));
     if (this.throwAway && !wholly) return;
     const began = Date.now();
+    while (!copy.isCaughtUp && Date.now() - began < WATCH_LAG_MS) await sleep(POLL_MS);
     const waitedMs = (): number => Date.now() - Math.max(began, this.upSince);
     const isOverdue = (): boolean => this.upSince === -Infinity || waitedMs() > this.graceMs;
     while (!isOverdue() && [...copy.live.values()].some(({role}) => role === 'target')) await sleep(POLL_MS);

@@ -4,6 +4,7 @@ import {join} from 'node:path';
 import {setTimeout as sleep} from 'node:timers/promises';
 import type {History} from '../../history/history.js';
 import {makeScratchDir} from '../../process/scratch.js';
+import {startWatchdog, type Watchdog} from '../../process/watchdog.js';
 import {UserError} from '../../user-error.js';
 import type {Switch} from './rig.js';
 
@@ -11,11 +12,35 @@ const STOP_WITHIN_MS = 300_000;
 /** A `--start` that runs on for longer may be the controller itself. A canary tells when that is back. */
 const START_WITHIN_MS = 5000;
 
-/** `--stop` and `--start`. Call `start` on every exit: it does nothing unless `stop` has run. */
+/** `$1` is the `--stop` command's process while that runs, and must be let finish first. */
+const START_AFTER_STOP = `
+waited=0
+while [ -n "$1" ] && [ $((waited += 1)) -le ${STOP_WITHIN_MS / 1000} ] && kill -0 "$1"; do sleep 1; done
+exec /bin/sh -c "$KUBECTL_RECONCILE_START"`;
+
+/**
+ * `--stop` and `--start`. Call `start` on every exit: it does nothing unless `stop` has run. If we are killed between
+ * the two, a watchdog runs `--start`.
+ */
 export function commandsSwitch(commands: {stop: string; start: string}, history: History): Switch {
+  let watchdog: Watchdog | undefined;
   let stopping: Promise<void> | undefined;
+  let starting: Promise<void> | undefined;
+
+  const runStop = async (): Promise<void> => {
+    const env = {...process.env, KUBECTL_RECONCILE_START: commands.start};
+    watchdog = await startWatchdog(START_AFTER_STOP, {cwd: process.cwd(), env});
+    await run('--stop', commands.stop, STOP_WITHIN_MS, (pid) => watchdog?.arm(String(pid)));
+    watchdog.arm('');
+  };
+  const runStart = async (stopped: Promise<void>): Promise<void> => {
+    await stopped.catch(() => {});
+    stopping = undefined;
+    await run('--start', commands.start, START_WITHIN_MS, () => void watchdog?.dismiss());
+    history.append({type: 'controller', event: 'started'});
+  };
   const stop = async (): Promise<void> => {
-    await (stopping ??= run('--stop', commands.stop, STOP_WITHIN_MS));
+    await (stopping ??= runStop());
     history.append({type: 'controller', event: 'stopped'});
   };
   return {
@@ -23,24 +48,20 @@ export function commandsSwitch(commands: {stop: string; start: string}, history:
     stop,
     kill: stop,
     async start() {
-      const stopped = stopping;
-      if (!stopped) return;
-      await stopped.catch(() => {});
-      if (stopping !== stopped) return;
-      stopping = undefined;
-      await run('--start', commands.start, START_WITHIN_MS);
-      history.append({type: 'controller', event: 'started'});
+      if (stopping) starting ??= runStart(stopping).finally(() => (starting = undefined));
+      await starting;
     },
   };
 }
 
 /** In a session of its own, writing to a file: neither Ctrl-C nor our exit may end a controller that it starts. */
-async function run(flag: string, command: string, withinMs: number): Promise<void> {
+async function run(flag: string, command: string, withinMs: number, onSpawn: (pid: number) => void): Promise<void> {
   const scratch = await makeScratchDir();
   const log = join(scratch.path, 'output');
   const output = openSync(log, 'w');
   try {
     const child = spawn(command, {shell: true, detached: true, stdio: ['ignore', output, output]});
+    if (child.pid !== undefined) onSpawn(child.pid);
     const exited = new Promise<string | number | null>((resolve, reject) => {
       child.on('error', reject).on('exit', (code, signal) => resolve(signal ?? code));
     });

@@ -1,9 +1,9 @@
+import {marked, scratchNamespaceOf, tokenOf} from '../../cleanup/marks.js';
 import {isMap, type Json, type KubeObject} from '../../history/object.js';
-import {KEY_PREFIX} from '../../history/tool.js';
 import {intoNamespace} from '../subject/namespaces.js';
 import type {Manifest, Subject} from '../subject/subject.js';
 
-export const RUN_LABEL = `${KEY_PREFIX}run`;
+export {RUN_LABEL} from '../../cleanup/marks.js';
 
 /**
  * How copies are kept apart. `scratch`: each in a namespace of its own. `renamed`: side by side, under names of their
@@ -32,8 +32,8 @@ export class Site {
     private readonly subject: Subject,
   ) {
     const {target, inputs} = subject;
-    this.token = `${run}${number.toString(36).padStart(3, '0')}`;
-    this.namespace = layout === 'scratch' ? `reconcile-${this.token}` : home;
+    this.token = tokenOf(run, number);
+    this.namespace = layout === 'scratch' ? scratchNamespaceOf(this.token) : home;
     this.aliases = layout === 'scratch' ? {[this.namespace]: '<namespace>'} : {[`-${this.token}`]: ''};
     const objects = layout === 'renamed' ? [target, ...inputs].map(({object}) => object) : [];
     this.#names = new Set(objects.map(({metadata}) => metadata.name));
@@ -52,8 +52,10 @@ export class Site {
       '',
     );
     const {metadata, ...rest} = moved as unknown as KubeObject;
-    const labels = {...metadata.labels, [RUN_LABEL]: this.run};
-    return {...rest, metadata: {...metadata, labels, namespace: type.namespaced ? this.namespace : undefined}};
+    return {
+      ...rest,
+      metadata: {...marked(metadata, this.run), namespace: type.namespaced ? this.namespace : undefined},
+    };
   }
 
   #renamed(name: string): string {

@@ -20,6 +20,7 @@ it('moves a copy, and its references to its own namespace, into a scratch namesp
     name: 'web',
     namespace: 'reconcile-run001',
     labels: {'kubectl-reconcile/run': 'run'},
+    annotations: {'kubectl-reconcile/process': expect.any(String)},
   });
   expect(placed.spec.template.spec.containers[0].envFrom).toEqual([
     {secretRef: {name: 'keys', namespace: 'reconcile-run001'}},

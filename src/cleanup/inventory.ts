@@ -1,0 +1,81 @@
+import type {KubeObject} from '../history/object.js';
+import {hasCode} from '../kube/api-error.js';
+import {pathOf, type Cluster, type ResourceType} from '../kube/cluster.js';
+import {list} from '../kube/list.js';
+
+export interface Item {
+  type: ResourceType;
+  object: KubeObject;
+}
+
+/** How much of a kind could be listed: all of it, what is in the current namespace, or nothing. */
+export type Reach = 'all' | 'namespace' | 'none';
+
+export interface Inventory {
+  /** With their metadata only. */
+  items: Item[];
+  /** By resource. */
+  reach: Map<string, Reach>;
+}
+
+const PARALLEL_LISTS = 8;
+const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
+/** Forbidden, no longer served, or behind an aggregated server or a webhook that is down. */
+const UNLISTABLE = [403, 404, 405, 500, 503];
+
+/** The objects of these kinds, as far as the user may list them. */
+export async function takeInventory(
+  cluster: Cluster,
+  types: ResourceType[],
+  labelSelector?: string,
+): Promise<Inventory> {
+  const brief: Cluster = {
+    ...cluster,
+    request: (method, path, options) => cluster.request(method, path, {...options, accept: METADATA_ONLY}),
+  };
+  const inventory: Inventory = {items: [], reach: new Map()};
+  const queue = [...types];
+  const work = async (): Promise<void> => {
+    for (let type = queue.shift(); type; type = queue.shift()) {
+      const {objects, reach} = await listAllowed(brief, type, labelSelector);
+      const {apiVersion, kind} = type;
+      for (const {metadata} of objects) inventory.items.push({type, object: {apiVersion, kind, metadata}});
+      inventory.reach.set(type.resource, reach);
+    }
+  };
+  await Promise.all(Array.from({length: PARALLEL_LISTS}, work));
+  return inventory;
+}
+
+/** In all namespaces if the user may, else in the current one. */
+export async function listAllowed(
+  cluster: Cluster,
+  type: ResourceType,
+  labelSelector?: string,
+): Promise<{objects: KubeObject[]; reach: Reach}> {
+  for (const namespace of type.namespaced ? [undefined, cluster.namespace] : [undefined]) {
+    try {
+      const {objects} = await list(cluster, type, {namespace, labelSelector});
+      return {objects, reach: namespace === undefined ? 'all' : 'namespace'};
+    } catch (error) {
+      if (!hasCode(error, ...UNLISTABLE)) throw error;
+    }
+  }
+  return {objects: [], reach: 'none'};
+}
+
+export function pathTo({type, object: {metadata}}: Item): string {
+  return pathOf(type, metadata.namespace, metadata.name);
+}
+
+/** What has that name now, if anything. The least roles may list their kinds, but not get them. */
+export async function lookUp(cluster: Cluster, item: Item): Promise<KubeObject | undefined> {
+  const {namespace, name} = item.object.metadata;
+  try {
+    return await cluster.request('GET', pathTo(item));
+  } catch (error) {
+    if (hasCode(error, 404)) return undefined;
+    if (!hasCode(error, 403)) throw error;
+    return (await list(cluster, item.type, {namespace, fieldSelector: `metadata.name=${name}`})).objects[0];
+  }
+}

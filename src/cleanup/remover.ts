@@ -1,0 +1,57 @@
+import {setTimeout as sleep} from 'node:timers/promises';
+import {nameOf, type KubeObject} from '../history/object.js';
+import {hasCode} from '../kube/api-error.js';
+import type {Cluster} from '../kube/cluster.js';
+import {isCrd} from '../stress/subject/definitions.js';
+import {UserError} from '../user-error.js';
+import {lookUp, pathTo, type Item} from './inventory.js';
+
+const GONE_WITHIN_MS = 90_000;
+const POLL_MS = 300;
+
+/** Removes objects by UID, so never another that has taken the name. */
+export class Remover {
+  /** The objects whose finalizers it removed. */
+  readonly forced = new Set<string>();
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly signal?: AbortSignal,
+  ) {}
+
+  /** Resolves once it is gone. Its controller has until `forceAt` to remove its finalizers. */
+  async remove(item: Item, forceAt: number): Promise<void> {
+    const {uid} = item.object.metadata;
+    await this.#send('DELETE', item, {propagationPolicy: 'Background', preconditions: {uid}});
+    const deadline = Math.max(forceAt, Date.now()) + GONE_WITHIN_MS;
+    for (; ; await sleep(POLL_MS, undefined, {signal: this.signal})) {
+      const object = await lookUp(this.cluster, item);
+      if (!object || object.metadata.uid !== uid) return;
+      if (Date.now() > deadline) throw new UserError('it is still terminating');
+      if (Date.now() >= forceAt) await this.#force({...item, object});
+    }
+  }
+
+  /** Takes these owners off an object, so that the garbage collector spares it when they go. */
+  async disown(item: Item, owners: ReadonlySet<string | undefined>): Promise<void> {
+    const {ownerReferences = [], resourceVersion} = item.object.metadata;
+    const metadata = {resourceVersion, ownerReferences: ownerReferences.filter(({uid}) => !owners.has(uid))};
+    await this.cluster.request('PATCH', pathTo(item), {body: {metadata}});
+  }
+
+  /** A CRD's finalizer is the API server's own, which removes its objects from storage. */
+  async #force(item: Item): Promise<void> {
+    const {finalizers = [], deletionTimestamp, resourceVersion} = item.object.metadata;
+    if (finalizers.length === 0 || deletionTimestamp === undefined || isCrd(item.object)) return;
+    const patched = await this.#send('PATCH', item, {metadata: {resourceVersion, finalizers: null}});
+    if (patched) this.forced.add(`${nameOf(item.object)} (${finalizers.join(', ')})`);
+  }
+
+  /** Undefined if it is gone, going already, or no longer the one that was seen. */
+  #send(method: string, item: Item, body: unknown): Promise<KubeObject | undefined> {
+    return this.cluster.request(method, pathTo(item), {body, signal: this.signal}).catch((error: unknown) => {
+      if (hasCode(error, 404, 409)) return undefined;
+      throw error;
+    });
+  }
+}
