@@ -1,4 +1,10 @@
-import type {Draft, Entry} from './entry.js';
+import {LIMITS} from '../limits.js';
+import type {Draft, Entry, ObjectSeen} from './entry.js';
+import {isDeeperThan, prunedTo} from './nesting.js';
+import {nameOf, type KubeObject} from './object.js';
+
+/** Its entry is one level more. */
+const OBJECT_LEVELS = LIMITS.nesting - 1;
 
 /** The append-only record of a run. It keeps nothing itself: listeners take each entry as it comes. */
 export class History {
@@ -17,8 +23,16 @@ export class History {
   /** `at` is for sources that know when a thing happened. Whatever comes after the `end` entry is dropped. */
   append(draft: Draft, at: number = Date.now()): void {
     if (this.#ended) return;
+    if (draft.type === 'object' && isDeeperThan(OBJECT_LEVELS, draft.object)) return this.#appendPruned(draft, at);
     this.#ended = draft.type === 'end';
     const entry = {seq: ++this.#seq, at, ...draft};
     for (const listener of this.#listeners) listener(entry);
+  }
+
+  /** Listeners walk objects by recursion, and a custom resource can be deep enough to overflow the stack. */
+  #appendPruned(draft: ObjectSeen, at: number): void {
+    const message = `${nameOf(draft.object)} is nested more than ${OBJECT_LEVELS} levels deep. What lies deeper was not judged.`;
+    this.append({type: 'limit', message, inconclusive: true}, at);
+    this.append({...draft, object: prunedTo(OBJECT_LEVELS, draft.object) as KubeObject}, at);
   }
 }

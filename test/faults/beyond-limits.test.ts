@@ -4,8 +4,12 @@ import type {Cluster} from '../../src/kube/cluster.js';
 import {connect} from '../../src/kube/connect.js';
 import {startTap} from '../../src/tap/tap.js';
 import {askAsTool} from '../../src/tap/upstream.js';
+import {useFolder} from '../check/saved-files.js';
+import {withReport} from '../stress/run-stress.js';
 import {until, useControlPlane} from '../support/control-plane.js';
+import {startWatch} from '../watch/start-watch.js';
 
+const save = useFolder();
 const TREES = '/apis/example.com/v1/namespaces/default/trees';
 const plane = useControlPlane({
   controllers: 'none',
@@ -51,4 +55,16 @@ it('leaves it to the server to answer what the tap cannot read', async () => {
     client.close();
     await tap.close();
   }
+});
+
+it('watches an object that is nested too deep, sees it change, and does not pass', async () => {
+  const path = save('deep.jsonl');
+  await apply(plane.cluster, 'watched', nested(9000, '1'));
+  const watch = await startWatch(plane, ['tree/watched', '--record', path, '--report', save('deep.html')]);
+  await apply(plane.cluster, 'watched', nested(9000, '2'));
+  await watch.waitFor(/"class":"spec"/);
+  const {code, report} = await watch.interrupt();
+  expect(report.reasons).toContainEqual(expect.stringContaining('Tree watched is nested more than'));
+  expect([code, report.counts.changes]).toEqual([3, 1]);
+  expect(withReport(await plane.kubectl(['reconcile-check', path, '-ojson'])).report).toEqual(report);
 });
