@@ -26,19 +26,18 @@ export function diffObjects(before: KubeObject, after: KubeObject): Edit[] {
 }
 
 function walk(before: Json | undefined, after: Json | undefined, at: Array<string | number>, edits: Edit[]): void {
-  if (before === after) return;
-  if (at.length === 2 && at[0] === 'metadata' && BOOKKEEPING.has(at[1] as string)) return;
   const descend = (key: string | number, was: Json | undefined, now: Json | undefined): void => {
+    if (was === now || (at.length === 1 && at[0] === 'metadata' && BOOKKEEPING.has(key as string))) return;
     at.push(key);
     walk(was, now, at, edits);
     at.pop();
   };
-  const inList = typeof at.at(-1) === 'number';
+  const inList = typeof at[at.length - 1] === 'number';
   const was = before === undefined && !inList && isFilledMap(after) ? {} : before;
   const now = after === undefined && !inList && isFilledMap(before) ? {} : after;
   if (isMap(was) && isMap(now)) {
-    for (const key of Object.keys(was)) descend(key, was[key], Object.hasOwn(now, key) ? now[key] : undefined);
-    for (const key of Object.keys(now)) if (!Object.hasOwn(was, key)) descend(key, undefined, now[key]);
+    for (const key in was) descend(key, was[key], Object.hasOwn(now, key) ? now[key] : undefined);
+    for (const key in now) if (!Object.hasOwn(was, key)) descend(key, undefined, now[key]);
   } else if (Array.isArray(was) && Array.isArray(now)) {
     for (let index = 0; index < Math.max(was.length, now.length); index++) descend(index, was[index], now[index]);
   } else {

@@ -5,7 +5,7 @@ import type {Change} from './change.js';
 export const HEARTBEAT_MS = 4500;
 
 /** Whether a change is a heartbeat. Keeps the member's pulse up to date. */
-export function takePulse({at, tree, member, edits, cosmetic, class: changeClass}: Omit<Change, 'heartbeat'>): boolean {
+export function takePulse({at, tree, member, edits, cosmetic, class: changeClass}: Change): boolean {
   const timed = cosmetic === 'timestamps';
   const alone = at - Math.max(member.changedAt, tree.inputAt ?? -Infinity) >= HEARTBEAT_MS;
   if (!timed && (!alone || isContent(changeClass))) return false;

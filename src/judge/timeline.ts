@@ -58,16 +58,16 @@ export class Timeline {
     this.total.changes++;
     if (change.input || tree.pendingSince !== undefined) this.expectConvergence(tree);
 
-    const beat = {at, writer, class: change.class, from: before?.metadata.generation, generation};
-    const burst =
-      event === 'modified' ? activity.finder.add({...beat, observed: observedGeneration(after)}) : undefined;
+    const [from, observed] = [before?.metadata.generation, observedGeneration(after)];
+    const beat = {at, writer, class: change.class, from, generation, observed};
+    const burst = event === 'modified' ? activity.finder.add(beat) : undefined;
     if (burst && !this.#bursting.has(activity.finder)) {
       this.#bursting.add(activity.finder);
       activity.bursts++;
       this.total.bursts++;
       if (member === tree.target && this.#unsettled.has(tree)) this.#unsettled.set(tree, {burst});
     }
-    const diff = change.edits.map(({segments, ...edit}) => edit);
+    const diff = change.edits.map(({path, before, after}) => ({path, before, after}));
     const inBurst = burst !== undefined;
     yield {
       type: 'change',

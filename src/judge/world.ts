@@ -1,6 +1,6 @@
 import {classOfChange, diffObjects, isContent} from '../history/diff.js';
 import type {EntryOf} from '../history/entry.js';
-import {refOf, uidOf} from '../history/object.js';
+import {refOf, uidOf, type KubeObject} from '../history/object.js';
 import {DEFAULT_TIMEOUT_MS, MIN_QUIET_MS, type Settings} from '../history/settings.js';
 import {isTool, TOOL} from '../history/tool.js';
 import type {Address} from '../history/write.js';
@@ -63,7 +63,7 @@ export class World {
     const known = tree.members.get(uid);
     const before = known?.object;
     const member = Object.assign(known ?? {changedAt: at}, {object, resource, role, seq});
-    const key = keyOf({resource, ...object.metadata});
+    const key = keyOf({resource, namespace: object.metadata.namespace, name: object.metadata.name});
     if (event === 'deleted' || event === 'released') {
       tree.members.delete(uid);
       if (this.#places.get(key)?.member === member) this.#places.delete(key);
@@ -82,36 +82,57 @@ export class World {
       this.#trackPending(tree, member, this.startedAt);
       return undefined;
     }
-    const change = this.#read({seq, at, event, tree, member, before, after: object});
+    const change = this.#read(entry, event, tree, member, before);
     this.#apply(change);
     if (entry.tree === undefined && !change.heartbeat) this.#spread(change);
     member.changedAt = at;
     return change;
   }
 
-  #read(seen: Pick<Change, 'seq' | 'at' | 'event' | 'tree' | 'member' | 'before' | 'after'>): Change {
-    const {event, tree, member, before, after} = seen;
+  #read(
+    {seq, at, object: after}: EntryOf<'object'>,
+    event: Change['event'],
+    tree: Tree,
+    member: Member,
+    before?: KubeObject,
+  ): Change {
+    // Every field is there from the start, and filled in below: spreading one change into the next is slow.
+    const change: Change = {
+      seq,
+      at,
+      event,
+      tree,
+      member,
+      before,
+      after,
+      edits: [],
+      class: undefined,
+      cosmetic: undefined,
+      writer: undefined,
+      input: false,
+      heartbeat: false,
+    };
     if (event !== 'modified' || before === undefined) {
-      const writer = event === 'added' ? creatorOf(after) : undefined;
       const finalized = event === 'deleted' && before?.metadata.deletionTimestamp !== undefined;
-      const input = member.role !== 'child' && !finalized;
-      return {...seen, edits: [], writer, input, heartbeat: false};
+      change.writer = event === 'added' ? creatorOf(after) : undefined;
+      change.input = member.role !== 'child' && !finalized;
+      return change;
     }
-    const edits = diffObjects(before, after);
-    const changeClass = classOfChange(edits);
-    const writer = likelyWriter(before, after, edits);
-    const input =
-      writer === TOOL ||
-      (member.role !== 'child' &&
-        changeClass !== 'status' &&
-        !(writer !== undefined && (tree.trial !== undefined || tree.controllers.has(writer))) &&
-        edits.some(({segments}) => !LIFECYCLE.has(segments[1]) && !isFrameworkKey(String(segments[2]))));
-    const change = {...seen, edits, class: changeClass, cosmetic: cosmeticOf(before, after, edits), writer, input};
-    const ignored = edits.every(({segments}) => isDeclared(refOf(after), segments, this.settings.intent?.ignore));
+    change.edits = diffObjects(before, after);
+    change.class = classOfChange(change.edits);
+    change.cosmetic = cosmeticOf(before, after, change.edits);
+    change.writer = likelyWriter(before, after, change.edits);
+    change.input = isInput(change);
+    change.heartbeat = !change.input && this.#isHeartbeat(change);
+    return change;
+  }
+
+  #isHeartbeat(change: Change): boolean {
+    const {after, edits, cosmetic} = change;
+    if (edits.every(({segments}) => isDeclared(refOf(after), segments, this.settings.intent?.ignore))) return true;
     // On a busy machine two beats can be heard close together. If they really are, hot-loop says so.
-    const known =
-      change.cosmetic === 'timestamps' && edits.every(({path}) => this.heartbeats.has(`${after.kind} ${path}`));
-    return {...change, heartbeat: !input && (ignored || takePulse(change) || known)};
+    const known = cosmetic === 'timestamps' && edits.every(({path}) => this.heartbeats.has(`${after.kind} ${path}`));
+    return takePulse(change) || known;
   }
 
   #apply({tree, member, at, event, input, heartbeat, edits, after, cosmetic, class: changeClass}: Change): void {
@@ -149,6 +170,13 @@ export class World {
     for (const writer of writers)
       if (writer !== undefined && !isKubectl(writer) && !isTool(writer)) tree.controllers.add(writer);
   }
+}
+
+function isInput({tree, member, edits, writer, class: changeClass}: Change): boolean {
+  if (writer === TOOL) return true;
+  if (member.role === 'child' || changeClass === 'status') return false;
+  if (writer !== undefined && (tree.trial !== undefined || tree.controllers.has(writer))) return false;
+  return edits.some(({segments}) => !LIFECYCLE.has(segments[1]) && !isFrameworkKey(String(segments[2])));
 }
 
 export function canRead(tree: Tree, namespace: string | undefined): boolean {

@@ -47,20 +47,22 @@ export class LiveLog {
   }
 
   advance(now: number): void {
+    const lines: LogLine[] = [];
     for (const held of this.#held) {
-      if (held.due > now) return;
+      if (held.due > now) break;
       const {notice} = held;
       const alike = this.#floods.get(floodOf(notice) ?? '');
       if ((notice.type === 'change' || notice.type === 'conflict') && alike && alike.size >= FLOOD[notice.type]) {
         const all = [...alike];
         const notices = all.map((each) => each.notice);
-        this.#draw(describeFlood(notice, notices, this.#qualified));
+        lines.push(describeFlood(notice, notices, this.#qualified));
         all.forEach((each) => this.#drop(each));
       } else {
-        this.#draw(describeNotice(notice, this.#qualified));
+        lines.push(describeNotice(notice, this.#qualified));
         this.#drop(held);
       }
     }
+    this.#draw(lines);
   }
 
   flush(): void {
@@ -75,7 +77,7 @@ export class LiveLog {
     const age = notice.at - burst.since;
     if (age < burst.nextAge) return;
     burst.nextAge = age * 2;
-    this.#draw(describeLongBurst(notice, age, this.#qualified));
+    this.#draw([describeLongBurst(notice, age, this.#qualified)]);
   }
 
   #drop(held: Held): void {
@@ -90,8 +92,8 @@ export class LiveLog {
     else this.#modified.delete(keyOf(notice.object));
   }
 
-  #draw(line: LogLine): void {
-    this.print(drawLine(line, this.style));
+  #draw(lines: LogLine[]): void {
+    if (lines.length > 0) this.print(lines.map((line) => drawLine(line, this.style)).join('\n'));
   }
 }
 

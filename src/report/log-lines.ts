@@ -118,8 +118,7 @@ function by(writers: Array<string | undefined>): string {
 }
 
 export function drawLine({at, tag, text, details = [], diff = []}: LogLine, style: Style): string {
-  const time = new Date(at);
-  const clock = `${time.toTimeString().slice(0, 8)}.${Math.floor(time.getMilliseconds() / 100)}`;
+  const clock = clockOf(new Date(at));
   const head = `${clock} ${tag.padEnd(TAG_WIDTH)} `;
   const painted = `${style.paint('dim', clock)} ${style.paint(COLOURS[tag] ?? 'dim', tag.padEnd(TAG_WIDTH))} `;
   // The writer moves down whole, rather than leave a lone "by" at the end of the line.
@@ -133,6 +132,11 @@ export function drawLine({at, tag, text, details = [], diff = []}: LogLine, styl
     ...fields.map((field) => INDENT + field),
   ];
   return [painted + first.slice(head.length), ...rest, ...below.map((line) => style.paint('dim', line))].join('\n');
+}
+
+function clockOf(time: Date): string {
+  const parts = [time.getHours(), time.getMinutes(), time.getSeconds()].map((part) => String(part).padStart(2, '0'));
+  return `${parts.join(':')}.${Math.floor(time.getMilliseconds() / 100)}`;
 }
 
 /** On two lines where one won't do. Long values are cut so that the place where they differ shows. */

@@ -24,9 +24,11 @@ export function valueText(value: Json | undefined): string {
 
 /** Printable lines that fit `width`, broken at spaces. A longer word stays whole, so that it can be copied. */
 export function wrap(text: string, width: number, first = '', rest = ' '.repeat(first.length)): string[] {
+  const plain = printable(text);
+  if (first.length + plain.length <= width) return [(first + plain.replace(/^ +/, '')).trimEnd()];
   const lines: string[] = [];
   let [indent, line] = [first, ''];
-  for (const word of printable(text).split(' ')) {
+  for (const word of plain.split(' ')) {
     if (line.trim() !== '' && indent.length + line.length + word.length > width) {
       lines.push((indent + line).trimEnd());
       [indent, line] = [rest, ''];

@@ -1,5 +1,5 @@
 import {classOfPath, isContent} from '../../history/diff.js';
-import {nameOf, refOf} from '../../history/object.js';
+import {nameOf, refOf, type ObjectRef} from '../../history/object.js';
 import type {Change} from '../change.js';
 import {conditionOf, isTrue, observedGeneration} from '../conditions.js';
 import type {Rule} from '../rule.js';
@@ -13,10 +13,19 @@ const SURELY_AFTER_MS = 500;
 const LATEST_MS = 10_000;
 const VERSIONS_KEPT = 100;
 
+/** When a version of an object was seen. Keeping the change itself would keep two old copies of every object. */
+interface Sighting {
+  seq: number;
+  at: number;
+  object: ObjectRef;
+  generation?: number;
+  version?: string;
+}
+
 interface Claims {
   /** The first time that Ready was said of the latest generation. */
-  claim?: {change: Change; stimuli: number};
-  suspects: Array<{claim: Change; child: Change}>;
+  claim?: {seen: Sighting; stimuli: number};
+  suspects: Array<{claim: Sighting; child: Sighting; what: string}>;
   /** When each write through the tap began and ended, by the version that it made. */
   spans: Map<string | undefined, {startedAt: number; at: number}>;
 }
@@ -45,29 +54,29 @@ export const prematureReady: Rule = {
         if (member === tree.target) {
           if (!saysReady(world, change)) claims.claim = undefined;
           else if (before && observedGeneration(before) !== after.metadata.generation)
-            claims.claim = {change, stimuli: tree.stimuli};
+            claims.claim = {seen: sightingOf(change), stimuli: tree.stimuli};
           return;
         }
         const {claim} = claims;
         if (!claim || !reshapesChild(change)) return;
         claims.claim = undefined;
-        const unprompted = claim.stimuli === tree.stimuli && change.at - claim.change.at <= LATEST_MS && !tree.faulted;
+        const unprompted = claim.stimuli === tree.stimuli && change.at - claim.seen.at <= LATEST_MS && !tree.faulted;
         const byController = change.event !== 'deleted' && tree.controllers.has(change.writer ?? '');
-        if (unprompted && byController)
-          claims.suspects = [...claims.suspects.slice(-3), {claim: claim.change, child: change}];
+        if (!unprompted || !byController) return;
+        const what = `${nameOf(after)} ${change.event === 'added' ? 'was created' : `had ${change.edits[0]?.path} changed`}`;
+        claims.suspects = [...claims.suspects.slice(-3), {claim: claim.seen, child: sightingOf(change), what}];
       },
       *onClose(tree) {
         const {suspects, spans} = claimsOf(tree);
-        for (const {claim, child} of suspects) {
-          const [said, wrote] = [claim, child].map(({after}) => spans.get(after.metadata.resourceVersion));
+        for (const {claim, child, what} of suspects) {
+          const [said, wrote] = [claim, child].map(({version}) => spans.get(version));
           const delayMs = said && wrote ? wrote.startedAt - said.at : child.at - claim.at;
           if (delayMs < (said && wrote ? 0 : SURELY_AFTER_MS)) continue;
-          const what = child.event === 'added' ? 'was created' : `had ${child.edits[0]?.path} changed`;
           yield {
             tree,
-            object: refOf(claim.after),
+            object: claim.object,
             path: 'status.conditions',
-            message: `it was Ready for generation ${claim.after.metadata.generation}, and ${showDuration(delayMs)} later ${nameOf(child.after)} ${what}`,
+            message: `it was Ready for generation ${claim.generation}, and ${showDuration(delayMs)} later ${what}`,
             advice: 'Write the children first, and observedGeneration with Ready last.',
             evidence: [claim.seq, child.seq],
           };
@@ -76,6 +85,16 @@ export const prematureReady: Rule = {
     };
   },
 };
+
+function sightingOf({seq, at, after}: Change): Sighting {
+  return {
+    seq,
+    at,
+    object: refOf(after),
+    generation: after.metadata.generation,
+    version: after.metadata.resourceVersion,
+  };
+}
 
 function saysReady(world: World, {after}: Change): boolean {
   const ready = conditionOf(after, world.settings.intent?.readyCondition ?? 'Ready');

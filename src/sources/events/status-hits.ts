@@ -23,8 +23,9 @@ export class StatusHits {
   }
 }
 
-function proseIn(value: unknown, key: string): string[] {
-  if (typeof value === 'string') return PROSE.test(key) ? [value] : [];
-  if (Array.isArray(value)) return value.flatMap((item) => proseIn(item, key));
-  return isMap(value) ? Object.entries(value).flatMap(([field, inner]) => proseIn(inner, field)) : [];
+function proseIn(value: unknown, key: string, found: string[] = []): string[] {
+  if (typeof value === 'string' && PROSE.test(key)) found.push(value);
+  else if (Array.isArray(value)) for (const item of value) proseIn(item, key, found);
+  else if (isMap(value)) for (const field in value) proseIn(value[field], field, found);
+  return found;
 }
