@@ -1,6 +1,13 @@
+import {conceal} from './history/conceal.js';
+
 /** A problem that the user can mend. Its message names the cause and the fix; it exits 2, with no stack trace. */
 export class UserError extends Error {
   override readonly name: string = 'UserError';
+
+  /** The message may quote a server or a controller, and so a Secret's value or a token. */
+  constructor(message: string, options?: ErrorOptions) {
+    super(conceal(message), options);
+  }
 }
 
 export function messageOf(error: unknown): string {

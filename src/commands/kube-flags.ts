@@ -13,7 +13,13 @@ export const kubeFlags = {
   context: text('NAME', 'The kubeconfig context to use.'),
   cluster: text('NAME', 'The kubeconfig cluster to use.'),
   user: text('NAME', 'The kubeconfig user to use.'),
-  server: Flags.string({helpGroup, char: 's', helpValue: 'URL', summary: "The API server's address."}),
+  server: Flags.string({
+    helpGroup,
+    char: 's',
+    helpValue: 'URL',
+    summary: "The API server's address.",
+    parse: (address) => Promise.resolve(withoutLogin(address)),
+  }),
   token: text('TOKEN', 'A bearer token.'),
   as: text('USER', 'A user to impersonate.'),
   'as-group': Flags.string({
@@ -31,6 +37,11 @@ export const kubeFlags = {
   'insecure-skip-tls-verify': Flags.boolean({helpGroup, summary: "Don't check that certificate."}),
   'request-timeout': durationFlag({helpGroup, allowZero: true, summary: 'How long to wait for one request.'}),
 };
+
+/** A user and password in a server's address are never used, and must not be printed or saved. */
+export function withoutLogin(address: string): string {
+  return address.replace(/^(\w+:\/\/)?[^/]*@/, '$1');
+}
 
 export function connectOptions(flags: Partial<Interfaces.InferredFlags<typeof kubeFlags>>): ConnectOptions {
   return {

@@ -1,6 +1,7 @@
 import type {IncomingMessage} from 'node:http';
 import {setTimeout as sleep} from 'node:timers/promises';
 import manifest from '../../package.json' with {type: 'json'};
+import {rememberSecret} from '../history/redact.js';
 import {TOOL} from '../history/tool.js';
 import {UserError} from '../user-error.js';
 import type {ApiError} from './api-error.js';
@@ -33,6 +34,8 @@ export async function connect(options: ConnectOptions = {}): Promise<Cluster> {
     open: transport.open,
     close: transport.close,
     async request<Reply>(method: string, path: string, request: RequestOptions = {}): Promise<Reply> {
+      // Before any reply or controller can quote it.
+      rememberSecret(request.body);
       const defaults: Record<string, string> = MANAGED_METHODS.has(method) ? {fieldManager: name} : {};
       const target = withQuery(path, request.query, defaults);
       return (await persist(

@@ -1,5 +1,6 @@
 import {readFile} from 'node:fs/promises';
 import type {OutgoingHttpHeaders} from 'node:http';
+import {rememberCredential} from '../history/conceal.js';
 import {messageOf, UserError} from '../user-error.js';
 import type {Endpoint} from './endpoint.js';
 import {runExecPlugin} from './exec-plugin.js';
@@ -26,7 +27,10 @@ export class Credentials {
   get(): Promise<Credential> {
     if (this.#current && Date.now() < (this.#current.expires ?? Infinity)) return Promise.resolve(this.#current);
     return (this.#pending ??= this.fetch()
-      .then((credential) => (this.#current = credential))
+      .then((credential) => {
+        rememberCredential(credential.authorization?.replace(/^\w+ /, '') ?? '');
+        return (this.#current = credential);
+      })
       .finally(() => (this.#pending = undefined)));
   }
 

@@ -1,6 +1,7 @@
 import http from 'node:http';
 import https from 'node:https';
 import {BlockList, isIP} from 'node:net';
+import {rememberCredential} from '../history/conceal.js';
 import {UserError} from '../user-error.js';
 
 /** The proxy that kubectl would use: the cluster's own, else the environment's, which never applies to loopback. */
@@ -19,6 +20,8 @@ export async function agentFor(server: URL, proxy: URL | undefined): Promise<htt
   const options = {keepAlive: true, keepAliveMsecs: 15_000};
   const secure = server.protocol === 'https:';
   if (!proxy) return secure ? new https.Agent(options) : new http.Agent(options);
+  // A controller inherits HTTPS_PROXY, and may print it.
+  rememberCredential(proxy.password);
   const {socksAgent, tunnelAgent} = await import('./proxy-agents.js');
   return proxy.protocol.startsWith('socks') ? socksAgent(proxy, options) : tunnelAgent(proxy, secure, options);
 }

@@ -1,4 +1,5 @@
 import {rm, writeFile} from 'node:fs/promises';
+import {rememberCredential} from '../history/conceal.js';
 
 export interface KubeconfigFields {
   /** Of the context, the cluster and the user. */
@@ -16,6 +17,7 @@ export async function writeKubeconfig(
   path: string,
   {name, server, ca, token, namespace = 'default'}: KubeconfigFields,
 ): Promise<void> {
+  rememberCredential(token);
   const config = {
     apiVersion: 'v1',
     kind: 'Config',

@@ -1,9 +1,11 @@
+import {conceal} from '../history/conceal.js';
 import type {RunEnded} from '../history/entry.js';
 import {History} from '../history/history.js';
 import {startRecording} from '../history/recording.js';
 import {Judge} from '../judge/judge.js';
 import type {Notice} from '../judge/notice.js';
 import type {Report} from '../judge/report.js';
+import {Censor} from './censor.js';
 import type {ReportFiles} from './files/report-files.js';
 import {printerFor, type Output} from './printer.js';
 import {startProgress, type Progress} from './progress.js';
@@ -36,20 +38,22 @@ const TICK_MS = 100;
 export async function openSession({output, record, reports, live}: SessionOptions): Promise<Session> {
   const failure = new AbortController();
   const recorder = record === undefined ? undefined : startRecording(record, () => failure.abort());
-  const [history, judge, progress] = [new History(), new Judge(), startProgress()];
+  const [history, judge, progress] = [new History(), new Judge(), concealing(startProgress())];
+  const censor = new Censor(judge.world);
   const printer = printerFor(output, live, process.stdout);
   let open = true;
 
   const show = (notices: Notice[]): void => notices.forEach((notice) => printer.notice(notice));
-  history.listen((entry) => {
+  history.listen((appended) => {
     if (!open) return;
-    recorder?.write(entry);
-    const notices = judge.take(entry);
-    reports?.take(entry, notices);
+    const entry = censor.admit(appended);
+    recorder?.write(censor.toRecord(entry));
+    const notices = censor.toShow(judge.take(entry));
+    reports?.take(censor.toShow(entry), notices);
     show(notices);
   });
   const ticker = setInterval(() => {
-    const notices = judge.advance(Date.now());
+    const notices = censor.toShow(judge.advance(Date.now()));
     reports?.takeNotices(notices);
     show(notices);
     printer.tick();
@@ -68,7 +72,7 @@ export async function openSession({output, record, reports, live}: SessionOption
     async finish(reason) {
       history.append({type: 'end', reason});
       close();
-      const report = judge.report();
+      const report = censor.toShow(judge.report());
       printer.report(report);
       await reports?.write(report);
       recorder?.close();
@@ -83,6 +87,11 @@ export async function openSession({output, record, reports, live}: SessionOption
       }
     },
   };
+}
+
+/** Progress quotes the controller's output. */
+function concealing(progress: Progress): Progress {
+  return {...progress, update: (text) => progress.update(conceal(text)), note: (text) => progress.note(conceal(text))};
 }
 
 export function exitCodeOf({verdict}: Pick<Report, 'verdict'>): number {

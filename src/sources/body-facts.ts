@@ -1,4 +1,6 @@
+import {secretValues} from '../history/conceal.js';
 import {isMap, type JsonMap} from '../history/object.js';
+import {rememberSecret} from '../history/redact.js';
 import type {Status} from './rejection.js';
 
 /** All that is kept of a request's or a reply's body. */
@@ -20,6 +22,7 @@ export function factsOfJson(body: unknown): BodyFacts {
   if (Array.isArray(body)) return factsOfJsonPatch(body);
   if (!isMap(body)) return {};
   if (body.kind === 'Status' && body.apiVersion === 'v1') return {status: statusOfJson(body)};
+  rememberSecret(body);
   const metadata = mapOf(body.metadata);
   const owners = listOf(metadata.ownerReferences)
     .filter((owner) => owner.$patch !== 'delete')
@@ -50,9 +53,11 @@ function factsOfJsonPatch(operations: unknown[]): BodyFacts {
 
 export function statusOfJson(status: JsonMap): Omit<Status, 'code'> {
   const details = mapOf(status.details);
+  const message = textOf(status.message);
   return {
     reason: textOf(status.reason),
-    message: textOf(status.message),
+    // A 409's message is read for names. Another may quote a field into which a Secret's value was copied.
+    message: Number(status.code) === 409 ? message : secretValues.hideIn(message),
     details: {
       name: textOf(details.name),
       group: textOf(details.group),
