@@ -3,13 +3,14 @@ import {makeScratchDir} from '../../src/process/scratch.js';
 import {findBinaries} from '../../src/sandbox/binaries.js';
 import {conda} from '../../src/sandbox/conda.js';
 import {messageOf} from '../../src/user-error.js';
+import {auditLog} from './check.js';
 import type {Benchmark, Figure} from './benchmark.js';
 import {helpTime} from './help.js';
 import {burstRate, sideBySide} from './stress.js';
 import {tapLatency} from './tap.js';
 import {watchCpu, watchMemory} from './watch.js';
 
-const BENCHMARKS = [helpTime, tapLatency, burstRate, watchCpu, sideBySide, watchMemory];
+const BENCHMARKS = [helpTime, tapLatency, burstRate, watchCpu, auditLog, sideBySide, watchMemory];
 const NAMES = BENCHMARKS.map(({name}) => name).join(', ');
 
 const USAGE = `npm run bench -- [NAME…] [--scale 0.1]

@@ -59,7 +59,7 @@ function longestMatch(
   candidates: KnownValue[],
   hides: (value: KnownValue) => boolean,
 ): {value: KnownValue; length: number} | undefined {
-  let best;
+  let best: {value: KnownValue; length: number} | undefined;
   for (const value of candidates) {
     let length = 0;
     while (length < value.text.length && value.text[length] === text[at + length]) length++;

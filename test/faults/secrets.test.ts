@@ -137,6 +137,8 @@ test('watch and check show no value, however it is written', async () => {
 
   const tapped = files.with(await jsonl.done);
   text.signal('SIGINT');
+  // Or the next test's controller would print a value that its run has never seen.
+  await run('delete widget sample');
   expectNoLeak({...tapped, text: Object.values(await text.done).join()});
   expect(Object.keys(tapped)).toHaveLength(7);
   expect(tapped['report.json']).toMatch(/password <redacted:\w+>, in .*token\W+<redacted>/);
@@ -168,7 +170,7 @@ test('stress finds a stale copy of a value without showing it, and so does a rep
     ...(await controllerCommand('spills-secret')),
   ]);
   expectNoLeak(files.with(result));
-  expect(result.stderr).toMatch(/last lines:\s+password <redacted:\w+>, in .*"token":"<redacted>"/);
+  expect(result.stderr).toMatch(/last lines:[^]*password <redacted:\w+>, in .*"token":"<redacted>"/);
   const stale = files.report().findings.find(({rule}) => rule === 'path-dependent');
   expect(stale?.message, result.stdout).toMatch(/data\.dsn is "postgres:\/\/u+:<redacted:\w+>…/);
   expect(stale?.replay).toContain('stringData.password=<redacted>');

@@ -1,6 +1,6 @@
 import {createHash} from 'node:crypto';
 import {JsonRecords} from '../../sources/files/json-records.js';
-import {withoutColour} from '../../sources/files/text-lines.js';
+import {wholeLines, withoutColour} from '../../sources/files/text-lines.js';
 import {LogReader} from '../../sources/logs/log-reader.js';
 import type {Format} from './reader.js';
 
@@ -38,7 +38,7 @@ export const controllerLog: Format = {
       ? new JsonRecords({record: (value, line) => read(JSON.stringify(value), line), stray: read})
       : undefined;
     return {
-      write: (text, line, more) => (records ? records.write(text, line, more) : read(text, line)),
+      write: records ? (text, line, more) => records.write(text, line, more) : wholeLines(read),
       end() {
         records?.end();
         if (recognised) evidence.sources.push({type: 'source', name: 'logs', coverage: 'lower-bound', detail: name});

@@ -26,19 +26,19 @@ export async function followAudit(path: string, {onWrite, onUnreadable, onError}
   }
   const seen = new Recent<true>(REMEMBERED_IDS);
   let lastUnreadable = 0;
-  const records = new JsonRecords(
-    new AuditRecords({
-      event(at, write) {
-        if (!write || (write.id !== undefined && seen.get(write.id))) return;
-        if (write.id !== undefined) seen.set(write.id, true);
-        onWrite(write, Math.floor(at ?? Date.now()));
-      },
-      unreadable(_text, lineNumber) {
-        if (lineNumber !== lastUnreadable) onUnreadable?.(lineNumber);
-        lastUnreadable = lineNumber;
-      },
-    }),
-  );
+  function unreadable(_cause: unknown, lineNumber: number): void {
+    if (lineNumber !== lastUnreadable) onUnreadable?.(lineNumber);
+    lastUnreadable = lineNumber;
+  }
+  const events = new AuditRecords({
+    event(at, write) {
+      if (!write || (write.id !== undefined && seen.get(write.id))) return;
+      if (write.id !== undefined) seen.set(write.id, true);
+      onWrite(write, Math.floor(at ?? Date.now()));
+    },
+    unreadable,
+  });
+  const records = new JsonRecords(events, unreadable);
   const onLine = (line: string, lineNumber: number): void => records.write(line, lineNumber);
   const follower = await followFile(path, {what: 'audit log', onLine, onError});
   return {close: () => follower.close().then(() => records.end())};

@@ -1,3 +1,6 @@
+import {isDeeperThan} from '../../history/nesting.js';
+import {LIMITS} from '../../limits.js';
+import {tooDeep, tooLong, type OverLimit} from './over-limit.js';
 import {withoutColour} from './text-lines.js';
 
 export interface RecordListener {
@@ -14,7 +17,6 @@ export const LIST_KEYS = ['items', 'events', 'logEvents', 'results', 'records', 
 const LIST_KEY = new RegExp(`"(?:${LIST_KEYS.join('|')})"\\s*:\\s*$`);
 const JSON_START = /\{\s*(?:"|$)|\[[\s[]*(?:\{\s*(?:"|$)|$)/;
 const OBJECT_FIRST = /^([^"{}]*)\{("|\s*$)/;
-const LONGEST_RECORD = 32 * 1024 * 1024;
 
 interface OpenRecord {
   text: string;
@@ -40,7 +42,11 @@ export class JsonRecords {
   #prefixPattern: RegExp | undefined;
   #line = 0;
 
-  constructor(private readonly listener: RecordListener) {}
+  /** A record that is beyond a limit is refused, unless `onOverLimit` would rather go on without it. */
+  constructor(
+    private readonly listener: RecordListener,
+    private readonly onOverLimit: (error: OverLimit, lineNumber: number) => void = refuse,
+  ) {}
 
   write(raw: string, line: number, more = false): void {
     const continued = this.#midLine;
@@ -49,8 +55,12 @@ export class JsonRecords {
     const text = continued ? withoutColour(raw) : this.#begin(withoutColour(raw), more);
     if (text === undefined) return;
     this.#scan(text, line);
+    if (this.#open && this.#open.text.length > LIMITS.lineLength) {
+      this.onOverLimit(tooLong('record', this.#open.line), this.#open.line);
+      this.#abandon();
+    }
     // JSON has no line breaks inside strings.
-    if ((!more && this.#inString) || (this.#open?.text.length ?? 0) > LONGEST_RECORD) this.#abandon();
+    if (!more && this.#inString) this.#abandon();
   }
 
   end(): void {
@@ -103,7 +113,7 @@ export class JsonRecords {
     if (!text.startsWith('{') || !text.endsWith('}')) return false;
     if (this.listener.skim?.(text)) return true;
     const value = parseJson(text);
-    if (value !== undefined) this.listener.record(value, this.#line);
+    if (value !== undefined) this.#deliver(value, this.#line);
     return value !== undefined;
   }
 
@@ -145,6 +155,11 @@ export class JsonRecords {
     this.#open = undefined;
     const value = parseJson(text + rest);
     if (value === undefined) this.listener.stray(text + rest, line);
+    else this.#deliver(value, line);
+  }
+
+  #deliver(value: unknown, line: number): void {
+    if (isDeeperThan(LIMITS.nesting, value)) this.onOverLimit(tooDeep(line), line);
     else this.listener.record(value, line);
   }
 
@@ -155,6 +170,10 @@ export class JsonRecords {
     this.#open = undefined;
     this.#depth = this.#floor;
   }
+}
+
+function refuse(error: OverLimit): never {
+  throw error;
 }
 
 function indentOf(text: string): number {

@@ -1,6 +1,8 @@
 import type {FileHandle} from 'node:fs/promises';
+import {LIMITS} from '../../limits.js';
 
-export type OnLine = (line: string, lineNumber: number) => void;
+/** `cut` means that the line was beyond the limit, and that this is only its start. */
+export type OnLine = (line: string, lineNumber: number, cut: boolean) => void;
 
 const CHUNK_BYTES = 1024 * 1024;
 const MARK_BYTES = 1024;
@@ -14,6 +16,7 @@ export class LineReader {
   #lines = 0;
   /** The start of a line whose end has not been written yet. Bytes, since it may stop inside a character. */
   #partial: Buffer[] = [];
+  #partialBytes = 0;
   /** The bytes just before `#position`. A file that was truncated and has grown back has its size, but not these. */
   #mark = Buffer.alloc(0);
 
@@ -57,13 +60,20 @@ export class LineReader {
     for (let end = bytes.indexOf(NEWLINE); end !== -1; end = bytes.indexOf(NEWLINE, start)) {
       this.#lines++;
       if (this.#partial.length === 0) {
-        onLine?.(bytes.toString('utf8', start, end), this.#lines);
+        onLine?.(bytes.toString('utf8', start, end), this.#lines, false);
       } else {
-        const line = Buffer.concat([...this.#partial.splice(0), bytes.subarray(start, end)]);
-        onLine?.(line.toString(), this.#lines);
+        this.#keep(bytes.subarray(start, end));
+        const [line, cut] = [Buffer.concat(this.#partial.splice(0)), this.#partialBytes > LIMITS.lineLength];
+        this.#partialBytes = 0;
+        onLine?.(line.toString('utf8', 0, LIMITS.lineLength), this.#lines, cut);
       }
       start = end + 1;
     }
-    if (start < bytes.length) this.#partial.push(Buffer.from(bytes.subarray(start)));
+    if (start < bytes.length) this.#keep(bytes.subarray(start));
+  }
+
+  #keep(bytes: Buffer): void {
+    if (this.#partialBytes <= LIMITS.lineLength) this.#partial.push(Buffer.from(bytes));
+    this.#partialBytes += bytes.length;
   }
 }

@@ -1,3 +1,6 @@
+import {LIMITS} from '../../limits.js';
+import {tooLong} from './over-limit.js';
+
 /** `more` means that the line goes on in the next call. */
 export type OnText = (text: string, lineNumber: number, more: boolean) => void;
 
@@ -46,4 +49,16 @@ export class TextLines {
     this.#begun = false;
     this.onText(line.endsWith('\r') ? line.slice(0, -1) : line, this.#number++, false);
   }
+}
+
+/** Puts the pieces of a long line together again. */
+export function wholeLines(onLine: (line: string, lineNumber: number) => void): OnText {
+  let line = '';
+  return (text, lineNumber, more) => {
+    line += text;
+    if (line.length > LIMITS.lineLength) throw tooLong('line', lineNumber);
+    if (more) return;
+    onLine(line, lineNumber);
+    line = '';
+  };
 }

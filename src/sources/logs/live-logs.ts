@@ -41,9 +41,13 @@ export async function openLogs(
       ? openPodLogs(context, source, {...workload, namespace}, newListener, onCut)
       : doWithout(context, source, missing);
   }
+  const read = newListener();
   const follower = await followFile(from, {
     what: WHAT,
-    onLine: newListener(),
+    onLine(line, _number, cut) {
+      if (cut) onCut();
+      read(line);
+    },
     onError: ({message}) => history.append({type: 'limit', message: `${message} Its later 409s were not seen.`}),
   });
   history.append(source);

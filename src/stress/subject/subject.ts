@@ -1,5 +1,6 @@
 import {isDeeperThan} from '../../history/nesting.js';
 import {nameOf, type KubeObject} from '../../history/object.js';
+import {rememberSecret} from '../../history/redact.js';
 import {showList} from '../../judge/words.js';
 import {hasCode} from '../../kube/api-error.js';
 import {pathOf, type Cluster, type ResourceType} from '../../kube/cluster.js';
@@ -36,6 +37,8 @@ export interface SubjectRequest {
 
 export async function chooseSubject(request: SubjectRequest): Promise<Subject> {
   const {discovery} = request;
+  // Before the controller starts, and may print one.
+  request.manifests.forEach(rememberSecret);
   const given = request.manifests.map((object) => ({type: discovery.typeOf(object), object: asNew(object)}));
   // `kubectl get all -o yaml` exports children too. They are for the controller to make.
   const uids = new Set(request.manifests.flatMap(({metadata}) => metadata.uid ?? []));

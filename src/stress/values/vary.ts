@@ -1,8 +1,9 @@
 import {parseYaml, YamlLimitError} from '../../bounded-yaml.js';
 import {isDeeperThan} from '../../history/nesting.js';
 import type {Json} from '../../history/object.js';
-import {formatPath, readPath, valueAt, type Path} from '../../history/path.js';
+import {formatPath, readPath, valueAt, withValue, type Path} from '../../history/path.js';
 import type {Discovery} from '../../kube/discovery.js';
+import {rememberSecret} from '../../history/redact.js';
 import {LIMITS} from '../../limits.js';
 import {UserError} from '../../user-error.js';
 import {argumentFor, type Manifest, type Subject} from '../subject/subject.js';
@@ -26,7 +27,8 @@ export function parseVary(text: string, {target, inputs}: Subject, discovery: Pi
   const [prefix = '', type, name] = OWNER.exec(text) ?? [];
   const {path, rest} = readPath(text.slice(prefix.length));
   // The values stay out of messages: they may be a Secret's.
-  const refuse = (why: string): UserError => new UserError(`--vary ${text.split('=', 1).join()}: ${why}`);
+  const named = rest.startsWith('=') ? text.slice(0, -rest.length) : text.replace(/[^\w./[\]-].*/s, '…');
+  const refuse = (why: string): UserError => new UserError(`--vary ${named}: ${why}`);
   if (path.length === 0 || !rest.startsWith('=') || path.includes('*'))
     throw refuse(`this is not a path and values. ${FORM}`);
 
@@ -62,6 +64,7 @@ export function parseVary(text: string, {target, inputs}: Subject, discovery: Pi
   const all = values.length === 1 ? [valueAt(of.object, path), ...values] : values;
   const distinct = [...new Map(all.map((value) => [JSON.stringify(value), value])).values()];
   if (distinct.length < 2) throw refuse('there is nothing to move between. Give two different values.');
+  for (const value of distinct) rememberSecret(withValue(of.object, path, value));
   return {of, path, values: distinct};
 }
 

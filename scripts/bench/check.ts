@@ -1,0 +1,66 @@
+import {execFile} from 'node:child_process';
+import {join} from 'node:path';
+import {promisify} from 'node:util';
+import type {Report} from '../../src/judge/report.js';
+import {writeAuditLog, type AuditCounts} from './audit-log.js';
+import {megabytes, seconds, type Benchmark, type Rig} from './benchmark.js';
+import {launch} from './program.js';
+
+const CHECK = ['kubectl', 'reconcile-check', '-o', 'json'];
+
+export const auditLog: Benchmark = {
+  name: 'audit',
+  async run(rig) {
+    const jq = await findJq(rig);
+    const [file, bytes] = [join(rig.folder, 'audit.log'), 500e6 * rig.scale];
+    const written = await writeAuditLog(file, bytes, 1);
+    const ours = await judged(await launch(rig, [...CHECK, file]), written);
+    const peer = await launch(rig, [jq, '-c', 'select(.responseStatus.code == 409)', file]);
+    const theirs = await peer.done;
+    if (peer.stdout().split('\n').length - 1 !== written.conflicts) throw new Error(`jq missed 409s: ${theirs.stderr}`);
+
+    // Through stdin, to spare the disk.
+    const piped = await launch(rig, [...CHECK, '-']);
+    const larger = await judged(piped, await writeAuditLog(piped.stdin, 10 * bytes, 1));
+    const size = megabytes(bytes / 1e6);
+    return [
+      {
+        what: `CPU to judge an audit log of ${size}`,
+        ours: seconds(ours.cpuSeconds),
+        peer: `jq selecting its 409s: ${seconds(theirs.cpuSeconds)}`,
+        value: ours.cpuSeconds / theirs.cpuSeconds,
+        atMost: 0.5,
+      },
+      {what: 'Memory to judge it', ours: megabytes(ours.peakMb), value: ours.peakMb, unit: 'MB', atMost: 200},
+      {
+        what: 'Memory at ten times the size',
+        ours: megabytes(larger.peakMb),
+        peer: `at ${size}: ${megabytes(ours.peakMb)}`,
+        value: larger.peakMb / ours.peakMb,
+        atMost: 1.1,
+      },
+    ];
+  },
+};
+
+async function judged(program: Awaited<ReturnType<typeof launch>>, written: AuditCounts) {
+  const used = await program.done;
+  if (used.code === 2) throw new Error(`The check could not run: ${used.stderr}`);
+  const {counts} = JSON.parse(program.stdout()) as Report;
+  const found = (counts.conflicts ?? 0) + (counts.alreadyExists ?? 0);
+  if (found !== written.conflicts) throw new Error(`The check found ${found} of ${written.conflicts} 409s.`);
+  return used;
+}
+
+/** jq 1.8 is far quicker than earlier ones, so it is the peer: the machine's own, or conda-forge's. */
+async function findJq({folder}: Rig) {
+  const run = promisify(execFile);
+  const {stdout} = await run('jq', ['--version']).catch(() => ({stdout: ''}));
+  if (stdout.startsWith('jq-1.8')) return 'jq';
+  const prefix = join(folder, 'jq');
+  const create = ['create', '--yes', '--quiet', '--prefix', prefix, '--override-channels', '-c', 'conda-forge'];
+  await run('micromamba', [...create, 'jq=1.8']).catch(() => {
+    throw new Error('Put jq 1.8 on the PATH, or micromamba to fetch it.');
+  });
+  return join(prefix, 'bin', 'jq');
+}
