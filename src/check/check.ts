@@ -6,13 +6,13 @@ import {Judge} from '../judge/judge.js';
 import type {Notice} from '../judge/notice.js';
 import type {Report} from '../judge/report.js';
 import {outcomeAt} from '../judge/standing.js';
+import {keepHeapSmall} from '../process/small-heap.js';
 import type {ReportFiles} from '../report/files/report-files.js';
 import {Evidence} from './evidence.js';
 import {Filter, type FilterOptions} from './filter.js';
 import {gather} from './gather.js';
 import {listInputs} from './inputs.js';
 import {merge} from './merge.js';
-import {keepHeapSmall} from './small-heap.js';
 
 export interface CheckOptions {
   /** Files, folders, or `-` for stdin. */

@@ -1,4 +1,5 @@
 import {uidOf, type KubeObject} from '../history/object.js';
+import {shareParts} from './share-parts.js';
 import type {Change} from './watch.js';
 
 export type FollowEvent = 'listed' | Change;
@@ -14,6 +15,8 @@ export class Mirror {
   }
 
   deliver(event: FollowEvent, object: KubeObject): void {
+    const last = this.#known.get(uidOf(object));
+    if (last) shareParts(object, last);
     if (event === 'deleted') this.#known.delete(uidOf(object));
     else this.#known.set(uidOf(object), object);
     this.onEvent(event, object);

@@ -2,6 +2,7 @@ import type {Report} from '../judge/report.js';
 import type {Cluster} from '../kube/cluster.js';
 import {connect, type ConnectOptions} from '../kube/connect.js';
 import {discover} from '../kube/discovery.js';
+import {keepHeapSmall} from '../process/small-heap.js';
 import type {ReportFiles} from '../report/files/report-files.js';
 import type {Output} from '../report/printer.js';
 import {openSession, type Session} from '../report/session.js';
@@ -21,6 +22,7 @@ export interface WatchOptions extends Request, SourceOptions, Ending {
 
 /** Runs one watch to its end, and prints it. */
 export async function runWatch(options: WatchOptions): Promise<Report> {
+  keepHeapSmall();
   const cluster = await connect(options.connect);
   try {
     const {output, record, reports} = options;

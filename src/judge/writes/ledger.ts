@@ -7,6 +7,8 @@ import type {Client} from './clients.js';
 const OBJECTS_KEPT = 8000;
 const REQUESTS_KEPT = 8;
 const CHANGES_KEPT = 32;
+/** So that a long watch doesn't grow. A client whose read is older still gets a likely winner, though not a known one. */
+const CHANGES_KEPT_MS = 60_000;
 const WRITERS_KEPT = 20;
 
 /** A write that was stored, as a request showed it or as the watch did. */
@@ -47,7 +49,8 @@ export class Ledger {
   }
 
   noteChange({seq, at, event, member, before, after, writer}: Change): void {
-    const page = this.open(keyOf({resource: member.resource, ...after.metadata}));
+    const {namespace, name} = after.metadata;
+    const page = this.open(keyOf({resource: member.resource, namespace, name}));
     const stored = {
       seq,
       at,
@@ -56,8 +59,10 @@ export class Ledger {
       to: after.metadata.resourceVersion,
     };
     if (writer !== undefined) countWrite(page, writer);
-    if (event === 'modified') page.changes = withLast(page.changes, stored, CHANGES_KEPT);
-    else if (event === 'deleted') page.deletion = {...page.deletion, seq: page.deletion?.seq ?? seq, at};
+    if (event === 'deleted') page.deletion = {...page.deletion, seq: page.deletion?.seq ?? seq, at};
+    if (event !== 'modified') return;
+    page.changes = withLast(page.changes, stored, CHANGES_KEPT);
+    while (at - (page.changes[0]?.at ?? at) > CHANGES_KEPT_MS) page.changes.shift();
   }
 }
 
