@@ -3,10 +3,10 @@ import {formatPath, withValue} from '../history/path.js';
 import type {Drift} from '../history/trial.js';
 import {isDeclared} from '../judge/fields.js';
 import {hasCode} from '../kube/api-error.js';
+import type {Bench} from './bench.js';
 import {addressOf} from './lab/copy.js';
 import type {Trial} from './lab/trial.js';
 import {waitFor} from './lab/wait.js';
-import type {Bench} from './perform.js';
 import {editedValue, findChild, type Child, type ChildEdit} from './survey/children.js';
 import {mergePatch, type Spec} from './values/spec.js';
 

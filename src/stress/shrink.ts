@@ -1,6 +1,7 @@
 import {failsRun} from '../judge/findings.js';
 import type {Progress} from '../report/progress.js';
-import {performAll, type Bench, type Performed} from './perform.js';
+import type {Bench} from './bench.js';
+import {performAll, type Performed} from './perform.js';
 import {smallerThan, weightOf} from './smaller.js';
 import type {Step} from './step.js';
 

@@ -28,7 +28,7 @@ export type Step =
   /** Deletes or edits a child, and waits for the repair; then pokes the parent; then restarts the controller. */
   | {do: 'drift'; child: Child; edit?: ChildEdit}
   | {do: 'inject'; fault: Fault}
-  /** Waits until the last fault has taken effect. */
+  /** Waits until every fault has taken effect, or the trial has gone quiet. */
   | {do: 'struck'}
   /** Ends every fault. */
   | {do: 'lift'};

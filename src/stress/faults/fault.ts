@@ -1,6 +1,6 @@
+import type {Bench} from '../bench.js';
 import type {Mode} from '../lab/stage.js';
 import type {Trial} from '../lab/trial.js';
-import type {Bench} from '../perform.js';
 
 /** Something that a real cluster can do to a controller. */
 export interface Fault {

@@ -1,6 +1,6 @@
 import type {Interception, PendingWrite} from '../../tap/faults.js';
+import type {Bench} from '../bench.js';
 import type {Trial} from '../lab/trial.js';
-import type {Bench} from '../perform.js';
 import type {KnownWrite} from '../survey/writes.js';
 import type {Fault} from './fault.js';
 

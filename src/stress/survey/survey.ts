@@ -1,8 +1,8 @@
 import {nameOf} from '../../history/object.js';
 import type {Write} from '../../history/write.js';
 import {aliased} from '../../judge/end-state/normalise.js';
+import type {Bench} from '../bench.js';
 import {CALM} from '../lab/stage.js';
-import type {Bench} from '../perform.js';
 import type {Spec} from '../values/spec.js';
 import {childrenOf, type Child} from './children.js';
 import {distinctWrites, type KnownWrite} from './writes.js';
