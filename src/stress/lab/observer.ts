@@ -1,42 +1,30 @@
 import type {History} from '../../history/history.js';
-import {uidOf, type KubeObject} from '../../history/object.js';
+import {uidOf} from '../../history/object.js';
 import {redact} from '../../history/redact.js';
+import {CHATTER} from '../../history/resource.js';
 import {isTool} from '../../history/tool.js';
 import type {Write} from '../../history/write.js';
 import {showList} from '../../judge/words.js';
-import {hasCode} from '../../kube/api-error.js';
 import type {Cluster, ResourceType} from '../../kube/cluster.js';
-import {follow, type FollowEvent, type Following} from '../../kube/follow.js';
-import {Gaps} from '../../sources/gaps.js';
+import type {FollowEvent} from '../../kube/follow.js';
 import {entryOf, isHearsay} from '../../sources/hearsay.js';
-import {CHATTER} from '../../history/resource.js';
-import {UserError} from '../../user-error.js';
 import type {Subject} from '../subject/subject.js';
 import {Ambient} from './ambient.js';
 import type {Attribution} from './attribution.js';
 import type {Copy} from './copy.js';
+import {Watches, type Sighting} from './watches.js';
 
-const PARALLEL_LISTS = 8;
 /** Kinds are watched apart, so a child can be heard of before its owner. */
 const OWNER_LATE_MS = 5000;
 
-interface Sighting {
-  type: ResourceType;
-  event: FollowEvent;
-  object: KubeObject;
-  at: number;
-}
-
-/** Watches every kind, and records what belongs to a trial. */
+/** Records the objects and writes that belong to a trial. */
 export class Observer {
+  readonly watches: Watches;
   readonly ambient = new Ambient();
   /** Copies that hold nothing, and so show what any namespace receives. */
   readonly empty = new WeakSet<Copy>();
   /** Trials that have had their verdict. */
   readonly ended = new WeakSet<Copy>();
-  readonly #following = new Map<string, Following>();
-  readonly #relevant: Set<string>;
-  readonly #gaps: Gaps;
   /** What the controller created during the trials that can't be traced to one, as `resource name`. */
   readonly strays = new Set<string>();
   /** The UIDs of objects that began as someone else's. No label or owner given to them later makes them ours. */
@@ -48,48 +36,17 @@ export class Observer {
     private readonly attribution: Attribution,
     subjects: Subject[],
   ) {
-    this.#relevant = new Set(
-      subjects.flatMap(({target, inputs}) => [target, ...inputs]).map(({type}) => type.resource),
-    );
-    this.#gaps = new Gaps([...this.#relevant], (draft) => history.append(draft));
+    const named = subjects.flatMap(({target, inputs}) => [target, ...inputs]).map(({type}) => type.resource);
+    this.watches = new Watches(history, named, {
+      onSighting: (sighting) => this.#take(sighting),
+      onGap() {
+        for (const copy of attribution.copies) copy.sawGap();
+      },
+    });
   }
 
-  /** `namespace` narrows the watches, for a user who may see no more than that. */
-  async start(
-    cluster: Cluster,
-    types: ResourceType[],
-    namespace: string | undefined,
-    signal: AbortSignal,
-  ): Promise<void> {
-    const queue = types.filter(({resource, verbs}) => verbs.includes('watch') && !CHATTER.has(resource));
-    const unseen: string[] = [];
-    const work = async (): Promise<void> => {
-      for (let type = queue.shift(); type; type = queue.shift()) {
-        try {
-          await this.#follow(cluster, type, namespace, signal);
-        } catch (error) {
-          signal.throwIfAborted();
-          if (!(error instanceof UserError)) throw error;
-          if (this.#relevant.has(type.resource)) throw hasCode(error, 403) ? cannotWatch(error, namespace) : error;
-          unseen.push(type.resource);
-        }
-      }
-    };
-    await Promise.all(Array.from({length: PARALLEL_LISTS}, work));
-    if (unseen.length === 0) return;
-    const message = `Children of these kinds are not compared, as they can't be listed and watched: ${showList(unseen.sort(), 12)}.`;
-    this.history.append({type: 'limit', message});
-  }
-
-  /** Whether the watch on some kind that a trial has used is down. */
-  get isBlind(): boolean {
-    return [...this.#relevant].some((resource) => this.#following.get(resource)?.outage() !== undefined);
-  }
-
-  /** Resolves once the kinds that trials have used are shown as they are around a copy, or `isBlind` says otherwise. */
-  async confirm({site}: Copy): Promise<void> {
-    const used = [...this.#relevant].flatMap((resource) => this.#following.get(resource) ?? []);
-    await Promise.all(used.map(async (following) => (await following.matches(site.namespace)) || following.confirm()));
+  start(cluster: Cluster, types: ResourceType[], namespace: string | undefined, signal: AbortSignal): Promise<void> {
+    return this.watches.start(cluster, types, namespace, signal);
   }
 
   takeWrite(write: Write, at: number): void {
@@ -110,33 +67,10 @@ export class Observer {
   }
 
   close(): void {
-    const down = [...this.#following].flatMap(([resource, following]) => {
-      const outage = following.outage();
-      return outage ? [{resource, ...outage}] : [];
-    });
-    this.#gaps.close(down, Date.now());
+    this.watches.close();
     if (this.strays.size === 0) return;
     const message = `The controller created ${showList(this.strays)}, which no copy owns or names. That was neither compared nor removed.`;
     this.history.append({type: 'limit', message});
-  }
-
-  async #follow(
-    cluster: Cluster,
-    type: ResourceType,
-    namespace: string | undefined,
-    signal: AbortSignal,
-  ): Promise<void> {
-    const {resource} = type;
-    const following = await follow(cluster, type, {
-      namespace,
-      signal,
-      onEvent: (event, object) => this.#take({type, event, object, at: Date.now()}),
-      onGap: ({since, reason}) => {
-        this.#gaps.take({type: 'gap', resource, since, reason}, Date.now());
-        if (this.#relevant.has(resource)) for (const copy of this.attribution.copies) copy.sawGap();
-      },
-    });
-    this.#following.set(resource, following);
   }
 
   #take(sighting: Sighting): void {
@@ -162,8 +96,7 @@ export class Observer {
     if (event === 'deleted') copy.live.delete(uid);
     else copy.live.set(uid, {type, object, role});
     copy.types.add(type);
-    this.#relevant.add(type.resource);
-    this.#gaps.sawObject(type.resource, at);
+    this.watches.noteUse(type.resource, at);
     this.#record(copy, {...sighting, event: isNew && event === 'modified' ? 'added' : event});
     copy.saw(object);
     if (isNew) this.#claim(uid);
@@ -197,9 +130,4 @@ export class Observer {
       }
     }
   }
-}
-
-function cannotWatch({message}: Error, namespace: string | undefined): UserError {
-  const other = namespace === undefined ? ' in all namespaces, or pass --same-namespace' : '';
-  return new UserError(`${message}. Ask for "list" and "watch" on it${other}.`);
 }

@@ -1,0 +1,120 @@
+import type {History} from '../../history/history.js';
+import type {KubeObject} from '../../history/object.js';
+import {CHATTER} from '../../history/resource.js';
+import {showList} from '../../judge/words.js';
+import {hasCode} from '../../kube/api-error.js';
+import type {Cluster, ResourceType} from '../../kube/cluster.js';
+import {follow, type FollowEvent, type Following} from '../../kube/follow.js';
+import {Gaps} from '../../sources/gaps.js';
+import {UserError} from '../../user-error.js';
+import type {Copy} from './copy.js';
+
+const PARALLEL_LISTS = 8;
+
+export interface Sighting {
+  type: ResourceType;
+  event: FollowEvent;
+  object: KubeObject;
+  at: number;
+}
+
+interface Listener {
+  onSighting(sighting: Sighting): void;
+  /** Changes to a kind that trials use may have been missed. */
+  onGap(): void;
+}
+
+/** One watch for every kind, since a child could be of any. It records their gaps. */
+export class Watches {
+  readonly #following = new Map<string, Following>();
+  /** The resources that trials use. */
+  readonly #relevant: Set<string>;
+  readonly #gaps: Gaps;
+
+  /** `named` are the resources of the targets and inputs. */
+  constructor(
+    private readonly history: History,
+    named: string[],
+    private readonly listener: Listener,
+  ) {
+    this.#relevant = new Set(named);
+    this.#gaps = new Gaps(named, (draft) => history.append(draft));
+  }
+
+  /** `namespace` narrows the watches, for a user who may see no more than that. */
+  async start(
+    cluster: Cluster,
+    types: ResourceType[],
+    namespace: string | undefined,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const queue = types.filter(({resource, verbs}) => verbs.includes('watch') && !CHATTER.has(resource));
+    const unseen: string[] = [];
+    const work = async (): Promise<void> => {
+      for (let type = queue.shift(); type; type = queue.shift()) {
+        try {
+          await this.#follow(cluster, type, namespace, signal);
+        } catch (error) {
+          signal.throwIfAborted();
+          if (!(error instanceof UserError)) throw error;
+          if (this.#relevant.has(type.resource)) throw hasCode(error, 403) ? cannotWatch(error, namespace) : error;
+          unseen.push(type.resource);
+        }
+      }
+    };
+    await Promise.all(Array.from({length: PARALLEL_LISTS}, work));
+    if (unseen.length === 0) return;
+    const message = `Children of these kinds are not compared, as they can't be listed and watched: ${showList(unseen.sort(), 12)}.`;
+    this.history.append({type: 'limit', message});
+  }
+
+  /** Whether the watch on some kind that a trial has used is down. */
+  get isBlind(): boolean {
+    return [...this.#relevant].some((resource) => this.#following.get(resource)?.outage() !== undefined);
+  }
+
+  /** Resolves once the kinds that trials have used are shown as they are around a copy, or `isBlind` says otherwise. */
+  async confirm({site}: Copy): Promise<void> {
+    const used = [...this.#relevant].flatMap((resource) => this.#following.get(resource) ?? []);
+    await Promise.all(used.map(async (following) => (await following.matches(site.namespace)) || following.confirm()));
+  }
+
+  /** Call before recording a trial's object of this resource. */
+  noteUse(resource: string, at: number): void {
+    this.#relevant.add(resource);
+    this.#gaps.sawObject(resource, at);
+  }
+
+  /** Records the watches that are still down. */
+  close(): void {
+    const down = [...this.#following].flatMap(([resource, following]) => {
+      const outage = following.outage();
+      return outage ? [{resource, ...outage}] : [];
+    });
+    this.#gaps.close(down, Date.now());
+  }
+
+  async #follow(
+    cluster: Cluster,
+    type: ResourceType,
+    namespace: string | undefined,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const {resource} = type;
+    const following = await follow(cluster, type, {
+      namespace,
+      signal,
+      onEvent: (event, object) => this.listener.onSighting({type, event, object, at: Date.now()}),
+      onGap: ({since, reason}) => {
+        this.#gaps.take({type: 'gap', resource, since, reason}, Date.now());
+        if (this.#relevant.has(resource)) this.listener.onGap();
+      },
+    });
+    this.#following.set(resource, following);
+  }
+}
+
+function cannotWatch({message}: Error, namespace: string | undefined): UserError {
+  const other = namespace === undefined ? ' in all namespaces, or pass --same-namespace' : '';
+  return new UserError(`${message}. Ask for "list" and "watch" on it${other}.`);
+}
