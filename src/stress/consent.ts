@@ -1,11 +1,11 @@
 import {agrees} from '../report/ask.js';
-import {printableLines} from '../report/printable.js';
 import {UserError} from '../user-error.js';
-import {drawPlan, type PlanSummary} from './plan.js';
+import {drawPlans} from './draw-plans.js';
+import type {PlanSummary} from './plan.js';
 
 /** Names the context and the plan, and returns only if the user agrees to it. */
 export async function askConsent(plans: PlanSummary[], yes: boolean, signal: AbortSignal): Promise<void> {
-  process.stderr.write(`${printableLines(plans.map(drawPlan).join('\n\n'))}\n`);
+  process.stderr.write(`${drawPlans(plans)}\n`);
   if (yes) return;
   if (!process.stdin.isTTY) {
     throw new UserError(

@@ -1,9 +1,10 @@
 import {hasCode} from '../kube/api-error.js';
-import {printableJson, printableLines} from '../report/printable.js';
+import {printableJson} from '../report/printable.js';
+import {drawPlans} from './draw-plans.js';
 import {Copy} from './lab/copy.js';
 import {Site} from './lab/site.js';
 import type {StressOptions} from './options.js';
-import {drawPlan, summaryOf, type Plan} from './plan.js';
+import {summaryOf, type Plan} from './plan.js';
 import {Rehearsal} from './rehearse.js';
 import type {Venue} from './venue.js';
 
@@ -30,10 +31,7 @@ export async function dryRun(options: StressOptions, venue: Venue, plans: Plan[]
     }
     summaries.push(summaryOf(plan, venue, rehearsal.dropped));
   }
-  const text =
-    options.output === 'text'
-      ? printableLines(summaries.map(drawPlan).join('\n\n'))
-      : printableJson({plans: summaries});
+  const text = options.output === 'text' ? drawPlans(summaries) : printableJson({plans: summaries});
   (options.planOnStderr ? process.stderr : process.stdout).write(`${text}\n`);
   await options.onPlans?.(summaries);
 }

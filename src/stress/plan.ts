@@ -1,7 +1,5 @@
 import type {Shard} from '../history/entry.js';
 import {nameOf} from '../history/object.js';
-import {showList} from '../judge/words.js';
-import {wrap} from '../report/words.js';
 import type {Layout} from './lab/site.js';
 import type {Scenario} from './scenarios/scenario.js';
 import type {Subject} from './subject/subject.js';
@@ -25,8 +23,6 @@ export interface Plan {
   parallel?: number;
   controller?: string;
 }
-
-const WIDTH = 70;
 
 export interface PlanSummary {
   context: string;
@@ -74,32 +70,4 @@ export function summaryOf(
     scenarios: scenarios.map(({scenario: {name, summary}, skipped}) => ({name, does: summary, skipped})),
     seed,
   };
-}
-
-export function drawPlan({
-  context,
-  target,
-  inputs,
-  shared,
-  placement,
-  vary,
-  leftOut,
-  scenarios,
-  seed,
-  controller,
-}: PlanSummary): string {
-  const rows: Array<[string, string[]]> = [
-    ['Context', [context]],
-    ['Copies', [`${showList([target, ...inputs], 10)}, ${placement}`]],
-    ['Once', shared.length > 0 ? [`${showList(shared, 10)}, unless already there`] : []],
-    ['Start', controller === undefined ? [] : [`${controller}, with your credentials`]],
-    ['Vary', vary.map(({field, values}) => `${field}: ${values.join(', ')}`)],
-    ['Leave', leftOut.flatMap(({field, reason}) => wrap(`${field}: ${reason}`, WIDTH, '', '  '))],
-    ['Run', wrap(scenarios.flatMap(({name, skipped}) => (skipped ? [] : name)).join(', '), WIDTH)],
-    ['Skip', scenarios.flatMap(({name, skipped}) => (skipped ? `${name}: ${skipped}` : []))],
-    ['Seed', [String(seed)]],
-  ];
-  return rows
-    .flatMap(([title, lines]) => lines.map((line, index) => (index === 0 ? title : '').padEnd(9) + line))
-    .join('\n');
 }
