@@ -3,8 +3,10 @@ import {ReportFiles} from '../report/files/report-files.js';
 import {UserError} from '../user-error.js';
 import {BaseCommand} from './base.js';
 import {configFileOf, configFlags, configured} from './configure.js';
-import {judgeFlags, outputFlags, settingsOf} from './flags.js';
+import {judgeFlags, settingsOf} from './judge-flags.js';
 import {momentFlag} from './moment.js';
+import {outputFlags} from './output-flags.js';
+import {repeatable} from './repeatable.js';
 
 const helpGroup = 'FILTER';
 
@@ -31,10 +33,9 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
   static override flags = {
     namespace: Flags.string({helpGroup, char: 'n', helpValue: 'NAME', summary: 'Only objects in this namespace.'}),
     kind: Flags.string({
+      ...repeatable,
       helpGroup,
       helpValue: 'TYPE',
-      multiple: true,
-      multipleNonGreedy: true,
       delimiter: ',',
       summary: 'Only objects of this type: Deployment, deploy or deployments.apps.',
     }),

@@ -1,6 +1,7 @@
 import {Flags, type Interfaces} from '@oclif/core';
 import type {ConnectOptions} from '../kube/connect.js';
 import {durationFlag} from './duration.js';
+import {repeatable} from './repeatable.js';
 
 const helpGroup = 'KUBECTL';
 const text = (helpValue: string, summary: string): Interfaces.OptionFlag<string | undefined> =>
@@ -23,10 +24,9 @@ export const kubeFlags = {
   token: text('TOKEN', 'A bearer token.'),
   as: text('USER', 'A user to impersonate.'),
   'as-group': Flags.string({
+    ...repeatable,
     helpGroup,
     helpValue: 'GROUP',
-    multiple: true,
-    multipleNonGreedy: true,
     summary: 'A group to impersonate.',
   }),
   'as-uid': text('UID', 'A UID to impersonate.'),

@@ -5,11 +5,14 @@ import {SCENARIOS} from '../stress/scenarios/index.js';
 import {UserError} from '../user-error.js';
 import {configFlags} from './configure.js';
 import {durationFlag} from './duration.js';
-import {judgeFlags, kubeFlags, outputFlags, sourceFlags} from './flags.js';
+import {judgeFlags} from './judge-flags.js';
+import {kubeFlags} from './kube-flags.js';
+import {outputFlags} from './output-flags.js';
+import {repeatable} from './repeatable.js';
 import {sandboxFlags, sandboxOptions} from './sandbox-flags.js';
 import {parseShard} from './shard.js';
+import {sourceFlags} from './source-flags.js';
 
-const repeatable = {multiple: true, multipleNonGreedy: true} as const;
 const DEFAULT_SHRINK_MS = 30_000;
 
 export const stressFlags = {

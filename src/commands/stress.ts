@@ -1,9 +1,11 @@
 import {ReportFiles} from '../report/files/report-files.js';
 import {BaseCommand} from './base.js';
 import {configFileOf, note} from './configure.js';
-import {connectOptions, filesRead, settingsOf, sourceOptions} from './flags.js';
+import {settingsOf} from './judge-flags.js';
+import {connectOptions} from './kube-flags.js';
 import {replayOf} from './replay.js';
 import {planSaver} from './save-config.js';
+import {filesRead, sourceOptions} from './source-flags.js';
 import {configuredForStress, replayWordsFor} from './stress-config.js';
 import {stressFlags, trialOptions, venueOptions} from './stress-flags.js';
 import {checkStdin, namesNoTarget, targetsFor} from './stress-targets.js';

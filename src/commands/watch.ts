@@ -3,17 +3,12 @@ import {ReportFiles} from '../report/files/report-files.js';
 import {UserError} from '../user-error.js';
 import {BaseCommand} from './base.js';
 import {configFileOf, configFlags, configured} from './configure.js';
-import {
-  connectOptions,
-  durationFlag,
-  filesRead,
-  judgeFlags,
-  kubeFlags,
-  outputFlags,
-  settingsOf,
-  sourceFlags,
-  sourceOptions,
-} from './flags.js';
+import {durationFlag} from './duration.js';
+import {judgeFlags, settingsOf} from './judge-flags.js';
+import {connectOptions, kubeFlags} from './kube-flags.js';
+import {outputFlags} from './output-flags.js';
+import {repeatable} from './repeatable.js';
+import {filesRead, sourceFlags, sourceOptions} from './source-flags.js';
 
 export default class Watch extends BaseCommand {
   static override summary = 'Watch a controller at work, and judge whether it converges.';
@@ -47,9 +42,8 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
     'all-namespaces': Flags.boolean({char: 'A', summary: 'Watch targets in every namespace.'}),
     selector: Flags.string({char: 'l', helpValue: 'LABELS', summary: 'Watch the targets with these labels.'}),
     with: Flags.string({
+      ...repeatable,
       helpValue: 'TYPE[/NAME]',
-      multiple: true,
-      multipleNonGreedy: true,
       summary: "Also follow what the target reads but doesn't own.",
     }),
     for: durationFlag({summary: 'End after this long.'}),

@@ -3,7 +3,7 @@ import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {expect, it, onTestFinished} from 'vitest';
 import {configured} from '../../src/commands/configure.js';
-import {judgeFlags} from '../../src/commands/flags.js';
+import {judgeFlags} from '../../src/commands/judge-flags.js';
 import {replayWordsFor, settledForStress} from '../../src/commands/stress-config.js';
 import type {Config} from '../../src/config/schema.js';
 import {kubectl} from '../support/control-plane.js';
