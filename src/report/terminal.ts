@@ -8,6 +8,7 @@ import {drawList, firstOf} from './list.js';
 import {printable} from './printable.js';
 import {PLAIN, type Style} from './style.js';
 import {drawObjects, drawScenarios, VERDICT_COLOURS} from './tables.js';
+import {isError, titleOfReasons} from './verdict.js';
 import {duration, label, wrap} from './words.js';
 
 const INDENT = '    ';
@@ -17,7 +18,7 @@ const MOST_MASKS = 8;
 /** The report as text. What matters most comes last, where the eye lands. */
 export function drawReport(report: Report, style: Style = PLAIN): string {
   const qualified = new Set(report.objects.flatMap(({object}) => object.namespace ?? [])).size > 1;
-  const findings = report.findings.toSorted((a, b) => Number(isFault(a)) - Number(isFault(b)));
+  const findings = report.findings.toSorted((a, b) => Number(isError(a)) - Number(isError(b)));
   const blocks = [
     [...drawObjects(report.objects, qualified, isLowerBound(report), style), ...drawScenarios(report.scenarios, style)],
     drawFields(report.fields, style),
@@ -30,21 +31,13 @@ export function drawReport(report: Report, style: Style = PLAIN): string {
     drawList('Residue, which is harmless', firstOf(report.residue, MOST_RESIDUE), style),
     drawList('Not covered', report.limits, style),
     ...findings.map((finding) => drawFinding(finding, qualified, style)),
-    drawList(
-      report.verdict === 'inconclusive' ? 'Why there is no verdict' : 'Also in the way of a pass',
-      report.reasons,
-      style,
-    ),
+    drawList(titleOfReasons(report.verdict), report.reasons, style),
     drawVerdict(report, style),
   ];
   return blocks
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
     .join('\n\n');
-}
-
-function isFault({severity, allowed}: Finding): boolean {
-  return severity === 'error' && !allowed;
 }
 
 /** One item a reason. */
@@ -59,7 +52,7 @@ function describeMasks(masks: Mask[]): string[] {
 export function drawFinding(finding: Finding, qualified: boolean, style: Style): string[] {
   const {rule, severity, object, message, details = [], steps = [], scenarios = [], advice, replay, allowed} = finding;
   const notes = [...scenarios, ...(severity === 'warning' ? ['warning'] : []), ...(allowed ? ['allowed'] : [])];
-  const title = isFault(finding)
+  const title = isError(finding)
     ? style.paint('red', `✗ ${printable(rule)}`)
     : style.paint('yellow', `! ${printable(rule)}`);
   return [
@@ -89,7 +82,7 @@ function drawDeclaration({declaration}: Finding): string[] {
 }
 
 function drawVerdict({verdict, subject, findings, durationMs, seed}: Report, style: Style): string[] {
-  const errors = findings.filter(isFault).length;
+  const errors = findings.filter(isError).length;
   const allowed = findings.filter((finding) => finding.allowed).length;
   const warnings = findings.length - errors - allowed;
   const facts = [

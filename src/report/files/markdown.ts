@@ -4,6 +4,7 @@ import {drawCounts} from '../counts.js';
 import {printable} from '../printable.js';
 import {PLAIN} from '../style.js';
 import {drawReport} from '../terminal.js';
+import {titleOfReasons} from '../verdict.js';
 import {clip, duration, label} from '../words.js';
 import {findingText} from './finding-text.js';
 import type {Format} from './format.js';
@@ -25,7 +26,7 @@ export class MarkdownReport implements Format {
     const blocks = [
       `## ${MARKS[verdict]} ${verdict.toUpperCase()} ${code(subject)}`.trimEnd(),
       facts.join(', '),
-      ...list(verdict === 'inconclusive' ? 'Why there is no verdict' : 'Also in the way of a pass', reasons),
+      ...list(titleOfReasons(verdict), reasons),
       ...within(ROOM.findings, findings.map(findingBlock), (more) => more),
       ...table(
         ['Scenario', 'Trials', 'Verdict', 'Reason'],

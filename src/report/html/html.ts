@@ -4,10 +4,11 @@ import {join} from 'node:path';
 import type {Entry} from '../../history/entry.js';
 import type {Notice} from '../../judge/notice.js';
 import type {Report} from '../../judge/report.js';
+import {isError} from '../verdict.js';
 import type {TimelineData} from './mark.js';
 import {Marks} from './marks.js';
 import {markup, Markup} from './markup.js';
-import {drawFinding, drawHeader, drawTables, drawTimeline, isFault} from './sections.js';
+import {drawFinding, drawHeader, drawTables, drawTimeline} from './sections.js';
 
 /** The report as one page that needs no network, with a timeline of the history. */
 export class HtmlReport {
@@ -23,7 +24,7 @@ export class HtmlReport {
 
   async render(report: Report): Promise<string> {
     const [script, style] = await Promise.all([readBuilt('page.js'), readBuilt('page.css')]);
-    const findings = report.findings.toSorted((a, b) => Number(isFault(b)) - Number(isFault(a)));
+    const findings = report.findings.toSorted((a, b) => Number(isError(b)) - Number(isError(a)));
     const data: TimelineData = {...this.#marks.data(), moments: findings.flatMap(({evidence}) => evidence[0] ?? [])};
     const policy = `default-src 'none'; script-src ${hashOf(script)}; style-src ${hashOf(style)}; img-src data:; base-uri 'none'; form-action 'none'`;
     return markup`<!doctype html>

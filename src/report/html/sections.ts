@@ -3,6 +3,7 @@ import type {Finding, Report} from '../../judge/report.js';
 import {showCount} from '../../judge/words.js';
 import {drawCounts} from '../counts.js';
 import {PLAIN} from '../style.js';
+import {isError, titleOfReasons} from '../verdict.js';
 import {duration, label} from '../words.js';
 import {markup, type Markup} from './markup.js';
 
@@ -11,10 +12,6 @@ type Cell = Markup | string | number | undefined;
 const MOST_ROWS = 200;
 const MOST_EVIDENCE = 8;
 
-export function isFault({severity, allowed}: Finding): boolean {
-  return severity === 'error' && !allowed;
-}
-
 export function drawHeader(report: Report): Markup {
   const {verdict, subject, command, durationMs, seed, findings, reasons} = report;
   const facts = [`kubectl reconcile-${command}`, showCount(findings.length, 'finding'), duration(durationMs)];
@@ -22,14 +19,14 @@ export function drawHeader(report: Report): Markup {
   return markup`<header>
 <h1><span class="verdict ${verdict}">${verdict.toUpperCase()}</span> ${subject}</h1>
 <p class="muted">${facts.join(' · ')}</p></header>
-${drawList(verdict === 'inconclusive' ? 'Why there is no verdict' : 'Also in the way of a pass', reasons)}`;
+${drawList(titleOfReasons(verdict), reasons)}`;
 }
 
 export function drawFinding(finding: Finding, index: number): Markup {
   const {rule, severity, allowed, object, message, details = [], steps = [], scenarios = []} = finding;
   const {advice, replay, reproduced, declaration, evidence} = finding;
   const yaml = declaration && configToYaml({intent: declaration}).trimEnd().split('\n');
-  return markup`<details class="finding ${isFault(finding) ? 'fail' : 'inconclusive'}" ${index === 0 && 'open'}>
+  return markup`<details class="finding ${isError(finding) ? 'fail' : 'inconclusive'}" ${index === 0 && 'open'}>
 <summary><strong>${rule}</strong> ${label(object, false)}
 <span class="muted">${[allowed ? 'allowed' : severity, ...scenarios].join(' · ')}</span>
 ${drawLink(evidence[0], 'Show on the timeline')}<span class="message">${message}</span></summary>
