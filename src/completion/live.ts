@@ -5,12 +5,11 @@ import {pathOf, type Cluster} from '../kube/cluster.js';
 import {connect} from '../kube/connect.js';
 import {discoveryOf} from '../kube/discovery.js';
 import {loadKubeconfig} from '../kube/kubeconfig.js';
+import {METADATA_ONLY} from '../kube/list.js';
 import {fetchCatalogue} from '../kube/served.js';
 import type {Line} from './line.js';
 import {choices, prefixed, type Choice} from './offer.js';
 
-/** Metadata alone is quick, and keeps a Secret's data on the server. */
-const ACCEPT = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
 const MOST_NAMES = '5000';
 
 export async function kubeconfigNames(line: Line, section: 'contexts' | 'clusters' | 'users'): Promise<Choice[]> {
@@ -48,8 +47,10 @@ export function names(line: Line, typeName: string): Promise<Choice[]> {
   });
 }
 
+/** Metadata alone is quick, and keeps a Secret's data on the server. */
 async function namesAt(cluster: Cluster, path: string): Promise<Choice[]> {
-  const list = await cluster.request<{items?: KubeObject[]}>('GET', path, {accept: ACCEPT, query: {limit: MOST_NAMES}});
+  const options = {accept: METADATA_ONLY, query: {limit: MOST_NAMES}};
+  const list = await cluster.request<{items?: KubeObject[]}>('GET', path, options);
   return choices((list.items ?? []).map(({metadata}) => metadata.name));
 }
 

@@ -1,5 +1,6 @@
 import {existsSync} from 'node:fs';
 import {isAbsolute, relative, resolve} from 'node:path';
+import {shellWords} from '../judge/shell.js';
 import {DURATIONS, keyOf, PATHS, type TargetWords} from './resolve.js';
 import {configSchema, type Config, type TargetConfig} from './schema.js';
 
@@ -9,7 +10,7 @@ const NOT_SAVED = new Set(['files', 'kustomize', 'with', 'vary', 'dryRun', 'yes'
 /** The keys that say, in a file in `folder`, what these parsed flags say here. */
 export function keysFor(flags: object, command: string[], folder: string): Partial<Config> {
   const there = relative(folder, process.cwd());
-  const go = there && `cd ${quoted(there.startsWith('.') ? there : `./${there}`)} || exit; `;
+  const go = there && `cd ${shellWords([there.startsWith('.') ? there : `./${there}`])} || exit; `;
   const one = (key: string, value: unknown): unknown => {
     if (typeof value === 'number' && DURATIONS.includes(key)) return value % 1000 ? `${value}ms` : `${value / 1000}s`;
     if (typeof value !== 'string') return value;
@@ -24,7 +25,7 @@ export function keysFor(flags: object, command: string[], folder: string): Parti
       ([key, value]) => [key, Array.isArray(value) ? value.map((each) => one(key, each)) : one(key, value)] as const,
     );
   return {
-    ...(command.length > 0 && {command: go ? `${go}exec ${command.map(quoted).join(' ')}` : command}),
+    ...(command.length > 0 && {command: go ? `${go}exec ${shellWords(command)}` : command}),
     ...Object.fromEntries(entries),
   };
 }
@@ -42,8 +43,4 @@ export function targetKeysFor(words: TargetWords, folder: string): TargetConfig 
 
 function seenFrom(folder: string, path: string): string {
   return path === '-' || isAbsolute(path) ? path : relative(folder, resolve(path)) || '.';
-}
-
-function quoted(word: string): string {
-  return /^[\w./:=,@%+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -21,7 +21,8 @@ interface Page {
 }
 
 const PAGE_SIZE = '500';
-const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
+/** The Accept header for a list of objects cut down to their metadata. */
+export const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
 
 /** Every selected object at one moment, with the apiVersion and kind that a list leaves out. */
 export async function list(cluster: Cluster, type: ResourceType, selection: Selection = {}): Promise<Snapshot> {
