@@ -4,7 +4,8 @@ import {isMap} from '../history/object.js';
 import type {Path} from '../history/path.js';
 import {UserError} from '../user-error.js';
 import {decodeYaml} from '../yaml-file.js';
-import {contradictionsIn, problemsOf, type Problem} from './problems.js';
+import {contradictionsIn} from './contradictions.js';
+import {problemsOf, type Problem} from './problems.js';
 import {configSchema, VERSION, type Config} from './schema.js';
 
 const MOST_PROBLEMS = 10;

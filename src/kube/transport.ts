@@ -4,8 +4,9 @@ import {isIP} from 'node:net';
 import {checkServerIdentity, createSecureContext, type PeerCertificate} from 'node:tls';
 import {UserError} from '../user-error.js';
 import type {Cluster} from './cluster.js';
-import {credentialsFor, impersonation, readPem, type Credential} from './credentials.js';
+import {credentialsFor, readPem, type Credential} from './credentials.js';
 import type {Endpoint} from './endpoint.js';
+import {impersonation} from './impersonation.js';
 import {agentFor, hostOf, proxyFor} from './proxy.js';
 
 export type Transport = Pick<Cluster, 'server' | 'open' | 'close'> & {
