@@ -10,7 +10,7 @@ export interface Selection {
   signal?: AbortSignal;
 }
 
-export interface Snapshot {
+export interface Listing {
   objects: KubeObject[];
   resourceVersion: string;
 }
@@ -25,7 +25,7 @@ const PAGE_SIZE = '500';
 export const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
 
 /** Every selected object at one moment, with the apiVersion and kind that a list leaves out. */
-export async function list(cluster: Cluster, type: ResourceType, selection: Selection = {}): Promise<Snapshot> {
+export async function list(cluster: Cluster, type: ResourceType, selection: Selection = {}): Promise<Listing> {
   try {
     return await readPages(cluster, type, selection, PAGE_SIZE);
   } catch (error) {
@@ -50,7 +50,7 @@ async function readPages(
   type: ResourceType,
   selection: Selection,
   limit: string | undefined,
-): Promise<Snapshot> {
+): Promise<Listing> {
   const objects: KubeObject[] = [];
   const typeMeta = {apiVersion: type.apiVersion, kind: type.kind};
   for (let next: string | undefined; ;) {

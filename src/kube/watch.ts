@@ -9,7 +9,7 @@ import {networkError, refusalOf, send} from './reply.js';
 
 export type Change = 'added' | 'modified' | 'deleted';
 
-export interface WatchOptions extends Selection {
+export interface WatchRequest extends Selection {
   resourceVersion: string;
   idleTimeoutMs: number;
   /** When the server should end it, if sooner than usual. */
@@ -33,7 +33,7 @@ const EVENTS = new Map<unknown, Change | 'bookmark'>([
 ]);
 
 /** One watch request, to its end. Trouble with the server is a result; only an exception from a callback rejects. */
-export async function watch(cluster: Cluster, type: ResourceType, options: WatchOptions): Promise<WatchEnd> {
+export async function watch(cluster: Cluster, type: ResourceType, options: WatchRequest): Promise<WatchEnd> {
   const {signal, idleTimeoutMs} = options;
   const failed = (error: unknown): WatchEnd => ({how: 'failed', error: networkError(error, cluster.server)});
   let request: ClientRequest;
@@ -97,7 +97,7 @@ export async function watch(cluster: Cluster, type: ResourceType, options: Watch
   }
 }
 
-function watchPath(type: ResourceType, options: WatchOptions): string {
+function watchPath(type: ResourceType, options: WatchRequest): string {
   const {namespace, labelSelector, fieldSelector, resourceVersion, idleTimeoutMs} = options;
   // The server ends each watch before our idle timeout would, so that silence can only mean a dead connection.
   const lastMs = options.lastMs ?? idleTimeoutMs * (0.5 + Math.random() / 4);
@@ -112,7 +112,7 @@ function watchPath(type: ResourceType, options: WatchOptions): string {
   return `${pathOf(type, namespace)}?${query.toString()}`;
 }
 
-function deliver(line: string, options: WatchOptions): WatchEnd | undefined {
+function deliver(line: string, options: WatchRequest): WatchEnd | undefined {
   let parsed: unknown;
   try {
     parsed = JSON.parse(line);

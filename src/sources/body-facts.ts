@@ -1,7 +1,7 @@
 import {secretValues} from '../history/conceal.js';
 import {isMap, type JsonMap} from '../history/object.js';
 import {rememberSecret} from '../history/redact.js';
-import type {Status} from './rejection.js';
+import type {ApiStatus} from './rejection.js';
 
 /** All that is kept of a request's or a reply's body. */
 export interface BodyFacts {
@@ -14,7 +14,7 @@ export interface BodyFacts {
   released?: boolean;
   /** A delete or an eviction asks for a dry run in its body, not in its URL. */
   dryRun?: boolean;
-  status?: Omit<Status, 'code'>;
+  status?: Omit<ApiStatus, 'code'>;
 }
 
 /** From an object, a patch of any type or a Status. The body is the client's, so nothing about its shape is trusted. */
@@ -51,7 +51,7 @@ function factsOfJsonPatch(operations: unknown[]): BodyFacts {
   return {version: textOf(condition?.value)};
 }
 
-export function statusOfJson(status: JsonMap): Omit<Status, 'code'> {
+export function statusOfJson(status: JsonMap): Omit<ApiStatus, 'code'> {
   const details = mapOf(status.details);
   const message = textOf(status.message);
   return {

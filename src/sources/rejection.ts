@@ -8,7 +8,7 @@ export interface StatusDetails {
   causes?: Array<{field?: string}>;
 }
 
-export interface Status {
+export interface ApiStatus {
   code: number;
   reason?: string;
   message?: string;
@@ -57,7 +57,7 @@ const VALUE_FREE = [
 ];
 
 /** Reads a failed write's Status. The message alone is enough, since logs and old audit events have little else. */
-export function parseRejection(status: Status, written: Address): Rejection {
+export function parseRejection(status: ApiStatus, written: Address): Rejection {
   const rejection = status.code === 409 ? parseConflict(status, written) : parseOther(status);
   const mayQuoteValue =
     written.resource === 'secrets' &&
@@ -66,11 +66,11 @@ export function parseRejection(status: Status, written: Address): Rejection {
   return mayQuoteValue ? {...rejection, ...withheld(status)} : rejection;
 }
 
-function parseOther({code, reason, message = ''}: Status): Rejection {
+function parseOther({code, reason, message = ''}: ApiStatus): Rejection {
   return {reason: reason || (REASONS[code] ?? 'Unknown'), message};
 }
 
-function parseConflict({reason, message = '', details}: Status, written: Address): Rejection {
+function parseConflict({reason, message = '', details}: ApiStatus, written: Address): Rejection {
   const found = CASES.find(([, pattern]) => pattern.test(message))?.[0];
   const conflictCase = found ?? (reason === 'AlreadyExists' ? 'exists' : 'other');
   const exists = conflictCase === 'exists' || conflictCase === 'being-deleted';
@@ -110,7 +110,7 @@ function pluralOf({resource}: Address): string {
 }
 
 /** A webhook chooses its own reason and fields as freely as its message, so only well-known ones are kept. */
-function withheld({code, details}: Status): Pick<Rejection, 'reason' | 'message'> {
+function withheld({code, details}: ApiStatus): Pick<Rejection, 'reason' | 'message'> {
   const reason = REASONS[code] ?? 'Unknown';
   const fields = (details?.causes ?? []).flatMap(
     ({field = ''}) => /^(?:data|stringData|type|immutable|metadata\.(?:name|labels|annotations))\b/.exec(field) ?? [],

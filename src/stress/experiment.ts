@@ -9,7 +9,7 @@ import type {Plan} from './plan.js';
 import {Random} from './random.js';
 import {Rehearsal} from './rehearse.js';
 import {shrink} from './shrink.js';
-import {survey as takeSurvey} from './survey/survey.js';
+import {takeSurvey} from './survey/survey.js';
 
 /** How long an empty namespace is given to receive whatever the cluster puts in one. */
 const AMBIENT_MS = 300;

@@ -9,7 +9,7 @@ import type {LogTime} from './time.js';
 import {Trace} from './trace.js';
 import {unwrap} from './wrapping.js';
 
-export interface LogLine {
+export interface LineFacts {
   /** It is in a known format, continues a line that was, or holds a 409. */
   recognised: boolean;
   /** Epoch milliseconds. A guess where the hits are `untimed`. */
@@ -38,9 +38,9 @@ export class LogReader {
   /** `now` supplies the year that klog leaves out. */
   constructor(private readonly now = Date.now()) {}
 
-  read(line: string): LogLine {
+  read(line: string): LineFacts {
     if (line.length <= PIECE) return this.#readPiece(line);
-    const pieces: LogLine[] = [];
+    const pieces: LineFacts[] = [];
     for (let start = 0; start < line.length; start += PIECE)
       pieces.push(this.#readPiece(line.slice(start, start + PIECE)));
     return {
@@ -50,7 +50,7 @@ export class LogReader {
     };
   }
 
-  #readPiece(line: string): LogLine {
+  #readPiece(line: string): LineFacts {
     const wrapped = unwrap(line);
     const text = this.#partial + wrapped.text;
     this.#partial = wrapped.partial && text.length < LONGEST_JOINED ? text : '';

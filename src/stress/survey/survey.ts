@@ -26,7 +26,7 @@ export interface Survey {
   writes: KnownWrite[];
 }
 
-export async function survey(bench: Omit<Bench, 'survey'>, base: Spec, variants: Spec[]): Promise<Survey> {
+export async function takeSurvey(bench: Omit<Bench, 'survey'>, base: Spec, variants: Spec[]): Promise<Survey> {
   const {lab, references} = bench;
   const {judge, rig, settings, attribution} = lab.parts;
   const objectsOf = (spec: Spec): ReturnType<typeof judge.assessor.reference>['objects'] =>
