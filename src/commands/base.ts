@@ -33,5 +33,3 @@ export abstract class BaseCommand extends Command {
     this.argv = resolveBooleans(this.argv, this.ctor.flags ?? {});
   }
 }
-
-export default BaseCommand;

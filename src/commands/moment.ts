@@ -4,7 +4,7 @@ import {parseDuration} from './duration.js';
 const RFC_3339 = /^(\d{4}-\d\d-\d\d)[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)$/i;
 
 /** An RFC 3339 time, or a duration back from `now`, in epoch milliseconds. */
-export function parseMoment(text: string, now: number): number | undefined {
+function parseMoment(text: string, now: number): number | undefined {
   const ago = parseDuration(text);
   if (ago !== undefined) return now - ago;
   const [, day] = RFC_3339.exec(text) ?? [];

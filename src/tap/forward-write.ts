@@ -8,7 +8,7 @@ import {failGateway, openUpstream, readAll, replyHeaders, replyTo} from './upstr
 import type {Reply, WriteLog} from './write-log.js';
 
 /** A write whose client has gone is usually stored all the same. This long is allowed to learn its outcome. */
-export const ABANDONED_WRITE_MS = 1000;
+const ABANDONED_WRITE_MS = 1000;
 
 /** Passes on a write whole, then its reply whole. With no hook on, the client doesn't wait for bodies to be read. */
 export async function forwardWrite(

@@ -22,9 +22,9 @@ export const burstScenario: Scenario = {
 };
 
 /** A random path on which every update changes something. */
-export function wander(specs: Spec[], from: Spec, to: Spec, random: Random, updates = UPDATES): Spec[] {
+function wander(specs: Spec[], from: Spec, to: Spec, random: Random): Spec[] {
   const path: Spec[] = [];
-  for (let at = from; path.length < updates - 1; path.push(at)) {
+  for (let at = from; path.length < UPDATES - 1; path.push(at)) {
     const here = at;
     at = random.pick(specs.filter((spec) => spec !== here));
   }

@@ -3,7 +3,7 @@ import type {Mark, MarkKind} from '../mark.js';
 export const INK = '#1f2933';
 export const MUTED = '#616e7c';
 export const RED = '#c81e1e';
-export const BURST = '#ddd0f7';
+const BURST = '#ddd0f7';
 export const BEHIND = '#f5b942';
 
 /** No red, which is for what went wrong. */
