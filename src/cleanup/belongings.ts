@@ -34,7 +34,9 @@ export function belongingsOf(run: string, items: Item[]): Belongings {
   const taken = new Set([...namespaces, ...copies, ...installed]);
   const others = items.filter((item) => !taken.has(item));
   const named = others.filter((item) => inScratch(item) || (bearsToken(item) && isByController(item)));
-  const {children, adopted} = dependentsOf([...namespaces, ...copies, ...named], others);
+  const roots = [...namespaces, ...copies, ...named];
+  // What is installed may stay, so its children are left to the garbage collector.
+  const [{children}, {adopted}] = [dependentsOf(roots, others), dependentsOf([...roots, ...installed], others)];
   return {namespaces, copies, output: [...named, ...children], installed, adopted};
 }
 
@@ -55,9 +57,11 @@ function dependentsOf(roots: Item[], items: Item[]): {children: Item[]; adopted:
     for (const item of waiting) {
       const {object} = item;
       const births = (object.metadata.ownerReferences ?? []).map(({uid}) => owners.get(uid));
-      if (!births.every((at) => at !== undefined)) continue;
+      const known = births.filter((at) => at !== undefined);
+      const isChild = createdAt(object) >= Math.min(...known) && !deployerOf(object);
+      // A child with another owner stays. An adopted object's other owner may be another run's, and go too.
+      if (known.length === 0 || (isChild && known.length < births.length)) continue;
       waiting.delete(item);
-      const isChild = createdAt(object) >= Math.min(...births) && !deployerOf(object);
       (isChild ? children : adopted).push(item);
       if (isChild) owners.set(uidOf(object), createdAt(object));
     }

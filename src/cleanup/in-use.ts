@@ -9,6 +9,8 @@ import {isCrd} from '../stress/subject/definitions.js';
 import {lookUp, type Item} from './inventory.js';
 import {creatorOf, deployerOf} from './marks.js';
 
+const CLUSTER_MANAGER = 'kube-controller-manager';
+
 interface CrdSpec {
   group: string;
   scope: string;
@@ -54,16 +56,25 @@ async function instancesOf(cluster: Cluster, crd: KubeObject): Promise<Item[]> {
   }
 }
 
-/** What people and runs have put in a namespace, as against what the cluster and its controllers have. */
+/** What is in a namespace, but for what has an owner and what the cluster puts in each. */
 async function putIn(cluster: Cluster, namespace: string): Promise<Item[]> {
   const {types} = await discover(cluster);
   const items: Item[] = [];
   for (const type of types) {
     if (!type.namespaced || !type.verbs.includes('delete') || CHATTER.has(type.resource)) continue;
     const {objects} = await list(cluster, type, {namespace});
-    for (const object of objects) if (deployerOf(object) ?? creatorOf(object)) items.push({type, object});
+    for (const object of objects) if (isPutIn(object)) items.push({type, object});
   }
   return items;
+}
+
+function isPutIn(object: KubeObject): boolean {
+  if (deployerOf(object) ?? creatorOf(object)) return true;
+  const {name, ownerReferences = [], managedFields = []} = object.metadata;
+  if (ownerReferences.length > 0 || (object.kind === 'ServiceAccount' && name === 'default')) return false;
+  const byCluster = managedFields.length > 0 && managedFields.every(({manager}) => manager === CLUSTER_MANAGER);
+  // A StatefulSet's claims are made by the cluster, but hold somebody's data.
+  return !byCluster || object.kind === 'PersistentVolumeClaim';
 }
 
 function placeOf(object: KubeObject): string {

@@ -1,7 +1,8 @@
 import type {KubeObject} from '../history/object.js';
 import {hasCode} from '../kube/api-error.js';
 import {pathOf, type Cluster, type ResourceType} from '../kube/cluster.js';
-import {list} from '../kube/list.js';
+import {list, METADATA_ONLY, PARALLEL_LISTS} from '../kube/list.js';
+import {sideBySide} from '../side-by-side.js';
 
 export interface Item {
   type: ResourceType;
@@ -18,8 +19,6 @@ export interface Inventory {
   reach: Map<string, Reach>;
 }
 
-const PARALLEL_LISTS = 8;
-const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
 /** Forbidden, no longer served, or behind an aggregated server or a webhook that is down. */
 const UNLISTABLE = [403, 404, 405, 500, 503];
 
@@ -34,16 +33,12 @@ export async function takeInventory(
     request: (method, path, options) => cluster.request(method, path, {...options, accept: METADATA_ONLY}),
   };
   const inventory: Inventory = {items: [], reach: new Map()};
-  const queue = [...types];
-  const work = async (): Promise<void> => {
-    for (let type = queue.shift(); type; type = queue.shift()) {
-      const {objects, reach} = await listAllowed(brief, type, labelSelector);
-      const {apiVersion, kind} = type;
-      for (const {metadata} of objects) inventory.items.push({type, object: {apiVersion, kind, metadata}});
-      inventory.reach.set(type.resource, reach);
-    }
-  };
-  await Promise.all(Array.from({length: PARALLEL_LISTS}, work));
+  await sideBySide(types, PARALLEL_LISTS, async (type) => {
+    const {objects, reach} = await listAllowed(brief, type, labelSelector);
+    const {apiVersion, kind} = type;
+    for (const {metadata} of objects) inventory.items.push({type, object: {apiVersion, kind, metadata}});
+    inventory.reach.set(type.resource, reach);
+  });
   return inventory;
 }
 

@@ -26,7 +26,7 @@ export async function removeRuns(
     runs.map(async (run) => {
       try {
         const owners = new Set(itemsOf(run).map(({object}) => uidOf(object)));
-        for (const item of run.adopted) await remover.disown(item, owners);
+        for (const item of run.adopted) await remover.spare(item, owners);
       } catch (error) {
         const reason = `it would take somebody else's object with it (${messageOf(error)})`;
         for (const item of itemsOf(run)) failures.set(item, reason);

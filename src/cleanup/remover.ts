@@ -4,6 +4,7 @@ import {hasCode} from '../kube/api-error.js';
 import type {Cluster} from '../kube/cluster.js';
 import {isCrd} from '../stress/subject/definitions.js';
 import {UserError} from '../user-error.js';
+import {disown, ORPHAN} from './disown.js';
 import {lookUp, pathTo, type Item} from './inventory.js';
 
 const GONE_WITHIN_MS = 90_000;
@@ -13,6 +14,7 @@ const POLL_MS = 300;
 export class Remover {
   /** The objects whose finalizers it removed. */
   readonly forced = new Set<string>();
+  #orphans = false;
 
   constructor(
     private readonly cluster: Cluster,
@@ -22,7 +24,8 @@ export class Remover {
   /** Resolves once it is gone. Its controller has until `forceAt` to remove its finalizers. */
   async remove(item: Item, forceAt: number): Promise<void> {
     const {uid} = item.object.metadata;
-    await this.#send('DELETE', item, {propagationPolicy: 'Background', preconditions: {uid}});
+    const propagationPolicy = this.#orphans ? 'Orphan' : 'Background';
+    await this.#send('DELETE', item, {propagationPolicy, preconditions: {uid}});
     const deadline = Math.max(forceAt, Date.now()) + GONE_WITHIN_MS;
     for (; ; await sleep(POLL_MS, undefined, {signal: this.signal})) {
       const object = await lookUp(this.cluster, item);
@@ -32,18 +35,19 @@ export class Remover {
     }
   }
 
-  /** Takes these owners off an object, so that the garbage collector spares it when they go. */
-  async disown(item: Item, owners: ReadonlySet<string | undefined>): Promise<void> {
-    const {ownerReferences = [], resourceVersion} = item.object.metadata;
-    const metadata = {resourceVersion, ownerReferences: ownerReferences.filter(({uid}) => !owners.has(uid))};
-    await this.cluster.request('PATCH', pathTo(item), {body: {metadata}});
+  /** Takes these owners off somebody else's object. In case a controller puts them back, later deletions don't cascade. */
+  async spare(item: Item, owners: ReadonlySet<string | undefined>): Promise<void> {
+    this.#orphans = true;
+    await disown(this.cluster, item, owners);
   }
 
   /** A CRD's finalizer is the API server's own, which removes its objects from storage. */
   async #force(item: Item): Promise<void> {
-    const {finalizers = [], deletionTimestamp, resourceVersion} = item.object.metadata;
+    const {finalizers: all = [], deletionTimestamp, resourceVersion} = item.object.metadata;
+    const kept = all.filter((name) => name === ORPHAN && this.#orphans);
+    const finalizers = all.filter((name) => !kept.includes(name));
     if (finalizers.length === 0 || deletionTimestamp === undefined || isCrd(item.object)) return;
-    const patched = await this.#send('PATCH', item, {metadata: {resourceVersion, finalizers: null}});
+    const patched = await this.#send('PATCH', item, {metadata: {resourceVersion, finalizers: kept}});
     if (patched) this.forced.add(`${nameOf(item.object)} (${finalizers.join(', ')})`);
   }
 

@@ -4,6 +4,10 @@ const SHORTEST = 12;
 const CAPACITY = 8 * 1024 * 1024;
 const BUCKETS = 1 << 16;
 
+/** Our own words, such as `inconclusive`, must stay what they are, even if a Secret happens to hold one. */
+const WORD = /^[a-z-]+$/i;
+const WORD_FIELDS = new Set(['type', 'verdict', 'rule', 'severity', 'class', 'cause', 'outcome', 'verb', 'coverage']);
+
 export interface KnownValue {
   text: string;
   placeholder: () => string;
@@ -78,7 +82,8 @@ function mapStrings(data: unknown, map: (text: string) => string): unknown {
   }
   let changed = false;
   const entries = Object.entries(data).map(([key, value]) => {
-    const entry = [map(key), mapStrings(value, map)] as const;
+    const isOurs = WORD_FIELDS.has(key) && typeof value === 'string' && WORD.test(value);
+    const entry = [WORD.test(key) ? key : map(key), isOurs ? value : mapStrings(value, map)] as const;
     changed ||= entry[0] !== key || entry[1] !== value;
     return entry;
   });

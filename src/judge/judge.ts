@@ -108,8 +108,7 @@ export class Judge {
       case 'gap':
         this.#case.gaps++;
         trials.gap(entry);
-        world.blind ||= entry.open === true;
-        world.noteStimulus(entry.at, entry.scope);
+        world.noteGap(entry);
         yield {
           type: 'gap',
           seq: entry.seq,

@@ -90,6 +90,12 @@ export class Tree {
     this.disturbedAt = at;
   }
 
+  /** The server may have been away for the controller too, so this time is not held against it. */
+  excuse(from: number, to: number): void {
+    const later = (at: number | undefined): number | undefined => at && Math.max(at, Math.min(at + to - from, to));
+    [this.pendingSince, this.unansweredAt] = [later(this.pendingSince), later(this.unansweredAt)];
+  }
+
   noteInput(at: number): void {
     this.noteStimulus(at);
     this.inputAt = at;

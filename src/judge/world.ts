@@ -52,6 +52,12 @@ export class World {
     for (const tree of [this.unplaced, ...this.trees.values()]) if (tree.id.startsWith(scope)) tree.noteStimulus(at);
   }
 
+  noteGap({at, since, open, scope = ''}: EntryOf<'gap'>): void {
+    this.blind ||= open === true;
+    this.noteStimulus(at, scope);
+    for (const tree of this.trees.values()) if (tree.id.startsWith(scope)) tree.excuse(since, at);
+  }
+
   see(entry: EntryOf<'object'>): Change | undefined {
     const {event, object, role, resource, seq, at} = entry;
     const uid = uidOf(object);

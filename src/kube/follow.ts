@@ -49,6 +49,7 @@ const LAG_MS = 1000;
 const CONFIRM_MS = 10_000;
 const MAX_FAILED_CONFIRMS = 4;
 const MAX_FAILED_STARTS = 6;
+const START_PATIENCE_MS = 2000;
 const GONE = 'the server stopped serving the resource';
 const WENT_BACK = 'the server went back in time';
 
@@ -146,7 +147,10 @@ class Follower {
 
   async listFirst(): Promise<void> {
     this.#currentAt = Date.now();
-    const {objects, resourceVersion} = await list(this.cluster, this.type, this.options);
+    const {objects, resourceVersion} = await persistently(
+      () => list(this.cluster, this.type, this.options),
+      this.options.signal,
+    );
     this.#resourceVersion = resourceVersion;
     for (const object of objects) this.#mirror.deliver('listed', object);
   }
@@ -261,6 +265,18 @@ class Follower {
     for (const answer of askers) answer(undefined);
     // Those who asked later need a later mark.
     if (this.#askers.size > 0) this.#attempt.abort();
+  }
+}
+
+/** Asks again for a moment, unless the server has refused. */
+async function persistently<Reply>(ask: () => Promise<Reply>, signal: AbortSignal): Promise<Reply> {
+  for (let failures = 1, until = Date.now() + START_PATIENCE_MS; ; failures++) {
+    try {
+      return await ask();
+    } catch (error) {
+      if (!(error instanceof UserError) || isRefusal(error) || Date.now() >= until || signal.aborted) throw error;
+      await backOff(failures, error, signal);
+    }
   }
 }
 

@@ -77,3 +77,6 @@ async function readPage(
   if (!metadata) throw new UserError(`The server at ${cluster.server} did not answer with a list of ${type.resource}.`);
   return {metadata, items};
 }
+
+/** How many kinds to list at once. */
+export const PARALLEL_LISTS = 8;

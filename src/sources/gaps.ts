@@ -2,8 +2,8 @@ import type {Draft, Gap} from '../history/entry.js';
 
 export type Outage = Pick<Gap, 'resource' | 'since' | 'reason'>;
 
-/** A relist's events come straight after its gap. */
-const CATCH_UP_MS = 1000;
+/** A relist's events come straight after its gap, but a child counts only once its owner's kind has relisted too. */
+const CATCH_UP_MS = 10_000;
 
 /**
  * Dozens of kinds are watched in case a child turns up. A gap in one that never held a followed object is a small limit

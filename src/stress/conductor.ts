@@ -143,7 +143,7 @@ export class Conductor {
     await this.#sources.runController(signal, () => {});
     // The controller may have installed kinds of its own.
     const {types} = await discover(cluster);
-    await this.#observer.start(cluster, types, namespace, this.#watches.signal);
+    await this.#observer.watches.start(cluster, types, namespace, this.#watches.signal);
   }
 
   async #experiment(plan: Plan): Promise<void> {

@@ -1,17 +1,15 @@
+import {pathTo} from '../cleanup/inventory.js';
 import {nameOf, refOf, uidOf, type Json} from '../history/object.js';
 import {formatPath, withValue} from '../history/path.js';
 import type {Drift} from '../history/trial.js';
 import {isDeclared} from '../judge/fields.js';
 import {hasCode} from '../kube/api-error.js';
 import type {Bench} from './bench.js';
-import {addressOf} from './lab/copy.js';
+import {Skipped} from './lab/skipped.js';
 import type {Trial} from './lab/trial.js';
 import {waitFor} from './lab/wait.js';
 import {editedValue, findChild, type Child, type ChildEdit} from './survey/children.js';
 import {mergePatch, type Spec} from './values/spec.js';
-
-/** A trial has nothing to act on. */
-export class Skipped extends Error {}
 
 /** Deletes or edits a child, and sees what it takes to have it repaired. */
 export async function driftAndRepair(
@@ -64,7 +62,7 @@ async function tamper({lab}: Bench, trial: Trial, child: Child, edit: ChildEdit 
   const {object} = live;
   await lab.stage.enter(trial, undefined, true);
   if (!edit) {
-    await trial.act('drift', `once it has settled, delete ${nameOf(object)}`, () => copy.delete(addressOf(live)), true);
+    await trial.act('drift', `once it has settled, delete ${nameOf(object)}`, () => copy.delete(pathTo(live)), true);
     await lab.until(() => copy.live.get(uidOf(object))?.object !== object, lab.timeoutMs, 5);
     return true;
   }
@@ -73,7 +71,7 @@ async function tamper({lab}: Bench, trial: Trial, child: Child, edit: ChildEdit 
   if (body === undefined) throw new Skipped(`${child.key} already has the value to edit in`);
   try {
     const text = `once it has settled, edit ${formatPath(edit.path)} in ${nameOf(object)}`;
-    await trial.act('drift', text, () => copy.write('PATCH', addressOf(live), {body}), true);
+    await trial.act('drift', text, () => copy.write('PATCH', pathTo(live), {body}), true);
   } catch (error) {
     if (hasCode(error, 400, 403, 422)) throw new Skipped(`the server refuses an edit to ${child.key}`);
     throw error;

@@ -1,10 +1,10 @@
 import {setTimeout as sleep} from 'node:timers/promises';
+import {pathTo} from '../cleanup/inventory.js';
 import {marked} from '../cleanup/marks.js';
 import {nameOf} from '../history/object.js';
 import {hasCode} from '../kube/api-error.js';
 import {pathOf, type Cluster} from '../kube/cluster.js';
 import {UserError} from '../user-error.js';
-import {addressOf} from './lab/copy.js';
 import {isCrd, untilServed} from './subject/definitions.js';
 import type {Manifest} from './subject/subject.js';
 
@@ -43,7 +43,7 @@ export async function install(
 /** One that is being deleted is waited out, since it would vanish in the middle of the run. */
 async function isThere(cluster: Cluster, manifest: Manifest, signal: AbortSignal): Promise<boolean> {
   for (const deadline = Date.now() + GONE_WITHIN_MS; Date.now() < deadline; await sleep(200, undefined, {signal})) {
-    const object = await cluster.request('GET', addressOf(manifest)).catch(() => undefined);
+    const object = await cluster.request('GET', pathTo(manifest)).catch(() => undefined);
     if (object?.metadata.deletionTimestamp === undefined) return object !== undefined;
   }
   throw new UserError(

@@ -1,9 +1,10 @@
+import {sideBySide} from '../side-by-side.js';
 import {UserError} from '../user-error.js';
 import type {Bench} from './bench.js';
-import {Skipped} from './drift.js';
 import {Interpreter} from './interpreter.js';
 import {isWebhookDown} from './lab/copy.js';
 import type {Lab} from './lab/lab.js';
+import {Skipped} from './lab/skipped.js';
 import type {Trial} from './lab/trial.js';
 import {Unseen} from './lab/wait.js';
 import type {Step} from './step.js';
@@ -54,14 +55,11 @@ export async function performAll(
   onDone: () => void,
   deadline = Infinity,
 ): Promise<Performed[]> {
-  const queue = [...scripts];
   const done: Performed[] = [];
-  const work = async (): Promise<void> => {
-    for (let next = queue.shift(); next && Date.now() < deadline; next = queue.shift()) {
-      done.push(await perform(bench, next));
-      onDone();
-    }
-  };
-  await Promise.all(Array.from({length: Math.min(bench.lab.serial ? 1 : width, scripts.length)}, work));
+  await sideBySide(scripts, bench.lab.serial ? 1 : width, async (script) => {
+    if (Date.now() >= deadline) return;
+    done.push(await perform(bench, script));
+    onDone();
+  });
   return done;
 }

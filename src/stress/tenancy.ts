@@ -26,7 +26,7 @@ export class Tenancy {
   readonly #shared: Manifest[];
   /** The UIDs of what this run installed. */
   readonly #installed = new Set<string | undefined>();
-  /** What the controller created for itself, such as a default configuration, in the CRDs of the manifests. */
+  /** What the controller created for itself, such as a default configuration, in the manifests' CRDs and namespaces. */
   readonly #madeByController = new Set<string>();
 
   constructor(
@@ -57,6 +57,9 @@ export class Tenancy {
     if (namespace === undefined && this.drives) {
       const message = `Another run on this cluster would have gone unnoticed, as no Lease could be held in namespace ${this.cluster.namespace}. Two runs with a controller each disturb one another.`;
       history.append({type: 'limit', message});
+    } else if (this.drives && (await this.#presence.others()).reach !== 'all') {
+      const message = `A run from another namespace would have gone unnoticed, as Leases can't be listed in all. Two runs with a controller each disturb one another.`;
+      history.append({type: 'limit', message});
     }
     await this.#presence.awaitTurn(signal, (other) => progress.update(waitingFor(other)));
     const manifests = this.#shared.map((each) => (namespace === undefined ? each : withLease(each, namespace)));
@@ -65,8 +68,8 @@ export class Tenancy {
 
   takeWrite({source, code, resource, namespace, name, owners = []}: Write): void {
     if (source !== 'tap' || code !== 201 || owners.length > 0) return;
-    const isDefinedHere = this.#shared.some(({object}) => object.metadata.name === resource);
-    if (isDefinedHere) this.#madeByController.add(`${resource}/${namespace}/${name}`);
+    const isHeldHere = this.#shared.some(({object}) => [resource, namespace].includes(object.metadata.name));
+    if (isHeldHere) this.#madeByController.add(`${resource}/${namespace}/${name}`);
   }
 
   /** Removes what runs installed, unless it is still needed. Call it once the copies are gone. It never rejects. */

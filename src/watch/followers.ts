@@ -2,14 +2,13 @@ import type {Draft} from '../history/entry.js';
 import {hasCode} from '../kube/api-error.js';
 import type {Cluster, ResourceType} from '../kube/cluster.js';
 import {follow, type Following} from '../kube/follow.js';
+import {PARALLEL_LISTS} from '../kube/list.js';
+import {sideBySide} from '../side-by-side.js';
 import type {ObjectTree} from '../sources/object-tree.js';
 import {CHATTER} from '../history/resource.js';
 import {UserError} from '../user-error.js';
 import type {Gaps, Outage} from '../sources/gaps.js';
 import {isWatchable, whereOf, type Wanted} from './wanted.js';
-
-/** How many first lists run at once. */
-const PARALLEL_LISTS = 8;
 
 export interface FollowersOptions {
   cluster: Cluster;
@@ -65,19 +64,16 @@ export class Followers {
     );
     for (const {resource} of queue) this.#tried.add(resource);
     const messages: string[] = [];
-    const work = async (): Promise<void> => {
-      for (let type = queue.shift(); type && !signal.aborted; type = queue.shift()) {
-        try {
-          await this.#follow(type, this.#namespace());
-        } catch (error) {
-          if (signal.aborted) return;
-          if (!(error instanceof UserError)) throw error;
-          if (hasCode(error, 403)) this.#forbidden.push(type.resource);
-          else messages.push(`Children among ${type.resource} are not seen: ${error.message}`);
-        }
+    await sideBySide(queue, PARALLEL_LISTS, async (type) => {
+      try {
+        if (!signal.aborted) await this.#follow(type, this.#namespace());
+      } catch (error) {
+        if (signal.aborted) return;
+        if (!(error instanceof UserError)) throw error;
+        if (hasCode(error, 403)) this.#forbidden.push(type.resource);
+        else messages.push(`Children among ${type.resource} are not seen: ${error.message}`);
       }
-    };
-    await Promise.all(Array.from({length: PARALLEL_LISTS}, work));
+    });
 
     if (this.#forbidden.length > 0) {
       const where = this.#namespace() === undefined ? 'cluster-wide' : `in namespace ${this.#namespace()}`;

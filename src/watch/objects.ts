@@ -23,7 +23,7 @@ export interface WatchedObjects {
   outage(): Outage | undefined;
   /** Records every change made so far, even if a connection has died in silence. Says whether it could. */
   confirm(): Promise<boolean>;
-  /** Records the watches that the last `confirm` could not bring up to date. */
+  /** Records the watches that are down, or that the last `confirm` could not bring up to date. */
   close(): void;
 }
 
@@ -76,7 +76,11 @@ export async function watchObjects(
       unconfirmed = await followers.confirm();
       return !unconfirmed.some(({resource}) => gaps.matters(resource));
     },
-    close: () => gaps.close(unconfirmed, Date.now()),
+    close() {
+      // One kind may have gone down while another was still being confirmed.
+      const later = followers.outages().filter(({resource}) => !unconfirmed.some((each) => each.resource === resource));
+      gaps.close([...unconfirmed, ...later], Date.now());
+    },
   };
 }
 

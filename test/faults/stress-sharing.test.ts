@@ -1,4 +1,5 @@
-import {readFileSync, writeFileSync} from 'node:fs';
+import {appendFileSync, readFileSync, writeFileSync} from 'node:fs';
+import {join} from 'node:path';
 import {describe, it} from 'vitest';
 import {until, useControlPlane} from '../support/control-plane.js';
 import {ELSEWHERE, LEASES, newSite} from './stress-site.js';
@@ -78,6 +79,34 @@ describe.concurrent('on a cluster that others use', () => {
 
     expect(await site.cleanup(`${await run.id()} --yes`, ELSEWHERE)).toMatchObject({code: 0});
     expect(await site.getCrd()).toBeUndefined();
+  });
+
+  it("an object of the user's outlives the copies that the controller made its owners", async ({expect}) => {
+    const site = await newSite(plane);
+    await plane.kubectl(['create', 'secret', 'generic', 'mine', '-n', site.namespace]);
+    appendFileSync(site.sample, '  secretName: mine\n');
+    const flags = '--scenario metadata,delete --same-namespace';
+    const run = await site.stress(flags, await site.controller('adopts-secret'));
+    await run.done;
+    expect(run.output()).toMatch(/has\s+adopted\s+Secret\s+mine/);
+    expect(await site.inCluster(await run.id())).toEqual([]);
+    const [secret] = await site.listed(`/api/v1/namespaces/${site.namespace}/secrets`);
+    expect([secret?.metadata.name, secret?.metadata.ownerReferences]).toEqual(['mine', undefined]);
+  });
+
+  it('a namespace that the run installed stays once any client has put something in it', async ({expect}) => {
+    const site = await newSite(plane);
+    const [used, unused] = ['used', 'unused'].map((word) => `${site.namespace}-${word}`);
+    const items = [used, unused].map((name) => ({apiVersion: 'v1', kind: 'Namespace', metadata: {name}}));
+    const file = join(site.folder, 'namespaces.json');
+    writeFileSync(file, JSON.stringify({apiVersion: 'v1', kind: 'List', items}));
+    const run = await site.stress(QUICK, ['sleep', '600'], {more: ['-f', file]});
+    await run.waitFor(/Waiting for the controller/);
+    const [body, query] = [{metadata: {name: 'data'}, data: {a: 'b'}}, {fieldManager: 'OpenAPI-Generator'}];
+    await plane.cluster.request('POST', `/api/v1/namespaces/${used}/configmaps`, {body, query});
+    run.signal('SIGINT');
+    expect((await run.done).stderr).toContain(`it holds ConfigMap data in ${used}\n`);
+    expect(await site.inCluster(await run.id())).toEqual([used]);
   });
 
   it('a run whose Lease is taken away gives no verdict', async ({expect}) => {

@@ -1,6 +1,6 @@
 import {once} from 'node:events';
 import {mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
-import {createServer} from 'node:http';
+import {createServer, type IncomingMessage} from 'node:http';
 import type {AddressInfo} from 'node:net';
 import {tmpdir} from 'node:os';
 import {basename, join} from 'node:path';
@@ -17,6 +17,13 @@ import {controllerCommand, manifest} from '../support/controllers.js';
 type Plane = ReturnType<typeof useControlPlane>;
 export type Site = Awaited<ReturnType<typeof newSite>>;
 export type Run = Awaited<ReturnType<Site['stress']>>;
+
+interface StressOptions {
+  hold?: RegExp;
+  more?: string[];
+  /** Whether to answer a read with 503. */
+  fail?: (url: string, agent: string) => boolean;
+}
 
 const root = mkdtempSync(join(tmpdir(), 'stress-sites-'));
 const closing: Array<() => unknown> = [() => rmSync(root, {recursive: true, force: true})];
@@ -67,6 +74,7 @@ export async function newSite(plane: Plane) {
     temp,
     crd,
     sample,
+    regrouped,
     listed,
     widgets: `/apis/${group}/v1/namespaces/${namespace}/widgets`,
     getCrd: async () => (await listed(CRDS)).find(({spec}) => spec.group === group),
@@ -87,9 +95,9 @@ export async function newSite(plane: Plane) {
     },
 
     /** Starts a run. Unless it has a sandbox, it reaches the cluster through a relay that can hold a request back. */
-    async stress(flags: string, command: string[] = [], {hold, more = []}: {hold?: RegExp; more?: string[]} = {}) {
+    async stress(flags: string, command: string[] = [], {hold, more = [], fail}: StressOptions = {}) {
       const reportFile = join(folder, `report-${++runs}.json`);
-      const relay = await startRelay(plane, join(folder, `kubeconfig-${runs}`), hold);
+      const relay = await startRelay(plane, join(folder, `kubeconfig-${runs}`), {hold, fail});
       const args = [
         'reconcile-stress',
         // The least roles may not read CRDs.
@@ -144,13 +152,15 @@ function readProc(pid: number, file: string) {
 }
 
 /** The first write whose `METHOD path body` matches `hold` waits for `release`. It then goes on, even if its sender has not. */
-async function startRelay(plane: Plane, kubeconfig: string, hold?: RegExp) {
+async function startRelay(plane: Plane, kubeconfig: string, {hold, fail}: StressOptions) {
   const writes: string[] = [];
+  const watches = new Map<IncomingMessage, string>();
   let release = () => {};
   const released = new Promise<void>((resolve) => (release = resolve));
   let isHolding = false;
   const server = createServer((request, response) => {
     const {method = 'GET', url = '/', headers} = request;
+    if (method === 'GET' && fail?.(url, headers['user-agent'] ?? '')) return void response.writeHead(503).end();
     const forward = async () => {
       const body = await buffer(request);
       const line = `${method} ${url} ${body.toString()}`;
@@ -164,7 +174,8 @@ async function startRelay(plane: Plane, kubeconfig: string, hold?: RegExp) {
       if (method === 'GET') response.on('close', () => upstream.destroy());
       const [reply] = await once(upstream.on('error', () => response.destroy()).end(body), 'response');
       response.writeHead(reply.statusCode, reply.headers).flushHeaders();
-      pipeline(reply, response, () => {});
+      pipeline(reply, response, () => watches.delete(reply));
+      if (url.includes('watch=true')) watches.set(reply, url);
     };
     forward().catch(() => response.destroy());
   });
@@ -178,5 +189,7 @@ async function startRelay(plane: Plane, kubeconfig: string, hold?: RegExp) {
     'current-context': 'relay',
   };
   writeFileSync(kubeconfig, JSON.stringify({apiVersion: 'v1', kind: 'Config', ...config}));
-  return {kubeconfig, writes, release, isHolding: () => isHolding};
+  /** The present watches on this resource stay open, and carry nothing more. */
+  const silence = (plural: string) => watches.forEach((url, reply) => url.includes(`/${plural}?`) && reply.unpipe());
+  return {kubeconfig, silence, writes, release, isHolding: () => isHolding};
 }

@@ -29,6 +29,16 @@ describe('not-converged', () => {
     expect(story.wait(ms).end()).toMatchObject({verdict, rules});
   });
 
+  it('does not count the time of a gap', () => {
+    const verdictAfter = (ms: number) => {
+      const {story, widget} = watching();
+      widget.set({'spec.size': 2});
+      story.wait(29_000).say({type: 'gap', resource: 'widgets', since: story.now - 27_000, reason: '410'});
+      return story.wait(ms).end().verdict;
+    };
+    expect([3000, 28_000].map(verdictAfter)).toEqual(['inconclusive', 'fail']);
+  });
+
   it('fires at once on a stall, but not on one that passed', () => {
     const stalled = (status: string) => ({'status.conditions': [{type: 'Stalled', status}]});
     expect(rulesAfter(({widget}) => widget.set(stalled('True')))).toEqual(['not-converged']);

@@ -59,3 +59,9 @@ test('a recording shows no change where a value merely became known', () => {
   expect(record(object('ConfigMap', 'b', {password: 'made-for-the-secret'}))).toEqual({password});
   expect(censor.toShow(early)).toEqual({host});
 });
+
+test("a Secret that holds one of the report's own words changes neither its verdict nor its keys", () => {
+  const [hash] = ['inconclusive', 'alreadyExists'].map(learn);
+  const report = {verdict: 'inconclusive', counts: {alreadyExists: 1}};
+  expect(run().censor.toShow({...report, after: 'inconclusive'})).toEqual({...report, after: hash});
+});

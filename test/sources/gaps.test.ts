@@ -6,7 +6,8 @@ it('records gaps in kinds that matter, and names the rest in one limit', () => {
   const drafts: Draft[] = [];
   const gaps = new Gaps(['widgets'], (draft) => drafts.push(draft));
   for (const resource of ['widgets', 'pods', 'roles']) gaps.take({type: 'gap', resource, since: 1, reason: '410'}, 5);
-  gaps.sawObject('pods', 6);
+  // Its owner's kind may take the longest back-off to relist.
+  gaps.sawObject('pods', 5005);
   gaps.close(
     ['pods', 'jobs'].map((resource) => ({resource, since: 7})),
     9,

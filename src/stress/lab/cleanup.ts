@@ -1,9 +1,11 @@
 import {setTimeout as sleep} from 'node:timers/promises';
+import {pathTo} from '../../cleanup/inventory.js';
+import {disown, ORPHAN} from '../../cleanup/disown.js';
 import {nameOf, type KubeObject} from '../../history/object.js';
 import {hasCode} from '../../kube/api-error.js';
 import type {Cluster} from '../../kube/cluster.js';
 import {messageOf} from '../../user-error.js';
-import {addressOf, type Copy} from './copy.js';
+import type {Copy} from './copy.js';
 
 const GONE_WITHIN_MS = 90_000;
 const POLL_MS = 200;
@@ -56,8 +58,9 @@ export class Cleanup {
 
   async #remove(copy: Copy, wholly: boolean): Promise<void> {
     const {target} = copy.subject;
+    for (const item of copy.adopted.values()) await disown(this.cluster, item, new Set(copy.live.keys()));
     // The target goes first, while the controller can still read its inputs and write in its namespace.
-    if (copy.created.has(target)) await this.#delete(copy.pathOf(target));
+    if (copy.created.has(target)) await this.#delete(copy, copy.pathOf(target));
     if (this.throwAway && !wholly) return;
     const began = Date.now();
     while (!copy.isCaughtUp && Date.now() - began < WATCH_LAG_MS) await sleep(POLL_MS);
@@ -66,16 +69,18 @@ export class Cleanup {
     while (!isOverdue() && [...copy.live.values()].some(({role}) => role === 'target')) await sleep(POLL_MS);
 
     const namespace = `/api/v1/namespaces/${copy.site.namespace}`;
-    if (copy.hasNamespace) await this.#delete(namespace);
-    else for (const manifest of copy.created) await this.#delete(copy.pathOf(manifest));
+    if (copy.hasNamespace) await this.#delete(copy, namespace);
+    else for (const manifest of copy.created) await this.#delete(copy, copy.pathOf(manifest));
     for (; copy.live.size > 0; await sleep(POLL_MS)) {
       for (const live of [...copy.live.values()]) {
         if (waitedMs() > this.graceMs + GONE_WITHIN_MS) throw new Error(`${nameOf(live.object)} is still there`);
-        const {deletionTimestamp, finalizers = []} = live.object.metadata;
-        if (deletionTimestamp === undefined) await this.#delete(addressOf(live));
+        const {deletionTimestamp, finalizers: all = []} = live.object.metadata;
+        const kept = all.filter((name) => name === ORPHAN && copy.adopted.size > 0);
+        const finalizers = all.filter((name) => !kept.includes(name));
+        if (deletionTimestamp === undefined) await this.#delete(copy, pathTo(live));
         else if (finalizers.length > 0 && isOverdue()) {
           this.forced.add(`${nameOf(live.object)} (${finalizers.join(', ')})`);
-          await this.#send('PATCH', addressOf(live), {metadata: {finalizers: null}});
+          await this.#send('PATCH', pathTo(live), {metadata: {finalizers: kept}});
         }
       }
     }
@@ -90,8 +95,10 @@ export class Cleanup {
   }
 
   /** A 409 says that the deletion is under way already. */
-  async #delete(path: string): Promise<void> {
-    await this.#send('DELETE', path, {propagationPolicy: 'Background'}).catch((error: unknown) => {
+  async #delete({adopted}: Copy, path: string): Promise<void> {
+    // The controller may adopt an object again at any moment. Its true children are deleted one by one anyway.
+    const propagationPolicy = adopted.size > 0 ? 'Orphan' : 'Background';
+    await this.#send('DELETE', path, {propagationPolicy}).catch((error: unknown) => {
       if (!hasCode(error, 409)) throw error;
     });
   }

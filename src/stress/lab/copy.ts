@@ -1,13 +1,16 @@
 import {setTimeout as sleep} from 'node:timers/promises';
+import {RUN_LABEL} from '../../cleanup/marks.js';
 import type {Role} from '../../history/entry.js';
-import {uidOf, type Json, type KubeObject} from '../../history/object.js';
+import {nameOf, uidOf, type Json, type KubeObject} from '../../history/object.js';
 import {KEY_PREFIX} from '../../history/tool.js';
+import {showList} from '../../judge/words.js';
 import {hasCode} from '../../kube/api-error.js';
 import {pathOf, type Cluster, type RequestOptions, type ResourceType} from '../../kube/cluster.js';
 import type {Manifest, Subject} from '../subject/subject.js';
 import {mergePatch, type Spec} from '../values/spec.js';
 import {Ambient} from './ambient.js';
-import {RUN_LABEL, type Site} from './site.js';
+import type {Site} from './site.js';
+import {Skipped} from './skipped.js';
 
 export interface Live extends Manifest {
   role: Role;
@@ -35,6 +38,8 @@ export class Copy {
     readonly subject: Subject,
     readonly site: Site,
     private readonly ambient = new Ambient(),
+    /** Other people's objects to which the controller has given some copy as an owner, by UID. */
+    readonly adopted = new Map<string, Manifest>(),
   ) {}
 
   get id(): string {
@@ -124,6 +129,9 @@ export class Copy {
 
   /** A bare DELETE orphans the children of some kinds. */
   async delete(path: string): Promise<void> {
+    const adopted = [...this.adopted.values()].map(({object}) => nameOf(object));
+    if (adopted.length > 0)
+      throw new Skipped(`the controller has adopted ${showList(adopted)}, which a deletion would take too`);
     await this.cluster.request('DELETE', path, {body: {propagationPolicy: 'Background'}});
   }
 
@@ -166,10 +174,6 @@ export function lacksAccount(error: unknown): boolean {
 
 export function isWebhookDown(error: unknown): boolean {
   return hasCode(error, 500) && /webhook/.test(error.message);
-}
-
-export function addressOf({type, object}: {type: ResourceType; object: KubeObject}): string {
-  return pathOf(type, object.metadata.namespace, object.metadata.name);
 }
 
 function versionOf(object: KubeObject): string {

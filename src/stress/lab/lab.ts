@@ -67,7 +67,7 @@ export class Lab {
   newCopy(): Copy {
     const {run, cluster, subject, layout, home, attribution, observer} = this.parts;
     const site = new Site(run, attribution.copies.length, layout, home, subject);
-    const copy = new Copy(cluster, subject, site, observer.ambient);
+    const copy = new Copy(cluster, subject, site, observer.ambient, observer.adopted);
     attribution.add(copy);
     return copy;
   }

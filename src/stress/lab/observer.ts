@@ -5,10 +5,9 @@ import {CHATTER} from '../../history/resource.js';
 import {isTool} from '../../history/tool.js';
 import type {Write} from '../../history/write.js';
 import {showList} from '../../judge/words.js';
-import type {Cluster, ResourceType} from '../../kube/cluster.js';
 import type {FollowEvent} from '../../kube/follow.js';
 import {entryOf, isHearsay} from '../../sources/hearsay.js';
-import type {Subject} from '../subject/subject.js';
+import type {Manifest, Subject} from '../subject/subject.js';
 import {Ambient} from './ambient.js';
 import type {Attribution} from './attribution.js';
 import type {Copy} from './copy.js';
@@ -21,6 +20,8 @@ const OWNER_LATE_MS = 5000;
 export class Observer {
   readonly watches: Watches;
   readonly ambient = new Ambient();
+  /** Foreign objects that the garbage collector would take with a copy. What happens to one copy may to any. */
+  readonly adopted = new Map<string, Manifest>();
   /** Copies that hold nothing, and so show what any namespace receives. */
   readonly empty = new WeakSet<Copy>();
   /** Trials that have had their verdict. */
@@ -45,10 +46,6 @@ export class Observer {
     });
   }
 
-  start(cluster: Cluster, types: ResourceType[], namespace: string | undefined, signal: AbortSignal): Promise<void> {
-    return this.watches.start(cluster, types, namespace, signal);
-  }
-
   takeWrite(write: Write, at: number): void {
     if (isTool(write.agent) || this.ambient.has(write.resource, write.name)) return;
     const copy = this.attribution.ofWrite(write);
@@ -57,6 +54,7 @@ export class Observer {
     if (isCreate && !copy && !write.owners?.length && this.attribution.copies.some(({spec}) => spec))
       this.strays.add(`${write.resource} ${write.name}`);
     if (copy ? this.ended.has(copy) || this.empty.has(copy) : !this.#isOursAnyway(write)) return;
+    if (copy && write.code < 400) this.watches.noteWrite(write.resource);
     this.history.append(entryOf(write, copy?.id), at);
   }
 
@@ -79,7 +77,7 @@ export class Observer {
     const uid = uidOf(object);
     if (event !== 'deleted') this.ambient.saw(type.resource, name, namespace);
     if (event === 'listed') this.#foreign.add(uid);
-    if (this.#foreign.has(uid)) return void (event === 'deleted' && this.#foreign.delete(uid));
+    if (this.#foreign.has(uid)) return this.#takeForeign(sighting);
     const copy = this.attribution.ofObject(object);
     if (!copy) {
       while (this.#unclaimed[0] && at - this.#unclaimed[0].at > OWNER_LATE_MS) this.#unclaimed.shift();
@@ -100,6 +98,14 @@ export class Observer {
     this.#record(copy, {...sighting, event: isNew && event === 'modified' ? 'added' : event});
     copy.saw(object);
     if (isNew) this.#claim(uid);
+  }
+
+  #takeForeign({type, event, object}: Sighting): void {
+    const uid = uidOf(object);
+    if (event === 'deleted') this.#foreign.delete(uid);
+    const owners = event === 'modified' ? (object.metadata.ownerReferences ?? []) : [];
+    const isOurs = (owner: {uid: string}): boolean => this.attribution.copies.some(({live}) => live.has(owner.uid));
+    if (owners.some(isOurs)) this.adopted.set(uid, {type, object});
   }
 
   #record(

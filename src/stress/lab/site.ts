@@ -3,8 +3,6 @@ import {isMap, type Json, type KubeObject} from '../../history/object.js';
 import {intoNamespace} from '../subject/namespaces.js';
 import type {Manifest, Subject} from '../subject/subject.js';
 
-export {RUN_LABEL} from '../../cleanup/marks.js';
-
 /**
  * How copies are kept apart. `scratch`: each in a namespace of its own. `renamed`: side by side, under names of their
  * own.

@@ -26,9 +26,12 @@ export async function waitFor(lab: Lab, canary: Canary, trial: Trial, wait: Wait
   const {pace, stage} = lab;
   const timeoutMs = wait.timeoutMs ?? lab.timeoutMs;
   let confirming: {version: number; done: boolean} | undefined;
+  let isCurrent = false;
+  /** When a watch that had gone silent caught up. The time before that is not held against the controller. */
+  let heardAt = 0;
 
   for (; ; await lab.sleep()) {
-    const since = Math.max(trial.actedAt, lab.upSince);
+    const since = Math.max(trial.actedAt, lab.upSince, heardAt);
     const waitedMs = Date.now() - since;
     const expected = wait.expected();
     const assessment = trial.assess(expected);
@@ -63,7 +66,16 @@ export async function waitFor(lab: Lab, canary: Canary, trial: Trial, wait: Wait
       ? lost || tree.disturbedAt - since >= lab.timeoutMs
       : (waitedMs >= timeoutMs && trial.isQuiet) || waitedMs >= lab.timeoutMs + pace.quietMs;
     const overdue = spent && (served || lost) && confirming?.done !== false;
-    if (!(holds && rested) && !overdue) continue;
+    if (!(holds && rested) && !overdue) {
+      isCurrent = false;
+      continue;
+    }
+    // A dead connection looks like rest. A state that is only passed through can do without asking.
+    if (!isCurrent && (wait.rest || !holds)) {
+      if (await hadMissedChanges(lab, trial)) heardAt ||= Date.now();
+      isCurrent = true;
+      continue;
+    }
     if (!trial.isVisible) throw new Unseen();
     const passed = holds && rested;
     if (passed && wait.measure && !tree.faulted)
@@ -72,6 +84,14 @@ export async function waitFor(lab: Lab, canary: Canary, trial: Trial, wait: Wait
       lab.parts.history.append({type: 'check', trial: copy.id, expected, waitedMs, rested});
     return passed;
   }
+}
+
+/** Brings the watches up to date, and tells whether a trial that seemed still had in truth changed. */
+async function hadMissedChanges(lab: Lab, trial: Trial): Promise<boolean> {
+  const {copy, tree} = trial;
+  const [seemedStill, {disturbedAt}] = [trial.isQuiet || !copy.isCaughtUp, tree];
+  await lab.parts.observer.watches.confirm(copy);
+  return seemedStill && tree.disturbedAt !== disturbedAt;
 }
 
 /** The watch was down at the deciding moment. */

@@ -5,11 +5,11 @@ import {showList} from '../../judge/words.js';
 import {hasCode} from '../../kube/api-error.js';
 import type {Cluster, ResourceType} from '../../kube/cluster.js';
 import {follow, type FollowEvent, type Following} from '../../kube/follow.js';
+import {PARALLEL_LISTS} from '../../kube/list.js';
+import {sideBySide} from '../../side-by-side.js';
 import {Gaps} from '../../sources/gaps.js';
 import {UserError} from '../../user-error.js';
 import type {Copy} from './copy.js';
-
-const PARALLEL_LISTS = 8;
 
 export interface Sighting {
   type: ResourceType;
@@ -30,6 +30,8 @@ export class Watches {
   /** The resources that trials use. */
   readonly #relevant: Set<string>;
   readonly #gaps: Gaps;
+  /** The resources that the user may watch, but the server would not serve, and why. */
+  readonly #failed = new Map<string, string>();
 
   /** `named` are the resources of the targets and inputs. */
   constructor(
@@ -50,19 +52,17 @@ export class Watches {
   ): Promise<void> {
     const queue = types.filter(({resource, verbs}) => verbs.includes('watch') && !CHATTER.has(resource));
     const unseen: string[] = [];
-    const work = async (): Promise<void> => {
-      for (let type = queue.shift(); type; type = queue.shift()) {
-        try {
-          await this.#follow(cluster, type, namespace, signal);
-        } catch (error) {
-          signal.throwIfAborted();
-          if (!(error instanceof UserError)) throw error;
-          if (this.#relevant.has(type.resource)) throw hasCode(error, 403) ? cannotWatch(error, namespace) : error;
-          unseen.push(type.resource);
-        }
+    await sideBySide(queue, PARALLEL_LISTS, async (type) => {
+      try {
+        await this.#follow(cluster, type, namespace, signal);
+      } catch (error) {
+        signal.throwIfAborted();
+        if (!(error instanceof UserError)) throw error;
+        if (this.#relevant.has(type.resource)) throw hasCode(error, 403) ? cannotWatch(error, namespace) : error;
+        unseen.push(type.resource);
+        if (!hasCode(error, 403)) this.#failed.set(type.resource, error.message);
       }
-    };
-    await Promise.all(Array.from({length: PARALLEL_LISTS}, work));
+    });
     if (unseen.length === 0) return;
     const message = `Children of these kinds are not compared, as they can't be listed and watched: ${showList(unseen.sort(), 12)}.`;
     this.history.append({type: 'limit', message});
@@ -83,6 +83,14 @@ export class Watches {
   noteUse(resource: string, at: number): void {
     this.#relevant.add(resource);
     this.#gaps.sawObject(resource, at);
+  }
+
+  /** Call when the controller has written an object of this resource for a trial. */
+  noteWrite(resource: string): void {
+    const why = this.#failed.get(resource);
+    if (!this.#failed.delete(resource)) return;
+    const message = `The controller writes ${resource}, which could not be watched (${why}). Run it again.`;
+    this.history.append({type: 'limit', message, inconclusive: true});
   }
 
   /** Records the watches that are still down. */

@@ -1,0 +1,2 @@
+/** A trial has nothing that it may act on. */
+export class Skipped extends Error {}

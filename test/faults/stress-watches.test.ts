@@ -1,0 +1,55 @@
+import {describe, it} from 'vitest';
+import {TOOL} from '../../src/history/tool.js';
+import {useControlPlane} from '../support/control-plane.js';
+import {manifest} from '../support/controllers.js';
+import {newSite} from './stress-site.js';
+
+const plane = useControlPlane();
+const isOurListOfChildren = (url: string, agent: string) =>
+  agent.startsWith(TOOL) && url.startsWith('/api/v1/configmaps?') && !url.includes('watch=true');
+
+async function siteWith(controller: string) {
+  const site = await newSite(plane);
+  await site.installCrd();
+  await site.runController(controller);
+  return site;
+}
+
+describe.concurrent("with a fault in stress's own watches", () => {
+  it('a silent one does not hide a change', async ({expect}) => {
+    const site = await siteWith('copies-input-version');
+    const run = await site.stress('--scenario metadata --no-shrink', [], {
+      hold: /^PATCH \S*secrets.*touched/,
+      more: ['-f', site.regrouped(manifest('sample-with-secret.yaml'))],
+    });
+    await run.untilHeld();
+    run.relay.silence('configmaps');
+    run.relay.release();
+    await run.done;
+    expect(run.report().findings.map(({rule}) => rule)).toContain('metadata-rollout');
+  });
+
+  it('a silent one is not held against the controller', async ({expect}) => {
+    const site = await siteWith('correct');
+    const run = await site.stress('--scenario burst --timeout 10s', [], {hold: /^POST \S*namespaces\?.*004"/});
+    await run.untilHeld();
+    run.relay.silence('configmaps');
+    run.relay.release();
+    expect(await run.done).toMatchObject({code: 0});
+  });
+
+  it('a first list that fails once is asked for again', async ({expect}) => {
+    let lists = 0;
+    const fail = (url: string, agent: string) => isOurListOfChildren(url, agent) && ++lists === 1;
+    const run = await (await siteWith('correct')).stress('--scenario metadata', [], {fail});
+    expect(await run.done).toMatchObject({code: 0});
+    expect([lists > 1, run.report().limits.join()]).toEqual([true, expect.not.stringContaining('configmaps')]);
+  });
+
+  it("there is no pass if the children's kind never gets listed", async ({expect}) => {
+    const site = await newSite(plane);
+    const run = await site.stress('--scenario metadata', await site.controller('correct'), {fail: isOurListOfChildren});
+    expect(await run.done).toMatchObject({code: 3});
+    expect(run.report().reasons.join()).toContain('The controller writes configmaps, which could not be watched');
+  });
+});
