@@ -2,7 +2,7 @@ import {nameOf, type KubeObject} from '../history/object.js';
 import {CHATTER} from '../history/resource.js';
 import {showList} from '../judge/words.js';
 import {hasCode} from '../kube/api-error.js';
-import type {Cluster} from '../kube/cluster.js';
+import type {Cluster, ResourceType} from '../kube/cluster.js';
 import {discover} from '../kube/discovery.js';
 import {list} from '../kube/list.js';
 import {isCrd} from '../stress/subject/definitions.js';
@@ -48,8 +48,13 @@ async function instancesOf(cluster: Cluster, crd: KubeObject): Promise<Item[]> {
   const apiVersion = `${group}/${versions.find(({served}) => served)?.name}`;
   const {kind, plural} = names;
   const type = {resource: crd.metadata.name, plural, apiVersion, kind, namespaced: scope !== 'Cluster', verbs: []};
+  return itemsOf(cluster, type);
+}
+
+/** None, if the kind has just been removed. */
+async function itemsOf(cluster: Cluster, type: ResourceType, namespace?: string): Promise<Item[]> {
   try {
-    return (await list(cluster, type)).objects.map((object) => ({type, object}));
+    return (await list(cluster, type, {namespace})).objects.map((object) => ({type, object}));
   } catch (error) {
     if (hasCode(error, 404)) return [];
     throw error;
@@ -62,8 +67,7 @@ async function putIn(cluster: Cluster, namespace: string): Promise<Item[]> {
   const items: Item[] = [];
   for (const type of types) {
     if (!type.namespaced || !type.verbs.includes('delete') || CHATTER.has(type.resource)) continue;
-    const {objects} = await list(cluster, type, {namespace});
-    for (const object of objects) if (isPutIn(object)) items.push({type, object});
+    items.push(...(await itemsOf(cluster, type, namespace)).filter(({object}) => isPutIn(object)));
   }
   return items;
 }

@@ -1,4 +1,3 @@
-import {uidOf} from '../history/object.js';
 import {isCrd} from '../stress/subject/definitions.js';
 import {messageOf} from '../user-error.js';
 import type {Item} from './inventory.js';
@@ -22,16 +21,9 @@ export async function removeRuns(
   const remove = (items: Item[], from = forceAt): Promise<unknown> =>
     Promise.all(items.map((item) => attempt(item, () => remover.remove(item, from))));
 
+  remover.orphans = runs.some(({adopted}) => adopted.length > 0);
   await Promise.all(
     runs.map(async (run) => {
-      try {
-        const owners = new Set(itemsOf(run).map(({object}) => uidOf(object)));
-        for (const item of run.adopted) await remover.spare(item, owners);
-      } catch (error) {
-        const reason = `it would take somebody else's object with it (${messageOf(error)})`;
-        for (const item of itemsOf(run)) failures.set(item, reason);
-        return;
-      }
       // These go first, while their controller can still read their inputs and write in their namespace.
       await remove(run.copies.filter(isHeldBack));
       // Children after their owners, or a controller would make them again.

@@ -4,8 +4,8 @@ import {hasCode} from '../kube/api-error.js';
 import type {Cluster} from '../kube/cluster.js';
 import {isCrd} from '../stress/subject/definitions.js';
 import {UserError} from '../user-error.js';
-import {disown, ORPHAN} from './disown.js';
 import {lookUp, pathTo, type Item} from './inventory.js';
+import {finalizersOf, propagationOf} from './orphaning.js';
 
 const GONE_WITHIN_MS = 90_000;
 const POLL_MS = 300;
@@ -14,7 +14,8 @@ const POLL_MS = 300;
 export class Remover {
   /** The objects whose finalizers it removed. */
   readonly forced = new Set<string>();
-  #orphans = false;
+  /** Set once somebody else's object is known to have one of these as its owner. */
+  orphans = false;
 
   constructor(
     private readonly cluster: Cluster,
@@ -24,8 +25,7 @@ export class Remover {
   /** Resolves once it is gone. Its controller has until `forceAt` to remove its finalizers. */
   async remove(item: Item, forceAt: number): Promise<void> {
     const {uid} = item.object.metadata;
-    const propagationPolicy = this.#orphans ? 'Orphan' : 'Background';
-    await this.#send('DELETE', item, {propagationPolicy, preconditions: {uid}});
+    await this.#send('DELETE', item, {...propagationOf(this.orphans), preconditions: {uid}});
     const deadline = Math.max(forceAt, Date.now()) + GONE_WITHIN_MS;
     for (; ; await sleep(POLL_MS, undefined, {signal: this.signal})) {
       const object = await lookUp(this.cluster, item);
@@ -35,20 +35,13 @@ export class Remover {
     }
   }
 
-  /** Takes these owners off somebody else's object. In case a controller puts them back, later deletions don't cascade. */
-  async spare(item: Item, owners: ReadonlySet<string | undefined>): Promise<void> {
-    this.#orphans = true;
-    await disown(this.cluster, item, owners);
-  }
-
   /** A CRD's finalizer is the API server's own, which removes its objects from storage. */
   async #force(item: Item): Promise<void> {
-    const {finalizers: all = [], deletionTimestamp, resourceVersion} = item.object.metadata;
-    const kept = all.filter((name) => name === ORPHAN && this.#orphans);
-    const finalizers = all.filter((name) => !kept.includes(name));
-    if (finalizers.length === 0 || deletionTimestamp === undefined || isCrd(item.object)) return;
+    const {deletionTimestamp, resourceVersion} = item.object.metadata;
+    const {forced, kept} = finalizersOf(item.object, this.orphans);
+    if (forced.length === 0 || deletionTimestamp === undefined || isCrd(item.object)) return;
     const patched = await this.#send('PATCH', item, {metadata: {resourceVersion, finalizers: kept}});
-    if (patched) this.forced.add(`${nameOf(item.object)} (${finalizers.join(', ')})`);
+    if (patched) this.forced.add(`${nameOf(item.object)} (${forced.join(', ')})`);
   }
 
   /** Undefined if it is gone, going already, or no longer the one that was seen. */

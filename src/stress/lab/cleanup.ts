@@ -1,6 +1,6 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import {pathTo} from '../../cleanup/inventory.js';
-import {disown, ORPHAN} from '../../cleanup/disown.js';
+import {finalizersOf, propagationOf} from '../../cleanup/orphaning.js';
 import {nameOf, type KubeObject} from '../../history/object.js';
 import {hasCode} from '../../kube/api-error.js';
 import type {Cluster} from '../../kube/cluster.js';
@@ -58,7 +58,6 @@ export class Cleanup {
 
   async #remove(copy: Copy, wholly: boolean): Promise<void> {
     const {target} = copy.subject;
-    for (const item of copy.adopted.values()) await disown(this.cluster, item, new Set(copy.live.keys()));
     // The target goes first, while the controller can still read its inputs and write in its namespace.
     if (copy.created.has(target)) await this.#delete(copy, copy.pathOf(target));
     if (this.throwAway && !wholly) return;
@@ -74,12 +73,10 @@ export class Cleanup {
     for (; copy.live.size > 0; await sleep(POLL_MS)) {
       for (const live of [...copy.live.values()]) {
         if (waitedMs() > this.graceMs + GONE_WITHIN_MS) throw new Error(`${nameOf(live.object)} is still there`);
-        const {deletionTimestamp, finalizers: all = []} = live.object.metadata;
-        const kept = all.filter((name) => name === ORPHAN && copy.adopted.size > 0);
-        const finalizers = all.filter((name) => !kept.includes(name));
-        if (deletionTimestamp === undefined) await this.#delete(copy, pathTo(live));
-        else if (finalizers.length > 0 && isOverdue()) {
-          this.forced.add(`${nameOf(live.object)} (${finalizers.join(', ')})`);
+        const {forced, kept} = finalizersOf(live.object, copy.adopted.size > 0);
+        if (live.object.metadata.deletionTimestamp === undefined) await this.#delete(copy, pathTo(live));
+        else if (forced.length > 0 && isOverdue()) {
+          this.forced.add(`${nameOf(live.object)} (${forced.join(', ')})`);
           await this.#send('PATCH', pathTo(live), {metadata: {finalizers: kept}});
         }
       }
@@ -96,9 +93,7 @@ export class Cleanup {
 
   /** A 409 says that the deletion is under way already. */
   async #delete({adopted}: Copy, path: string): Promise<void> {
-    // The controller may adopt an object again at any moment. Its true children are deleted one by one anyway.
-    const propagationPolicy = adopted.size > 0 ? 'Orphan' : 'Background';
-    await this.#send('DELETE', path, {propagationPolicy}).catch((error: unknown) => {
+    await this.#send('DELETE', path, propagationOf(adopted.size > 0)).catch((error: unknown) => {
       if (!hasCode(error, 409)) throw error;
     });
   }
