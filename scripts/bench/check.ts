@@ -3,10 +3,16 @@ import {join} from 'node:path';
 import {promisify} from 'node:util';
 import type {Report} from '../../src/judge/report.js';
 import {writeAuditLog, type AuditCounts} from './audit-log.js';
-import {megabytes, seconds, type Benchmark, type Rig} from './benchmark.js';
+import {median, megabytes, seconds, type Benchmark, type Rig} from './benchmark.js';
 import {launch} from './program.js';
 
 const CHECK = ['kubectl', 'reconcile-check', '-o', 'json'];
+const ROUNDS = 5;
+
+interface Used {
+  cpuSeconds: number;
+  peakMb: number;
+}
 
 export const auditLog: Benchmark = {
   name: 'audit',
@@ -14,10 +20,15 @@ export const auditLog: Benchmark = {
     const jq = await findJq(rig);
     const [file, bytes] = [join(rig.folder, 'audit.log'), 500e6 * rig.scale];
     const written = await writeAuditLog(file, bytes, 1);
-    const ours = await judged(await launch(rig, [...CHECK, file]), written);
-    const peer = await launch(rig, [jq, '-c', 'select(.responseStatus.code == 409)', file]);
-    const theirs = await peer.done;
-    if (peer.stdout().split('\n').length - 1 !== written.conflicts) throw new Error(`jq missed 409s: ${theirs.stderr}`);
+    const [ourRuns, peerRuns] = [[] as Used[], [] as Used[]];
+    for (let round = 0; round < ROUNDS; round++) {
+      ourRuns.push(await judged(await launch(rig, [...CHECK, file]), written));
+      const peer = await launch(rig, [jq, '-c', 'select(.responseStatus.code == 409)', file]);
+      peerRuns.push(await peer.done);
+      if (peer.stdout().split('\n').length - 1 !== written.conflicts)
+        throw new Error(`jq missed 409s: ${peer.stderr()}`);
+    }
+    const [ours, theirs] = [typical(ourRuns), typical(peerRuns)];
 
     // Through stdin, to spare the disk.
     const piped = await launch(rig, [...CHECK, '-']);
@@ -42,6 +53,10 @@ export const auditLog: Benchmark = {
     ];
   },
 };
+
+function typical(runs: Used[]): Used {
+  return {cpuSeconds: median(runs.map(({cpuSeconds}) => cpuSeconds)), peakMb: median(runs.map(({peakMb}) => peakMb))};
+}
 
 async function judged(program: Awaited<ReturnType<typeof launch>>, written: AuditCounts) {
   const used = await program.done;

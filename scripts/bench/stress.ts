@@ -5,6 +5,7 @@ import {promisify} from 'node:util';
 import {sampleWidget, widgetCrd} from '../../src/demo/manifests.js';
 import type {Report} from '../../src/judge/report.js';
 import {startSandbox} from '../../src/sandbox/sandbox.js';
+import {timeOf} from '../../src/sources/audit/time.js';
 import {root} from '../../test/catalogue/run-program.js';
 import {median, seconds, type Benchmark, type Rig} from './benchmark.js';
 import {environmentOf, launch} from './program.js';
@@ -30,13 +31,16 @@ export const burstRate: Benchmark = {
     await controller.stop();
 
     // Both as the server saw them.
-    const [ours, theirs] = [/^kubectl-reconcile/, /^kubectl\//].map((agent) =>
-      median(ratesOf(sandbox.auditLog, agent)),
-    );
+    const [bursts, loops] = [
+      burstsOf(sandbox.auditLog, /^kubectl-reconcile/),
+      burstsOf(sandbox.auditLog, /^kubectl\//),
+    ];
+    const [ours, theirs] = [bursts, loops].map((all) => median(all.map(({perSecond}) => perSecond)));
+    const serverMs = median(bursts.map(({serverMs}) => serverMs));
     return [
       {
         what: 'Updates a second in a burst, with the controller at work',
-        ours: ours!.toFixed(0),
+        ours: `${ours!.toFixed(0)} (${(1000 / ours!).toFixed(1)} ms each, ${serverMs.toFixed(1)} of them in the API server)`,
         peer: `a kubectl patch loop: ${theirs!.toFixed(1)}`,
         value: ours! / theirs!,
         atLeast: 20,
@@ -82,17 +86,23 @@ async function stress(rig: Rig, args: string[], kubeconfig?: string) {
   return wallSeconds;
 }
 
-/** For each Widget that this client patched many times, the patches a second. */
-function ratesOf(auditLog: string, agent: RegExp) {
-  const times = new Map<string, number[]>();
+/** For each Widget that this client patched many times, the patches a second and the server's mean time for one. */
+function burstsOf(auditLog: string, agent: RegExp) {
+  const patches = new Map<string, Array<{at: number; tookMs: number}>>();
   for (const line of readFileSync(auditLog, 'utf8').split('\n').slice(0, -1)) {
-    const {verb, userAgent, objectRef, requestURI, requestReceivedTimestamp} = JSON.parse(line);
+    const {verb, userAgent, objectRef, requestURI, requestReceivedTimestamp, stageTimestamp} = JSON.parse(line);
     if (verb !== 'patch' || objectRef.resource !== 'widgets' || !agent.test(userAgent)) continue;
     if (requestURI.includes('dryRun')) continue;
-    const before = times.get(objectRef.namespace) ?? [];
-    times.set(objectRef.namespace, [...before, Date.parse(requestReceivedTimestamp)]);
+    const at = timeOf(requestReceivedTimestamp)!;
+    patches.set(objectRef.namespace, [
+      ...(patches.get(objectRef.namespace) ?? []),
+      {at, tookMs: timeOf(stageTimestamp)! - at},
+    ]);
   }
-  const bursts = [...times.values()].filter(({length}) => length >= 15);
+  const bursts = [...patches.values()].filter(({length}) => length >= 15);
   if (bursts.length === 0) throw new Error(`The audit log shows no burst by ${agent.source}.`);
-  return bursts.map((each) => (1000 * (each.length - 1)) / (each.at(-1)! - each[0]!));
+  return bursts.map((each) => ({
+    perSecond: (1000 * (each.length - 1)) / (each.at(-1)!.at - each[0]!.at),
+    serverMs: each.reduce((sum, {tookMs}) => sum + tookMs, 0) / each.length,
+  }));
 }
