@@ -31,9 +31,16 @@ export type Outcome = {route?: string; user?: string; namespace?: string} | RegE
 /** kubectl's outcome is given only where we mean to differ from it. docs/access.md lists those. */
 type Case = [setUp: SetUp, ours: Outcome, kubectl?: Outcome];
 
+interface Parts {
+  cluster?: object;
+  user?: object;
+  context?: object;
+  name?: string;
+}
+
 export function cases({ports, ca, otherCa, tokens: {ann, bob}, cat}: Given): Record<string, Case> {
   const [main, other] = [`https://127.0.0.1:${ports.main}`, `https://127.0.0.1:${ports.other}`];
-  const config = ({cluster = {}, user = {token: ann} as object, context = {}, name = 'one'} = {}) => ({
+  const config = ({cluster = {}, user = {token: ann}, context = {}, name = 'one'}: Parts = {}) => ({
     apiVersion: 'v1',
     kind: 'Config',
     'current-context': name,
@@ -42,7 +49,7 @@ export function cases({ports, ca, otherCa, tokens: {ann, bob}, cat}: Given): Rec
     contexts: [{name, context: {cluster: name, user: name, ...context}}],
   });
   const loose = {'ca.crt': ca, 'cat.crt': cat.cert, 'cat.key': cat.key, 'bob.token': `${bob}\n`};
-  const one = (parts?: Parameters<typeof config>[0], ...flags: string[]) => ({
+  const one = (parts?: Parts, ...flags: string[]) => ({
     files: {...loose, config: config(parts)},
     flags,
   });

@@ -109,7 +109,7 @@ async function ask(command: (name: string) => string[], setUp: SetUp, taken: Set
 const names = Object.keys(cases({...given, ports: {} as Ports}));
 test.concurrent.for(names)('beside kubectl, %s', async (name, {expect, onTestFinished}) => {
   const routes = await openRoutes({port: Number(new URL(plane.cluster.server).port), ca: given.ca}, routeCertificate);
-  onTestFinished(routes.close);
+  onTestFinished(() => routes.close());
   const [setUp, outcome, kubectlOutcome] = cases({...given, ports: routes.ports})[name]!;
   // Where kubectl finds no server it would try localhost:8080, which is not the test's to touch.
   const fenced = {...setUp, env: {...setUp.env, KUBERNETES_MASTER: `http://127.0.0.1:${routes.ports.other}`}};

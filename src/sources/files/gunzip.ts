@@ -15,7 +15,7 @@ export function isDamagedGzip(error: unknown): boolean {
 /** The bytes inside any layers of gzip. */
 export async function* unpacked(bytes: Bytes): AsyncGenerator<Buffer, void> {
   const file = await peek(bytes, MAGIC.length);
-  if (!isGzip(file.head)) return yield* file.whole;
+  if (!isGzip(file.head)) return void (yield* file.whole);
   // Unpacking is far quicker than judging, so a bomb is first looked for in as much of the file as one needs.
   const {head, whole} = await peek(file.whole, LIMITS.gzipAllowance / LIMITS.gzipRatio);
   try {
@@ -51,7 +51,7 @@ function withinLimits(bytes: Bytes): AsyncGenerator<Buffer, void> {
 
   async function* inside(layer: Bytes, depth: number): AsyncGenerator<Buffer, void> {
     const {head, whole} = await peek(layer, MAGIC.length);
-    if (!isGzip(head)) return yield* whole;
+    if (!isGzip(head)) return void (yield* whole);
     if (depth === MOST_LAYERS) {
       throw new OverLimit(`it is gzipped more than the limit of ${MOST_LAYERS} times over. Unpack it first.`);
     }

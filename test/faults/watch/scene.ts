@@ -133,7 +133,7 @@ export async function sceneIn({cluster, kubeconfig}: MortalPlane, {onTestFinishe
         await until(() => cluster.request('GET', `${CRDS}/${resource}`).then(() => false, Boolean));
       }),
     /** A new schema makes the server rebuild its watch cache, so that it answers 410 for any earlier version. */
-    async expire() {
+    expire: async () => {
       const versions = versionsWith({rebuilt: {type: 'boolean', default: true}});
       await cluster.request('PATCH', `${CRDS}/${resource}`, {body: {spec: {versions}}});
       await until(async () => (await cluster.request('GET', `${path}/a`)).rebuilt);
