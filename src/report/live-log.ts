@@ -27,7 +27,7 @@ export class LiveLog {
   #qualified = false;
 
   constructor(
-    private readonly print: (text: string) => void,
+    private readonly print: (lines: string[]) => void,
     private readonly style: Style,
   ) {}
 
@@ -93,7 +93,7 @@ export class LiveLog {
   }
 
   #draw(lines: LogLine[]): void {
-    if (lines.length > 0) this.print(lines.map((line) => drawLine(line, this.style)).join('\n'));
+    if (lines.length > 0) this.print(lines.map((line) => drawLine(line, this.style)));
   }
 }
 

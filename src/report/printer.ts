@@ -24,7 +24,7 @@ export function printerFor(output: Output, live: boolean, stream: NodeJS.WriteSt
     return {...silent, notice: line, report: line};
   }
   const style = styleOf(stream);
-  const log = live ? new LiveLog(print, style) : undefined;
+  const log = live ? new LiveLog((lines) => print(lines.join('\n')), style) : undefined;
   return {
     notice: (notice) => log?.take(notice, Date.now()),
     tick: () => log?.advance(Date.now()),

@@ -25,7 +25,7 @@ const conflict: ConflictNotice = {
 
 function logOf(notices: Notice[]) {
   const lines: string[] = [];
-  const log = new LiveLog((text) => lines.push(text), PLAIN);
+  const log = new LiveLog((drawn) => lines.push(...drawn), PLAIN);
   for (const notice of notices) {
     log.advance(notice.at);
     log.take(notice, notice.at);

@@ -1,7 +1,7 @@
 import {execFileSync} from 'node:child_process';
 import {once} from 'node:events';
 import {existsSync} from 'node:fs';
-import {readdir, readFile, stat, symlink, writeFile} from 'node:fs/promises';
+import {mkdtemp, readdir, readFile, stat, symlink, writeFile} from 'node:fs/promises';
 import {get} from 'node:https';
 import {createServer, type AddressInfo} from 'node:net';
 import {dirname, join} from 'node:path';
@@ -22,7 +22,7 @@ const commandOf = (pid) => execFileSync('ps', ['-ww', '-o', 'args=', '-p', Strin
 async function scratch() {
   const dir = await makeScratchDir();
   onTestFinished(() => dir.remove());
-  return dir.path;
+  return mkdtemp(join(dir.path, 'empty-'));
 }
 
 describe('a running sandbox', () => {
