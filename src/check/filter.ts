@@ -1,5 +1,6 @@
 import type {Draft, ObjectSeen, WriteSeen} from '../history/entry.js';
 import type {Address} from '../history/write.js';
+import {keyOf} from '../judge/writes/attempt.js';
 import {namesResource} from './kinds.js';
 
 export interface FilterOptions {
@@ -83,8 +84,4 @@ export class Filter {
 
 function addressOf({resource, object: {metadata}}: ObjectSeen): Address {
   return {resource, namespace: metadata.namespace, name: metadata.name};
-}
-
-function keyOf({resource, namespace, name}: Address): string {
-  return `${resource}/${namespace ?? ''}/${name ?? ''}`;
 }

@@ -1,7 +1,7 @@
 import {isMap, type Json, type JsonMap, type KubeObject} from '../history/object.js';
 import {valueAt} from '../history/path.js';
 
-export function conditionsOf(object: KubeObject): JsonMap[] {
+function conditionsOf(object: KubeObject): JsonMap[] {
   const conditions = valueAt(object, ['status', 'conditions']);
   return Array.isArray(conditions) ? conditions.filter(isMap) : [];
 }

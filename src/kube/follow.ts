@@ -2,8 +2,8 @@ import {setMaxListeners} from 'node:events';
 import {setTimeout as sleep} from 'node:timers/promises';
 import type {KubeObject} from '../history/object.js';
 import {UserError} from '../user-error.js';
-import {ApiError, hasCode} from './api-error.js';
-import {backOff} from './backoff.js';
+import {hasCode} from './api-error.js';
+import {backOff, isRefusal, persistently} from './backoff.js';
 import type {Cluster, ResourceType} from './cluster.js';
 import {latestVersion, list, listMetadata, type Selection} from './list.js';
 import {Mirror, type FollowEvent} from './mirror.js';
@@ -49,7 +49,6 @@ const LAG_MS = 1000;
 const CONFIRM_MS = 10_000;
 const MAX_FAILED_CONFIRMS = 4;
 const MAX_FAILED_STARTS = 6;
-const START_PATIENCE_MS = 2000;
 const GONE = 'the server stopped serving the resource';
 const WENT_BACK = 'the server went back in time';
 
@@ -268,18 +267,6 @@ class Follower {
   }
 }
 
-/** Asks again for a moment, unless the server has refused. */
-async function persistently<Reply>(ask: () => Promise<Reply>, signal: AbortSignal): Promise<Reply> {
-  for (let failures = 1, until = Date.now() + START_PATIENCE_MS; ; failures++) {
-    try {
-      return await ask();
-    } catch (error) {
-      if (!(error instanceof UserError) || isRefusal(error) || Date.now() >= until || signal.aborted) throw error;
-      await backOff(failures, error, signal);
-    }
-  }
-}
-
 /** Undefined if the next watch can resume where this one ended. */
 function whyLost(end: WatchEnd): string | undefined {
   if (end.how === 'closed') return undefined;
@@ -287,9 +274,4 @@ function whyLost(end: WatchEnd): string | undefined {
   if (hasCode(end.error, 404)) return GONE;
   if (hasCode(end.error, 410)) return 'the server no longer had the changes to resume from';
   return /too large resource version/i.test(end.error.message) ? WENT_BACK : undefined;
-}
-
-/** An answer that asking again won't change. A 401 may, since it renews the credential. */
-function isRefusal(error: UserError): boolean {
-  return error instanceof ApiError && error.code < 500 && ![401, 410, 429].includes(error.code);
 }

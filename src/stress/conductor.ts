@@ -2,7 +2,6 @@ import {createHash} from 'node:crypto';
 import {setMaxListeners} from 'node:events';
 import type {Write} from '../history/write.js';
 import type {Report} from '../judge/report.js';
-import {showList} from '../judge/words.js';
 import {discover} from '../kube/discovery.js';
 import type {Session} from '../report/session.js';
 import {LiveSources} from '../sources/live-sources.js';
@@ -20,6 +19,7 @@ import type {StressOptions} from './options.js';
 import {placeOf} from './place.js';
 import {summaryOf, type Plan} from './plan.js';
 import {argumentFor} from './subject/subject.js';
+import {tearDown, tellOfLeftovers} from './teardown.js';
 import {Tenancy} from './tenancy.js';
 import type {Venue} from './venue.js';
 
@@ -92,20 +92,29 @@ export class Conductor {
     return this.session.finish(signal.aborted || failed.aborted ? 'interrupted' : 'finished');
   }
 
-  /** The controller runs until the end, since it may have finalizers to remove. */
   async close(): Promise<void> {
+    const {progress} = this.session;
+    const stay = this.#tenancy && {
+      run: this.run,
+      attribution: this.#attribution,
+      cleanup: this.#cleanup,
+      tenancy: this.#tenancy,
+    };
     this.#stop();
     try {
       await this.#commands?.start().catch((error: unknown) => {
-        this.session.progress.note(`The controller may still be stopped. ${messageOf(error)}`);
+        progress.note(`The controller may still be stopped. ${messageOf(error)}`);
       });
       const isGone = this.#sources.controller?.running === false;
       this.#cleanup.upSince = isGone ? -Infinity : Math.min(this.#cleanup.upSince, Date.now());
-      if (this.#tenancy) await this.#removeAll(this.#tenancy);
+      if (!stay) return;
+      progress.update(`Cleaning up after run ${this.run}`);
+      await this.#creations.settled();
+      await tearDown(stay, this.#sources.controller, this.options.settings.timeoutMs);
     } finally {
       this.#watches.abort();
       await this.#sources.close().finally(() => this.#tenancy?.end());
-      if (this.#tenancy) this.#tellOfLeftovers(this.#tenancy);
+      if (stay) tellOfLeftovers(stay, progress);
     }
   }
 
@@ -184,34 +193,5 @@ export class Conductor {
       findings.some(({severity}) => severity === 'error') || scenarios.some(({verdict}) => verdict === 'inconclusive');
     const lines = wentWrong ? (this.#sources.controller?.output().slice(-LINES_SHOWN) ?? []) : [];
     if (lines.length > 0) this.session.progress.note(["The controller's last lines:", ...lines].join('\n  '));
-  }
-
-  async #removeAll(tenancy: Tenancy): Promise<void> {
-    const {controller} = this.#sources;
-    this.session.progress.update(`Cleaning up after run ${this.run}`);
-    await this.#creations.settled();
-    await this.#cleanup.removeAll(this.#attribution.copies);
-    await tenancy.release(controller?.running === false ? 0 : this.options.settings.timeoutMs);
-    if (controller) {
-      await controller.stop();
-      this.#cleanup.upSince = -Infinity;
-    }
-    await this.#cleanup.sweep(this.#attribution.copies);
-  }
-
-  #tellOfLeftovers(tenancy: Tenancy): void {
-    const {progress} = this.session;
-    const forced = [...this.#cleanup.forced, ...tenancy.forced];
-    const leftovers = [...this.#cleanup.leftovers, ...tenancy.leftovers];
-    if (forced.length > 0) {
-      progress.note(
-        `Removed finalizers that the controller had left, so what they guarded may remain: ${showList(forced)}`,
-      );
-    }
-    if (leftovers.length === 0) return;
-    progress.note(['Not everything was removed:', ...leftovers].join('\n  '));
-    progress.note(
-      `To try again, on the same cluster: kubectl reconcile cleanup ${[...new Set([this.run, ...tenancy.installers])].join(' ')}`,
-    );
   }
 }
