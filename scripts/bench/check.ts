@@ -30,9 +30,12 @@ export const auditLog: Benchmark = {
     }
     const [ours, theirs] = [typical(ourRuns), typical(peerRuns)];
 
-    // Through stdin, to spare the disk.
-    const piped = await launch(rig, [...CHECK, '-']);
-    const larger = await judged(piped, await writeAuditLog(piped.stdin, 10 * bytes, 1));
+    // Both through stdin, to spare the disk.
+    const piped = async (length: number) => {
+      const program = await launch(rig, [...CHECK, '-']);
+      return judged(program, await writeAuditLog(program.stdin, length, 1));
+    };
+    const [smaller, larger] = [await piped(bytes), await piped(10 * bytes)];
     const size = megabytes(bytes / 1e6);
     return [
       {
@@ -46,8 +49,8 @@ export const auditLog: Benchmark = {
       {
         what: 'Memory at ten times the size',
         ours: megabytes(larger.peakMb),
-        peer: `at ${size}: ${megabytes(ours.peakMb)}`,
-        value: larger.peakMb / ours.peakMb,
+        peer: `at ${size}: ${megabytes(smaller.peakMb)}`,
+        value: larger.peakMb / smaller.peakMb,
         atMost: 1.1,
       },
     ];

@@ -44,10 +44,11 @@ export const watchMemory: Benchmark = {
     await fleet.change(few);
     const early = watch.peakMb();
     await fleet.change(many - few);
+    const late = watch.peakMb();
     const {peakMb} = await watch.finish(many);
     return [
       {
-        what: `Memory to watch ${count(objects)} objects`,
+        what: `Memory to watch ${count(objects)} objects, and report on them`,
         ours: megabytes(peakMb),
         value: peakMb,
         unit: 'MB',
@@ -55,9 +56,9 @@ export const watchMemory: Benchmark = {
       },
       {
         what: `Memory after ${count(many)} changes`,
-        ours: megabytes(peakMb),
+        ours: megabytes(late),
         peer: `after ${count(few)}: ${megabytes(early)}`,
-        value: peakMb / early,
+        value: late / early,
         atMost: 1.1,
       },
     ];

@@ -25,6 +25,7 @@ export interface FollowOptions extends Selection {
   onGap?(gap: Gap): void;
   /** How long a watch may be silent before it is taken for dead. */
   idleTimeoutMs?: number;
+  gathers?: boolean;
 }
 
 export interface Following {

@@ -1,5 +1,5 @@
 import {uidOf, type KubeObject} from '../history/object.js';
-import {shareParts} from './share-parts.js';
+import {shareManagedFields, shareParts} from './share-parts.js';
 import type {Change} from './watch.js';
 
 export type FollowEvent = 'listed' | Change;
@@ -16,7 +16,10 @@ export class Mirror {
 
   deliver(event: FollowEvent, object: KubeObject): void {
     const last = this.#known.get(uidOf(object));
-    if (last) shareParts(object, last);
+    if (last) {
+      shareManagedFields(object, last);
+      shareParts(object, last);
+    }
     if (event === 'deleted') this.#known.delete(uidOf(object));
     else this.#known.set(uidOf(object), object);
     this.onEvent(event, object);

@@ -1,3 +1,5 @@
+import type {KubeObject} from '../history/object.js';
+
 /** Deeper parts are left alone, since an object may be deep enough to overflow the stack. */
 const DEEPEST = 32;
 
@@ -20,6 +22,16 @@ export function shareParts(next: object, last: object, levels = DEEPEST): boolea
     count++;
   }
   return equal && count === Object.keys(last).length;
+}
+
+/** Field managers come in the order of their last writes, so each one's fields are looked for by name. */
+export function shareManagedFields({metadata: next}: KubeObject, {metadata: last}: KubeObject): void {
+  for (const entry of next.managedFields ?? []) {
+    const was = last.managedFields?.find(
+      (old) => old.manager === entry.manager && old.subresource === entry.subresource,
+    );
+    if (was?.fieldsV1 && entry.fieldsV1) share(entry, was, 'fieldsV1', DEEPEST);
+  }
 }
 
 function share(next: object, last: object, key: string | number, levels: number): boolean {

@@ -3,6 +3,7 @@ import {isMap, type KubeObject} from '../history/object.js';
 import {UserError} from '../user-error.js';
 import {ApiError} from './api-error.js';
 import {pathOf, type Cluster, type ResourceType} from './cluster.js';
+import {gatherWhenBusy} from './gather.js';
 import {LineSplitter} from './lines.js';
 import type {Selection} from './list.js';
 import {networkError, refusalOf, send} from './reply.js';
@@ -14,6 +15,8 @@ export interface WatchRequest extends Selection {
   idleTimeoutMs: number;
   /** When the server should end it, if sooner than usual. */
   lastMs?: number;
+  /** Whether a busy kind's events may wait a moment, to be taken together. */
+  gathers?: boolean;
   signal: AbortSignal;
   onOpen(): void;
   onEvent(event: Change | 'bookmark', object: KubeObject): void;
@@ -81,6 +84,7 @@ export async function watch(cluster: Cluster, type: ResourceType, options: Watch
             }
           }),
         );
+        if (options.gathers) gatherWhenBusy(response);
         guarded(() => options.onOpen());
       };
       send(request)

@@ -113,6 +113,7 @@ export class Followers {
       namespace,
       fieldSelector: name === undefined ? undefined : `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}`,
       signal,
+      gathers: true,
       onEvent: (event, object) => tree.take(resource, event, object),
       onGap: ({since, reason}) => gaps.take({type: 'gap', resource, since, reason}, Date.now()),
     });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import {expect, it} from 'vitest';
-import {shareParts} from '../../src/kube/share-parts.js';
+import {shareManagedFields, shareParts} from '../../src/kube/share-parts.js';
 
 const {json} = fc.letrec((tie) => ({
   json: fc.oneof(
@@ -21,6 +21,16 @@ it('changes the content of neither version, and shares what is equal', () => {
     expect(equal).toBe(sorted(last) === sorted(next));
   });
   fc.assert(property, {seed: 1, numRuns: 2000});
+});
+
+it("shares a manager's fields, wherever it has moved to", () => {
+  const objectWith = (...managers: string[]): any => ({
+    metadata: {managedFields: managers.map((manager) => ({manager, fieldsV1: {[`f:${manager}`]: {}}}))},
+  });
+  const [last, next] = [objectWith('a', 'b'), objectWith('b', 'c', 'a')];
+  shareManagedFields(next, last);
+  expect(next).toEqual(objectWith('b', 'c', 'a'));
+  expect(next.metadata.managedFields[2].fieldsV1).toBe(last.metadata.managedFields[0].fieldsV1);
 });
 
 function sorted(value: unknown) {
