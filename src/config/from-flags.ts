@@ -1,7 +1,7 @@
 import {existsSync} from 'node:fs';
-import {isAbsolute, relative, resolve} from 'node:path';
+import {dirname, extname, isAbsolute, relative, resolve} from 'node:path';
 import {shellWords} from '../judge/shell.js';
-import {DURATIONS, keyOf, PATHS, type TargetWords} from './resolve.js';
+import {DURATIONS, keyOf, PATHS, WORKLOAD, type TargetWords} from './resolve.js';
 import {configSchema, type Config, type TargetConfig} from './schema.js';
 
 /** Targets are written apart. The rest are about this one run, and consent is never handed on. */
@@ -15,8 +15,7 @@ export function keysFor(flags: object, command: string[], folder: string): Parti
     if (typeof value === 'number' && DURATIONS.includes(key)) return value % 1000 ? `${value}ms` : `${value / 1000}s`;
     if (typeof value !== 'string') return value;
     if (key === 'stop' || key === 'start') return go + value;
-    const isWorkload = key === 'logs' && /^\w[\w.-]*\/[\w-]+$/.test(value) && !existsSync(value);
-    return PATHS.includes(key) || (key === 'logs' && !isWorkload) ? seenFrom(folder, value) : value;
+    return PATHS.includes(key) || (key === 'logs' && !isWorkload(value)) ? seenFrom(folder, value) : value;
   };
   const entries = Object.entries(flags as Record<string, unknown>)
     .map(([name, value]) => [keyOf(name), value] as const)
@@ -39,6 +38,11 @@ export function targetKeysFor(words: TargetWords, folder: string): TargetConfig 
     files: some(words.files.map((path) => seenFrom(folder, path))),
     with: some(words.with),
   };
+}
+
+/** `logs/app.log` may be a file that is yet to be written, and `deploy/web.v2` a workload. */
+function isWorkload(logs: string): boolean {
+  return WORKLOAD.test(logs) && !existsSync(extname(logs) ? dirname(logs) : logs);
 }
 
 function seenFrom(folder: string, path: string): string {

@@ -25,7 +25,7 @@ export const PATHS = [
   'clientKey',
 ];
 export const DURATIONS = ['timeout', 'quietPeriod', 'shrinkTime', 'requestTimeout'];
-const WORKLOAD = /^\w[\w.-]*\/[\w.-]+$/;
+export const WORKLOAD = /^\w[\w.-]*\/[\w.-]+$/;
 
 export function keyOf(flag: string): string {
   return flag === 'filename' ? 'files' : flag.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
