@@ -39,7 +39,7 @@ function renumbered(draft: Draft, recording: number, recordings: number, trials:
     return {...draft, tree: rename(draft.tree)};
   }
   // One stress run's restart or gap is nothing to another's trials.
-  if (draft.type === 'controller' || draft.type === 'gap')
+  if (draft.type === 'controller' || draft.type === 'gap' || draft.type === 'resumed')
     return trials.size > 0 ? {...draft, scope: rename('')} : draft;
   if (!('trial' in draft)) return draft;
   const trial = rename(draft.trial);

@@ -110,6 +110,7 @@ const FIELDS: {[Type in Entry['type']]: z.ZodType<FieldsOf<Type>>} = {
     rises: z.array(z.object({resource: text, subresource: maybeText, verb: text, count: z.number()})),
   }),
   gap: z.object({resource: text, since: time, reason: text, open: flag, scope: maybeText}),
+  resumed: z.object({resource: text, since: time, scope: maybeText}),
   controller: z.object({
     event: z.enum(['started', 'stopped', 'exited']),
     how: maybeText,

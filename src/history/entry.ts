@@ -62,6 +62,15 @@ export interface Gap {
   scope?: string;
 }
 
+/** The watch on a resource was down between `since` and the entry's time, and lost nothing. */
+export interface Resumed {
+  type: 'resumed';
+  resource: string;
+  since: number;
+  /** As for a gap. */
+  scope?: string;
+}
+
 export interface WriteSeen extends Write {
   type: 'write';
   /** The tree that the write bears on, where that is known. */
@@ -108,6 +117,7 @@ export type Draft =
   | SourceOpened
   | ObjectSeen
   | Gap
+  | Resumed
   | WriteSeen
   | MetricsSeen
   | ControllerEvent

@@ -118,6 +118,8 @@ export class Judge {
           reason: entry.reason,
         };
         return;
+      case 'resumed':
+        return world.noteOutage(entry);
       case 'controller':
         if (entry.event === 'started') world.noteStimulus(entry.at, entry.scope);
         return this.#ask((observer) => observer.onController?.(entry));

@@ -121,7 +121,8 @@ export class Timeline {
     const target = tree.liveTarget;
     if (!target) this.#unsettled.delete(tree);
     if (!target || standingOf(this.world, tree, now).doubt) return [];
-    const tookMs = tree.outputAt && Math.max(0, tree.outputAt - (tree.inputAt ?? this.world.startedAt));
+    const {reactedAt, outputAt, inputAt = this.world.startedAt} = tree;
+    const tookMs = reactedAt && outputAt && outputAt - inputAt;
     if (unsettled.burst) unsettled.burst.settledMs = tookMs;
     this.#unsettled.delete(tree);
     const {object} = target;

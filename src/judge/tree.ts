@@ -55,6 +55,8 @@ export class Tree {
   pendingSince?: number;
   /** When a spec or data last changed. */
   askedAt?: number;
+  /** When the last gap or outage ended. */
+  excusedAt = 0;
   /** The tool has injected a fault into it. */
   faulted = false;
   /** Set at a trial's every check, and at the end of a watch, unless it is too soon to tell. */
@@ -91,7 +93,10 @@ export class Tree {
   }
 
   /** The server may have been away for the controller too, so this time is not held against it. */
-  excuse(from: number, to: number): void {
+  excuse(since: number, to: number): void {
+    // Each kind's watch reports the same outage.
+    const from = Math.max(since, this.excusedAt);
+    this.excusedAt = to;
     const later = (at: number | undefined): number | undefined => at && Math.max(at, Math.min(at + to - from, to));
     [this.pendingSince, this.unansweredAt] = [later(this.pendingSince), later(this.unansweredAt)];
   }

@@ -5,6 +5,7 @@ import {DEFAULT_TIMEOUT_MS, MIN_QUIET_MS, type Settings} from '../history/settin
 import {isTool, TOOL} from '../history/tool.js';
 import type {Address} from '../history/write.js';
 import type {Change} from './change.js';
+import {observedGeneration} from './conditions.js';
 import {cosmeticOf} from './cosmetic.js';
 import {isDeclared} from './fields.js';
 import {isFrameworkKey} from './frameworks.js';
@@ -28,6 +29,8 @@ export class World {
   /** Holds no objects. Writes that bear on no other tree are judged as its. */
   readonly unplaced = new Tree('');
   readonly #places = new Map<string, {tree: Tree; member: Member}>();
+  /** Resources that have had a gap. The list after it shows many changes to an object as one. */
+  readonly #relisted = new Set<string>();
   /** `Kind path` of each field seen to beat steadily. */
   readonly heartbeats = new Set<string>();
 
@@ -52,9 +55,14 @@ export class World {
     for (const tree of [this.unplaced, ...this.trees.values()]) if (tree.id.startsWith(scope)) tree.noteStimulus(at);
   }
 
-  noteGap({at, since, open, scope = ''}: EntryOf<'gap'>): void {
-    this.blind ||= open === true;
-    this.noteStimulus(at, scope);
+  noteGap(gap: EntryOf<'gap'>): void {
+    this.blind ||= gap.open === true;
+    this.#relisted.add(gap.resource);
+    this.noteStimulus(gap.at, gap.scope);
+    this.noteOutage(gap);
+  }
+
+  noteOutage({at, since, scope = ''}: EntryOf<'gap' | 'resumed'>): void {
     for (const tree of this.trees.values()) if (tree.id.startsWith(scope)) tree.excuse(since, at);
   }
 
@@ -141,19 +149,28 @@ export class World {
     return takePulse(change) || known;
   }
 
-  #apply({tree, member, at, event, input, heartbeat, edits, after, cosmetic, class: changeClass}: Change): void {
+  #apply(change: Change): void {
+    const {tree, member, at, event, input, heartbeat, edits, after, cosmetic, class: changeClass} = change;
     const asksForWork = member.role !== 'child' && (event === 'added' || isContent(changeClass));
     if (heartbeat) {
       if ((member.pulse?.beats ?? 0) > 1) for (const {path} of edits) this.heartbeats.add(`${after.kind} ${path}`);
     } else if (input) {
       tree.noteInput(at);
-      if (asksForWork) tree.unansweredAt = tree.askedAt = at;
+      if (asksForWork) [tree.askedAt, tree.unansweredAt] = [at, this.#holdsItsAnswer(change) ? undefined : at];
     } else if (member.role === 'input' && statusWritersOf(after).some(isTool)) {
       // The simulated node starts an input Pod whether or not any controller is running.
       tree.disturbedAt = at;
     } else tree.noteOutput(at, cosmetic === undefined);
     if (asksForWork && input) tree.pendingSince = undefined;
     this.#trackPending(tree, member, at);
+  }
+
+  /** Whether a new spec came together with the status that a controller has since written for it. */
+  #holdsItsAnswer({tree, member, before, after}: Change): boolean {
+    if (member !== tree.target || !this.#relisted.has(member.resource)) return false;
+    if (!before) return this.statusOf(member).state !== 'silent';
+    const {generation} = after.metadata;
+    return generation !== before.metadata.generation && observedGeneration(after) === generation;
   }
 
   /** A watch's `--with` object bears on every tree that could read it. */

@@ -38,6 +38,9 @@ export interface Cluster {
   /** A bare request with the credentials added, for streams and for the tap. The caller sends the body and ends it. */
   open(method: string, pathAndQuery: string, headers: OutgoingHttpHeaders): Promise<ClientRequest>;
 
+  /** Makes the next request open a new connection. What silenced one has often silenced the idle ones too. */
+  dropIdle(): void;
+
   /** Drops every socket. */
   close(): void;
 }

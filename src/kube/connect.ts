@@ -32,6 +32,7 @@ export async function connect(options: ConnectOptions = {}): Promise<Cluster> {
     context: endpoint.context,
     namespace: endpoint.namespace,
     open: transport.open,
+    dropIdle: transport.dropIdle,
     close: transport.close,
     async request<Reply>(method: string, path: string, request: RequestOptions = {}): Promise<Reply> {
       // Before any reply or controller can quote it.

@@ -1,5 +1,4 @@
 import {setMaxListeners} from 'node:events';
-import {setTimeout as sleep} from 'node:timers/promises';
 import type {KubeObject} from '../history/object.js';
 import {UserError} from '../user-error.js';
 import {hasCode} from './api-error.js';
@@ -13,7 +12,7 @@ import {watch, type WatchEnd} from './watch.js';
 export type {FollowEvent};
 
 /** Changes after `since` (epoch ms) may have been missed. */
-export interface Gap {
+export interface Lapse {
   since: number;
   reason: string;
 }
@@ -22,7 +21,9 @@ export interface FollowOptions extends Selection {
   signal: AbortSignal;
   onEvent(event: FollowEvent, object: KubeObject): void;
   /** The net effect of what was missed is delivered next. */
-  onGap?(gap: Gap): void;
+  onGap?(lapse: Lapse): void;
+  /** The watch was down from `since`, and has caught up with nothing lost. */
+  onResumed?(since: number): void;
   /** How long a watch may be silent before it is taken for dead. */
   idleTimeoutMs?: number;
   gathers?: boolean;
@@ -30,12 +31,12 @@ export interface FollowOptions extends Selection {
 
 export interface Following {
   /** Set from when a watch is found to have failed until another has caught up. */
-  outage(): Gap | undefined;
+  outage(): Lapse | undefined;
   /**
    * A dead connection looks like a quiet one. This resumes on a new one, and resolves once every change made before
    * the call has been delivered or put in a gap. If that fails, or takes 10 s, it gives the outage.
    */
-  confirm(): Promise<Gap | undefined>;
+  confirm(): Promise<Lapse | undefined>;
   /** Whether a namespace is now as delivered. Quicker than `confirm`, but blind to an object that came and went. */
   matches(namespace: string): Promise<boolean>;
   /** Resolves after the signal aborts. Rejects with what a callback threw; left unhandled, that ends the process. */
@@ -77,7 +78,7 @@ export async function follow(cluster: Cluster, type: ResourceType, options: Foll
   };
 }
 
-type Answer = (outage: Gap | undefined) => void;
+type Answer = (outage: Lapse | undefined) => void;
 
 /** The server's version at one moment. A watch that reaches it has caught up, which answers those who were asking. */
 interface Mark {
@@ -94,6 +95,8 @@ class Follower {
   /** The last moment at which we are sure that nothing had been missed. */
   #currentAt = 0;
   #downBecause?: string;
+  /** When the watch was found to have failed, unless a gap has covered that. */
+  #failedAt?: number;
   /** When a watch was asked for, until the server accepts it. */
   #openingSince?: number;
   /** Set while catching up. */
@@ -112,13 +115,13 @@ class Follower {
     });
   }
 
-  outage(): Gap | undefined {
+  outage(): Lapse | undefined {
     const slow = Date.now() - (this.#openingSince ?? Infinity) >= LAG_MS;
     const reason = this.#downBecause ?? (slow ? 'The server has not answered.' : undefined);
     return reason === undefined ? undefined : {since: this.#currentAt, reason};
   }
 
-  confirm(): Promise<Gap | undefined> {
+  confirm(): Promise<Lapse | undefined> {
     return new Promise((resolve) => {
       const timer = setTimeout(() => {
         this.#downBecause ??= `The server did not bring it up to date within ${CONFIRM_MS / 1000}s.`;
@@ -170,14 +173,14 @@ class Follower {
         : await this.#watch(signal, onOpen);
       if (steady) failures = 0;
       routine = steady && end.how === 'closed' && !signal.aborted;
-      // Lets the old socket close, and the idle ones with it.
-      if (signal.aborted) await sleep(10);
+      if (signal.aborted) this.cluster.dropIdle();
       if (routine || signal.aborted) continue;
 
       const error = end.how === 'failed' ? end.error : undefined;
       failures++;
       if (error && !started && (isRefusal(error) || failures >= MAX_FAILED_STARTS)) throw error;
       this.#downBecause = error?.message ?? 'The server did not keep the watch going.';
+      this.#failedAt ??= Date.now();
       this.#lostBecause ??= whyLost(end);
       if (failures >= MAX_FAILED_CONFIRMS) for (const answer of this.#askers) answer(this.outage());
       await backOff(failures, error, signal);
@@ -219,6 +222,7 @@ class Follower {
     if (!this.options.signal.aborted) this.options.onGap?.({since: this.#currentAt, reason});
     this.#mirror.become(objects);
     this.#currentAt = listedAt;
+    this.#failedAt = undefined;
   }
 
   async #watch(signal: AbortSignal, onOpen: () => void): Promise<{end: WatchEnd; steady: boolean}> {
@@ -260,7 +264,8 @@ class Follower {
   #caughtUp(): void {
     if (!this.#mark) return;
     const {at, askers} = this.#mark;
-    this.#mark = this.#downBecause = undefined;
+    if (this.#failedAt !== undefined && !this.options.signal.aborted) this.options.onResumed?.(this.#failedAt);
+    this.#mark = this.#downBecause = this.#failedAt = undefined;
     this.#currentAt = at;
     for (const answer of askers) answer(undefined);
     // Those who asked later need a later mark.

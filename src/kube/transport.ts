@@ -9,7 +9,7 @@ import type {Endpoint} from './endpoint.js';
 import {impersonation} from './impersonation.js';
 import {agentFor, hostOf, proxyFor} from './proxy.js';
 
-export type Transport = Pick<Cluster, 'server' | 'open' | 'close'> & {
+export type Transport = Pick<Cluster, 'server' | 'open' | 'dropIdle' | 'close'> & {
   /** The server, and the proxy if there is one, for messages. */
   route: string;
 };
@@ -44,6 +44,9 @@ export async function transportTo(endpoint: Endpoint, userAgent: string): Promis
   const identity = impersonation(user);
   const checked = new WeakSet<Credential>();
   const live = new Set<http.ClientRequest>();
+  const dropIdle = (): void => {
+    for (const socket of Object.values(agent.freeSockets).flat()) socket?.destroy();
+  };
 
   return {
     server,
@@ -78,10 +81,12 @@ export async function transportTo(endpoint: Endpoint, userAgent: string): Promis
       });
       request.once('close', () => {
         live.delete(request);
-        if (!reply?.complete) dropIdleSockets(agent);
+        if (!reply?.complete) dropIdle();
       });
       return request;
     },
+
+    dropIdle,
 
     close() {
       closed.abort();
@@ -89,11 +94,6 @@ export async function transportTo(endpoint: Endpoint, userAgent: string): Promis
       agent.destroy();
     },
   };
-}
-
-/** What silenced one connection has often silenced the idle ones, and the next request would wait on one of those. */
-function dropIdleSockets(agent: http.Agent): void {
-  for (const socket of Object.values(agent.freeSockets).flat()) socket?.destroy();
 }
 
 /** Node would throw its own, obscure errors for these, some of them from inside a proxy agent's callback. */

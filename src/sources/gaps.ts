@@ -4,6 +4,8 @@ export type Outage = Pick<Gap, 'resource' | 'since' | 'reason'>;
 
 /** A relist's events come straight after its gap, but a child counts only once its owner's kind has relisted too. */
 const CATCH_UP_MS = 10_000;
+/** An outage that is over sooner is a dropped connection, which is neither shown nor recorded. */
+export const NOTABLE_OUTAGE_MS = 2000;
 
 /**
  * Dozens of kinds are watched in case a child turns up. A gap in one that never held a followed object is a small limit
@@ -28,6 +30,10 @@ export class Gaps {
   take(gap: Gap, now: number): void {
     if (this.matters(gap.resource)) this.append(gap);
     else this.#others.set(gap.resource, {gap, at: now});
+  }
+
+  resumed(resource: string, since: number, now: number): void {
+    if (this.matters(resource) && now - since >= NOTABLE_OUTAGE_MS) this.append({type: 'resumed', resource, since});
   }
 
   /** Call before recording an object of this resource. */

@@ -3,7 +3,7 @@ import type {RunEnded} from '../history/entry.js';
 import type {Settings} from '../history/settings.js';
 import type {Progress} from '../report/progress.js';
 import type {Session} from '../report/session.js';
-import type {Outage} from '../sources/gaps.js';
+import {NOTABLE_OUTAGE_MS, type Outage} from '../sources/gaps.js';
 import type {WatchedObjects} from './objects.js';
 
 /** What may end a watch. */
@@ -15,8 +15,6 @@ export interface Ending {
 }
 
 const POLL_MS = 100;
-/** An outage that is over sooner is not worth a line. */
-const NOTABLE_MS = 2000;
 
 /** Waits until the watch is due to end. `confirmed` says that what it has shown was then found to be current. */
 export async function waitForEnd(
@@ -52,7 +50,7 @@ function outageTeller(progress: Progress): (outage: Outage | undefined, now: num
   let told = false;
   return (outage, now) => {
     if (!outage) upAt = now;
-    const down = now - upAt >= NOTABLE_MS;
+    const down = now - upAt >= NOTABLE_OUTAGE_MS;
     if (down === told) return;
     told = down;
     progress.note(

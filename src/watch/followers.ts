@@ -1,27 +1,25 @@
 import type {Draft} from '../history/entry.js';
+import {CHATTER} from '../history/resource.js';
 import {hasCode} from '../kube/api-error.js';
 import type {Cluster, ResourceType} from '../kube/cluster.js';
-import {follow, type Following} from '../kube/follow.js';
 import {PARALLEL_LISTS} from '../kube/list.js';
 import {sideBySide} from '../side-by-side.js';
 import type {ObjectTree} from '../sources/object-tree.js';
-import {CHATTER} from '../history/resource.js';
+import type {WatchSet} from '../sources/watch-set.js';
 import {UserError} from '../user-error.js';
-import type {Gaps, Outage} from '../sources/gaps.js';
 import {isWatchable, whereOf, type Wanted} from './wanted.js';
 
 export interface FollowersOptions {
   cluster: Cluster;
   wanted: Wanted;
   tree: ObjectTree;
-  gaps: Gaps;
+  watches: WatchSet;
   signal: AbortSignal;
 }
 
 /** One watch for each kind that could hold a target, an input or a child. */
 export class Followers {
   readonly #tried = new Set<string>();
-  readonly #following: Array<{resource: string; following: Following}> = [];
   #forbidden: string[] = [];
 
   constructor(private readonly options: FollowersOptions) {}
@@ -84,39 +82,19 @@ export class Followers {
     return messages.map((message) => ({type: 'limit', message}));
   }
 
-  /** The watches that are known to be down. */
-  outages(): Outage[] {
-    return this.#following.flatMap(({resource, following}) => {
-      const outage = following.outage();
-      return outage ? [{resource, ...outage}] : [];
-    });
-  }
-
-  /** Brings every watch up to date, and gives those that could not be. */
-  async confirm(): Promise<Outage[]> {
-    const outages = this.#following.map(async ({resource, following}) => {
-      const outage = await following.confirm();
-      return outage ? [{resource, ...outage}] : [];
-    });
-    return (await Promise.all(outages)).flat();
-  }
-
   #namespace(): string | undefined {
     const {clusterWide, namespace} = this.options.wanted;
     return clusterWide ? undefined : namespace;
   }
 
   async #follow(type: ResourceType, namespace: string | undefined, name?: string): Promise<void> {
-    const {cluster, tree, gaps, signal} = this.options;
-    const {resource} = type;
-    const following = await follow(cluster, type, {
+    const {cluster, tree, watches, signal} = this.options;
+    await watches.add(cluster, type, {
       namespace,
       fieldSelector: name === undefined ? undefined : `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}`,
       signal,
       gathers: true,
-      onEvent: (event, object) => tree.take(resource, event, object),
-      onGap: ({since, reason}) => gaps.take({type: 'gap', resource, since, reason}, Date.now()),
+      onEvent: (event, object) => tree.take(type.resource, event, object),
     });
-    this.#following.push({resource, following});
   }
 }

@@ -3,10 +3,11 @@ import type {Draft} from '../history/entry.js';
 import type {History} from '../history/history.js';
 import type {Cluster} from '../kube/cluster.js';
 import {discover, type Discovery} from '../kube/discovery.js';
+import {Gaps, type Outage} from '../sources/gaps.js';
 import {ObjectTree} from '../sources/object-tree.js';
+import {WatchSet} from '../sources/watch-set.js';
 import {UserError} from '../user-error.js';
 import {Followers} from './followers.js';
-import {Gaps, type Outage} from '../sources/gaps.js';
 import {whereOf, type Wanted} from './wanted.js';
 
 /** A controller may install CRDs of its own, and then make children of those kinds. */
@@ -46,7 +47,8 @@ export async function watchObjects(
     gaps.sawObject(seen.resource, Date.now());
     append(seen);
   });
-  const followers = new Followers({cluster, wanted, tree, gaps, signal});
+  const watches = new WatchSet(gaps);
+  const followers = new Followers({cluster, wanted, tree, watches, signal});
 
   await followers.followNamed();
   signal.throwIfAborted();
@@ -71,16 +73,12 @@ export async function watchObjects(
       tree.open();
       void followNewKinds();
     },
-    outage: () => followers.outages().find(({resource}) => gaps.matters(resource)),
+    outage: () => watches.outage(),
     async confirm() {
-      unconfirmed = await followers.confirm();
+      unconfirmed = await watches.confirm();
       return !unconfirmed.some(({resource}) => gaps.matters(resource));
     },
-    close() {
-      // One kind may have gone down while another was still being confirmed.
-      const later = followers.outages().filter(({resource}) => !unconfirmed.some((each) => each.resource === resource));
-      gaps.close([...unconfirmed, ...later], Date.now());
-    },
+    close: () => watches.close(unconfirmed),
   };
 }
 

@@ -191,5 +191,6 @@ async function startRelay(plane: Plane, kubeconfig: string, {hold, fail}: Stress
   writeFileSync(kubeconfig, JSON.stringify({apiVersion: 'v1', kind: 'Config', ...config}));
   /** The present watches on this resource stay open, and carry nothing more. */
   const silence = (plural: string) => watches.forEach((url, reply) => url.includes(`/${plural}?`) && reply.unpipe());
-  return {kubeconfig, silence, writes, release, isHolding: () => isHolding};
+  const hangUp = (plural: string) => watches.forEach((url, reply) => url.includes(`/${plural}?`) && reply.destroy());
+  return {kubeconfig, silence, hangUp, writes, release, isHolding: () => isHolding};
 }

@@ -1,7 +1,9 @@
+import {join} from 'node:path';
 import {describe, it} from 'vitest';
 import {TOOL} from '../../src/history/tool.js';
 import {useControlPlane} from '../support/control-plane.js';
 import {manifest} from '../support/controllers.js';
+import {readJsonLines} from '../watch/start-watch.js';
 import {newSite} from './stress-site.js';
 
 const plane = useControlPlane();
@@ -36,6 +38,27 @@ describe.concurrent("with a fault in stress's own watches", () => {
     run.relay.silence('configmaps');
     run.relay.release();
     expect(await run.done).toMatchObject({code: 0});
+  });
+
+  it('the timeout starts again after an outage', async ({expect}) => {
+    const site = await siteWith('keeps-removed-field');
+    const record = join(site.folder, 'run.jsonl');
+    let refusals = 0;
+    const run = await site.stress('--scenario remove --vary spec.note=a,b --timeout 20s --no-shrink', [], {
+      hold: /^PATCH .*"note":null/,
+      more: ['--record', record],
+      // Six back-offs take over three seconds.
+      fail: (url, agent) => isOurListOfChildren(url, agent) && refusals-- > 0,
+    });
+    await run.untilHeld();
+    refusals = 5;
+    run.relay.hangUp('configmaps');
+    run.relay.release();
+    expect(await run.done).toMatchObject({code: 1});
+    const entries = readJsonLines(record);
+    const back = entries.find(({type}) => type === 'resumed');
+    const failed = entries.find(({type, waitedMs}) => type === 'check' && waitedMs >= 20_000);
+    expect(failed.at - back.at).toBeGreaterThanOrEqual(20_000);
   });
 
   it('a first list that fails once is asked for again', async ({expect}) => {

@@ -149,6 +149,7 @@ describe.concurrent('with the server up', () => {
     for (const behind of [true, true, false]) await turn('a', {behind});
     expect(await watching.ended()).toMatchObject({code: 0, missed: 0, gaps: []});
     expect(watching.output()).toMatch(/is down; retrying[^]*The watch is back/);
+    expect(watching.entries()).toContainEqual(expect.objectContaining({type: 'resumed'}));
     for (const [index, leastMs] of [1000, 100, 200, 400, 800].entries()) {
       expect(askedAt[index + 1]! - askedAt[index]!).toBeGreaterThanOrEqual(leastMs - 5);
     }
@@ -163,6 +164,7 @@ describe.concurrent('with the server up', () => {
     front.hangUp();
     await turn('a');
     await turn('a');
+    await turn('c');
     await remove('b');
     await expire();
     let laterPages = 0;
@@ -174,19 +176,24 @@ describe.concurrent('with the server up', () => {
       await remove('d');
     };
     await until(() => watching.notices('change').some(({object}) => object.name === 'd'));
+    // Of this one, the list showed a new spec and its status as one change.
+    await watching.converged('c');
     await watching.converged('f');
-    expect(await watching.interrupt()).toMatchObject({code: 0, missed: 3, gaps: [EXPIRED]});
+    expect(await watching.interrupt()).toMatchObject({code: 0, missed: 4, gaps: [EXPIRED]});
   });
 
   test('a target, and then its CRD, are followed through deletion', async (context) => {
-    const {turn, remove, install, uninstall, watching} = await relayed(context);
+    const {turn, remove, install, uninstall, relay, watching} = await relayed(context);
     await remove('a');
     await turn('a');
     await uninstall();
     await watching.waitFor(/is down; retrying/);
+    // So that the new Dial is first seen with its status.
+    relay.cut();
     await install();
     await turn('a');
     await turn('a');
+    relay.mend();
     await watching.converged('a');
     const {code, gaps} = await watching.interrupt();
     expect({code, gaps}).toEqual({code: 0, gaps: ['the server stopped serving the resource']});

@@ -29,11 +29,13 @@ describe('not-converged', () => {
     expect(story.wait(ms).end()).toMatchObject({verdict, rules});
   });
 
-  it('does not count the time of a gap', () => {
+  it.each(['gap', 'resumed'] as const)('does not count the time before a %s, once for all kinds', (type) => {
     const verdictAfter = (ms: number) => {
       const {story, widget} = watching();
       widget.set({'spec.size': 2});
-      story.wait(29_000).say({type: 'gap', resource: 'widgets', since: story.now - 27_000, reason: '410'});
+      story.wait(29_000);
+      for (const resource of ['widgets', 'configmaps'])
+        story.say({type, resource, since: story.now - 27_000, reason: ''});
       return story.wait(ms).end().verdict;
     };
     expect([3000, 28_000].map(verdictAfter)).toEqual(['inconclusive', 'fail']);

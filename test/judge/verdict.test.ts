@@ -19,6 +19,35 @@ describe('a watch', () => {
     expect(story.wait(5000).end().verdict).toBe('inconclusive');
   });
 
+  it('passes just after an outage that lost nothing', () => {
+    const {story} = watching();
+    story.say({type: 'resumed', resource: 'widgets', since: story.now - 2500});
+    expect(story.end().verdict).toBe('pass');
+  });
+
+  const READY = {'status.conditions': [{type: 'Ready', status: 'True'}]};
+  it.each([
+    ['a new spec that was observed', {}, {'spec.size': 2, 'status.observedGeneration': 2}, 'pass'],
+    ['a new spec that was not', {}, {'spec.size': 2}, 'inconclusive'],
+    ['a new spec and a status of unknown age', {status: {}}, {'spec.size': 2, ...READY}, 'inconclusive'],
+  ])('judges %s, in the list after a gap', (_, before, after, verdict) => {
+    const {story, widget} = watching();
+    widget.set(before);
+    story.say({type: 'gap', resource: 'widgets', since: story.now, reason: '410'});
+    widget.set(after);
+    expect(story.wait(3000).end().verdict).toBe(verdict);
+  });
+
+  it.each([
+    ['widgets', 'pass'],
+    ['configmaps', 'inconclusive'],
+  ])('judges a target that is added with a status, after a gap in %s, as %s', (resource, verdict) => {
+    const story = new Story('watch');
+    story.say({type: 'gap', resource, since: story.now, reason: '410'});
+    story.put('added', 'target', 'w', 'Widget a', {'spec.size': 1, ...READY});
+    expect(story.wait(3000).end().verdict).toBe(verdict);
+  });
+
   it('gives a --with input a row', () => {
     const {story} = watching();
     story.put('listed', 'input', undefined, 'Secret s', {'data.key': 'x'}).set({'data.key': 'y'});

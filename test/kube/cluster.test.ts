@@ -4,12 +4,13 @@ import {createServer} from 'node:http';
 import {createServer as createTlsServer} from 'node:https';
 import {connect as dial, createServer as createTcpServer, type AddressInfo, type Server} from 'node:net';
 import {pipeline} from 'node:stream';
+import {setTimeout as sleep} from 'node:timers/promises';
 import {describe, expect, onTestFinished, test} from 'vitest';
 import {parse} from 'yaml';
 import {loopbackCertificate} from '../../src/kube/certificate.js';
 import {pathOf, type Cluster, type ResourceType} from '../../src/kube/cluster.js';
 import {discover} from '../../src/kube/discovery.js';
-import {follow, type FollowOptions, type Gap} from '../../src/kube/follow.js';
+import {follow, type FollowOptions, type Lapse} from '../../src/kube/follow.js';
 import {send} from '../../src/kube/reply.js';
 import {parseTargets} from '../../src/kube/target.js';
 import {until, useControlPlane} from '../support/control-plane.js';
@@ -281,11 +282,12 @@ describe('follow', () => {
     const stop = new AbortController();
     onTestFinished(() => stop.abort());
     const seen: string[] = [];
-    const gaps: Gap[] = [];
+    const gaps: Lapse[] = [];
     const {apiVersion, kind} = type;
     const at = (name?: string) => pathOf(type, namespace, name);
     return {
       namespace,
+      cluster,
       relay,
       seen,
       gaps,
@@ -369,6 +371,21 @@ describe('follow', () => {
     await edit('a', '2');
     expect(await following.matches(namespace)).toBe(false);
     expect(await following.confirm()).toMatchObject({reason: expect.stringContaining('Cannot reach')});
+  });
+
+  test('confirms on a new connection, though the process is too busy to see the old ones close', async () => {
+    const {cluster, create, start, seen, relay, at} = await scene(await configMaps());
+    const following = await start();
+    await Promise.all([1, 2, 3].map(() => cluster.request('GET', at())));
+    relay.freeze();
+    await create('a');
+    await sleep(0);
+    const confirmed = following.confirm();
+    for (let turn = 0; turn < 100; turn++) await Promise.resolve();
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
+    // A new timer moves the event loop's clock, so that those now due run before any socket is seen to close.
+    await sleep(0);
+    expect([await confirmed, seen]).toEqual([undefined, ['added a']]);
   });
 
   test('reports a gap after a 410, then the differences', async () => {

@@ -107,6 +107,8 @@ export function captionOfEvent(entry: Entry): Caption | undefined {
       };
     case 'gap':
       return {kind: 'gap', title: `Gap: changes to ${entry.resource} may have gone unseen`, notes: [entry.reason]};
+    case 'resumed':
+      return {kind: 'note', title: `The watch on ${entry.resource} is back after ${duration(entry.at - entry.since)}`};
     default:
       return undefined;
   }

@@ -20,6 +20,9 @@ export interface Wait {
   tentative?: boolean;
 }
 
+/** Each outage starts the timeout again. If they still come after this many timeouts, there is no verdict. */
+const TIMEOUTS_OF_OUTAGES = 4;
+
 /** Pass fast, fail slow: ends as soon as the expectation has held for long enough, and else only after the whole timeout. */
 export async function waitFor(lab: Lab, canary: Canary, trial: Trial, wait: Wait): Promise<boolean> {
   const {tree, copy} = trial;
@@ -30,8 +33,9 @@ export async function waitFor(lab: Lab, canary: Canary, trial: Trial, wait: Wait
   /** When a watch that had gone silent caught up. The time before that is not held against the controller. */
   let heardAt = 0;
 
-  for (; ; await lab.sleep()) {
-    const since = Math.max(trial.actedAt, lab.upSince, heardAt);
+  for (const giveUpAt = Date.now() + TIMEOUTS_OF_OUTAGES * lab.timeoutMs; ; await lab.sleep()) {
+    if (tree.excusedAt > giveUpAt) throw new Unseen();
+    const since = Math.max(trial.actedAt, lab.upSince, heardAt, tree.excusedAt);
     const waitedMs = Date.now() - since;
     const expected = wait.expected();
     const assessment = trial.assess(expected);

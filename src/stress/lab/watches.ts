@@ -4,10 +4,11 @@ import {CHATTER} from '../../history/resource.js';
 import {showList} from '../../judge/words.js';
 import {hasCode} from '../../kube/api-error.js';
 import type {Cluster, ResourceType} from '../../kube/cluster.js';
-import {follow, type FollowEvent, type Following} from '../../kube/follow.js';
+import type {FollowEvent} from '../../kube/follow.js';
 import {PARALLEL_LISTS} from '../../kube/list.js';
 import {sideBySide} from '../../side-by-side.js';
 import {Gaps} from '../../sources/gaps.js';
+import {WatchSet} from '../../sources/watch-set.js';
 import {UserError} from '../../user-error.js';
 import type {Copy} from './copy.js';
 
@@ -26,10 +27,8 @@ interface Listener {
 
 /** One watch for every kind, since a child could be of any. It records their gaps. */
 export class Watches {
-  readonly #following = new Map<string, Following>();
-  /** The resources that trials use. */
-  readonly #relevant: Set<string>;
   readonly #gaps: Gaps;
+  readonly #set: WatchSet;
   /** The resources that the user may watch, but the server would not serve, and why. */
   readonly #failed = new Map<string, string>();
 
@@ -39,8 +38,8 @@ export class Watches {
     named: string[],
     private readonly listener: Listener,
   ) {
-    this.#relevant = new Set(named);
     this.#gaps = new Gaps(named, (draft) => history.append(draft));
+    this.#set = new WatchSet(this.#gaps);
   }
 
   /** `namespace` narrows the watches, for a user who may see no more than that. */
@@ -58,7 +57,7 @@ export class Watches {
       } catch (error) {
         signal.throwIfAborted();
         if (!(error instanceof UserError)) throw error;
-        if (this.#relevant.has(type.resource)) throw hasCode(error, 403) ? cannotWatch(error, namespace) : error;
+        if (this.#gaps.matters(type.resource)) throw hasCode(error, 403) ? cannotWatch(error, namespace) : error;
         unseen.push(type.resource);
         if (!hasCode(error, 403)) this.#failed.set(type.resource, error.message);
       }
@@ -70,18 +69,19 @@ export class Watches {
 
   /** Whether the watch on some kind that a trial has used is down. */
   get isBlind(): boolean {
-    return [...this.#relevant].some((resource) => this.#following.get(resource)?.outage() !== undefined);
+    return this.#set.outage() !== undefined;
   }
 
   /** Resolves once the kinds that trials have used are shown as they are around a copy, or `isBlind` says otherwise. */
   async confirm({site}: Copy): Promise<void> {
-    const used = [...this.#relevant].flatMap((resource) => this.#following.get(resource) ?? []);
-    await Promise.all(used.map(async (following) => (await following.matches(site.namespace)) || following.confirm()));
+    const used = this.#set.relevant();
+    await Promise.all(
+      used.map(async ({following}) => (await following.matches(site.namespace)) || following.confirm()),
+    );
   }
 
   /** Call before recording a trial's object of this resource. */
   noteUse(resource: string, at: number): void {
-    this.#relevant.add(resource);
     this.#gaps.sawObject(resource, at);
   }
 
@@ -95,11 +95,7 @@ export class Watches {
 
   /** Records the watches that are still down. */
   close(): void {
-    const down = [...this.#following].flatMap(([resource, following]) => {
-      const outage = following.outage();
-      return outage ? [{resource, ...outage}] : [];
-    });
-    this.#gaps.close(down, Date.now());
+    this.#set.close();
   }
 
   async #follow(
@@ -108,17 +104,14 @@ export class Watches {
     namespace: string | undefined,
     signal: AbortSignal,
   ): Promise<void> {
-    const {resource} = type;
-    const following = await follow(cluster, type, {
+    await this.#set.add(cluster, type, {
       namespace,
       signal,
       onEvent: (event, object) => this.listener.onSighting({type, event, object, at: Date.now()}),
-      onGap: ({since, reason}) => {
-        this.#gaps.take({type: 'gap', resource, since, reason}, Date.now());
-        if (this.#relevant.has(resource)) this.listener.onGap();
+      onGap: () => {
+        if (this.#gaps.matters(type.resource)) this.listener.onGap();
       },
     });
-    this.#following.set(resource, following);
   }
 }
 

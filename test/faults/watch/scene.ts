@@ -98,6 +98,7 @@ export async function sceneIn({cluster, kubeconfig}: MortalPlane, {onTestFinishe
     return {
       ...run,
       notices,
+      entries: () => readJsonLines(record),
       ended,
       /** Resolves once the Dial's present generation is logged as converged. */
       async converged(name: string) {
