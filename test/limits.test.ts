@@ -4,7 +4,7 @@ import {gzipSync} from 'node:zlib';
 import {describe, expect, it} from 'vitest';
 import {parseConfig} from '../src/config/parse.js';
 import {isEntry} from '../src/history/entry-schema.js';
-import {LineSplitter} from '../src/kube/lines.js';
+import {LineSplitter} from '../src/line-splitter.js';
 import {LIMITS} from '../src/limits.js';
 import {YamlRecords} from '../src/sources/files/yaml-records.js';
 import {parseDocuments} from '../src/stress/subject/documents.js';

@@ -6,7 +6,7 @@ import type {Life} from './life.js';
 import {isInScratch} from './remove-runs.js';
 import {itemsOf, type Run, type Survey} from './survey.js';
 
-export interface Outcome {
+export interface Fate {
   /** `found` is what would be removed. */
   outcome: 'found' | 'removed' | 'kept' | 'failed';
   reason?: string;
@@ -16,8 +16,8 @@ export interface Outcome {
 export interface Account {
   schemaVersion: 1;
   /** What is inside a scratch namespace is listed only if it could not be removed. */
-  runs: Array<Life & {run: string; startedAt: string; ageSeconds: number; objects: Array<ObjectRef & Outcome>}>;
-  folders: Array<{path: string} & Outcome>;
+  runs: Array<Life & {run: string; startedAt: string; ageSeconds: number; objects: Array<ObjectRef & Fate>}>;
+  folders: Array<{path: string} & Fate>;
   /** The resources that could be listed only in the current namespace, and those that could not be at all. */
   unseen: {outsideNamespace: string[]; anywhere: string[]};
   /** The objects whose finalizers were removed. */
@@ -27,7 +27,7 @@ export interface Account {
 /** `failures` is given once the removal is over. */
 export function accountOfRun(run: Run, now: number, failures?: Map<Item, string>): Account['runs'][number] {
   const {id, state, sign, startedAt, inUse} = run;
-  const outcomeOf = (item: Item): Outcome => {
+  const fateOf = (item: Item): Fate => {
     if (state !== 'over') return {outcome: 'kept'};
     if (inUse.has(item)) return {outcome: 'kept', reason: inUse.get(item)};
     if (failures?.has(item)) return {outcome: 'failed', reason: failures.get(item)};
@@ -42,7 +42,7 @@ export function accountOfRun(run: Run, now: number, failures?: Map<Item, string>
     sign,
     startedAt: new Date(startedAt).toISOString(),
     ageSeconds: Math.max(0, Math.round((now - startedAt) / 1000)),
-    objects: shown.map((item) => ({...refOf(item.object), ...outcomeOf(item)})),
+    objects: shown.map((item) => ({...refOf(item.object), ...fateOf(item)})),
   };
 }
 
@@ -52,7 +52,7 @@ export function unseenIn({reach}: Survey): Account['unseen'] {
   return {outsideNamespace: those('namespace'), anywhere: those('none')};
 }
 
-export function countOf({runs, folders}: Account, wanted: Outcome['outcome']): number {
+export function countOf({runs, folders}: Account, wanted: Fate['outcome']): number {
   return [...runs.flatMap(({objects}) => objects), ...folders].filter(({outcome}) => outcome === wanted).length;
 }
 

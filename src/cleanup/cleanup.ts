@@ -16,9 +16,9 @@ import type {Item} from './inventory.js';
 import {removeRuns} from './remove-runs.js';
 import {Remover} from './remover.js';
 import {readLeases, whyNeeded} from './run-lease.js';
-import {survey, type Survey, type Wanted} from './survey.js';
+import {survey, type Survey, type RunChoice} from './survey.js';
 
-export interface CleanupOptions extends Wanted {
+export interface CleanupOptions extends RunChoice {
   connect: ConnectOptions;
   dryRun: boolean;
   yes: boolean;

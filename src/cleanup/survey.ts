@@ -30,7 +30,7 @@ export interface Survey {
   reach: Map<string, Reach>;
 }
 
-export interface Wanted {
+export interface RunChoice {
   /** Empty for all. */
   runs: string[];
   /** Of all runs, only those with something in this namespace. */
@@ -43,7 +43,7 @@ export interface Wanted {
 const NAMES_AHEAD = 40;
 
 /** What runs have in the cluster. It changes nothing. */
-export async function survey(cluster: Cluster, wanted: Wanted): Promise<Survey> {
+export async function survey(cluster: Cluster, choice: RunChoice): Promise<Survey> {
   const types = (await discover(cluster)).types.filter(
     ({resource, verbs}) => verbs.includes('list') && verbs.includes('delete') && !CHATTER.has(resource),
   );
@@ -52,7 +52,7 @@ export async function survey(cluster: Cluster, wanted: Wanted): Promise<Survey> 
   // After the objects: a run takes its Lease before it creates any.
   const leases = await readLeases(cluster);
   const found = [...leases.leases, ...labelled.items].flatMap(({object}) => creatorOf(object) ?? []);
-  const ids = [...new Set(wanted.runs.length > 0 ? wanted.runs : found)];
+  const ids = [...new Set(choice.runs.length > 0 ? choice.runs : found)];
   // What controllers made has no label, so it takes a look at everything.
   const {items, reach} = ids.length > 0 ? await takeInventory(cluster, types) : labelled;
   if (reach.get(NAMESPACES.resource) === 'none') {
@@ -65,9 +65,9 @@ export async function survey(cluster: Cluster, wanted: Wanted): Promise<Survey> 
     const held = leases.leases.find(({run}) => run === id);
     const lease = held && {type: LEASE_TYPE, object: held.object};
     const all = itemsOf({...belongings, lease});
-    if (all.length === 0 || (wanted.runs.length === 0 && !touches(all, wanted.namespace))) return [];
+    if (all.length === 0 || (choice.runs.length === 0 && !touches(all, choice.namespace))) return [];
     const life = lifeOf(id, all, leases, now);
-    const forced = wanted.force && life.state === 'unknown' && {state: 'over' as const, sign: 'you say so'};
+    const forced = choice.force && life.state === 'unknown' && {state: 'over' as const, sign: 'you say so'};
     const startedAt = Math.min(...all.map(({object}) => createdAt(object)));
     return [{id, startedAt, lease, inUse: new Map(), ...belongings, ...life, ...forced}];
   });

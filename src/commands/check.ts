@@ -3,6 +3,7 @@ import {ReportFiles} from '../report/files/report-files.js';
 import {UserError} from '../user-error.js';
 import {BaseCommand} from './base.js';
 import {configFileOf, configFlags, configured} from './configure.js';
+import {exitCodeOf} from './exit-code.js';
 import {judgeFlags, settingsOf} from './judge-flags.js';
 import {momentFlag} from './moment.js';
 import {outputFlags} from './output-flags.js';
@@ -73,11 +74,10 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
       quietMs: flags['quiet-period'],
       intent: file?.config.intent,
     };
-    const [{runCheck}, {printerFor}, {startProgress}, {exitCodeOf}] = await Promise.all([
+    const [{runCheck}, {printerFor}, {startProgress}] = await Promise.all([
       import('../check/check.js'),
       import('../report/printer.js'),
       import('../report/progress.js'),
-      import('../report/session.js'),
     ]);
     const [printer, progress] = [printerFor(flags.output, false, process.stdout), startProgress()];
     const reports = await ReportFiles.open(flags.report, {

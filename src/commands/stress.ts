@@ -1,6 +1,7 @@
 import {ReportFiles} from '../report/files/report-files.js';
 import {BaseCommand} from './base.js';
 import {configFileOf, note} from './configure.js';
+import {exitCodeOf} from './exit-code.js';
 import {settingsOf} from './judge-flags.js';
 import {connectOptions} from './kube-flags.js';
 import {replayOf} from './replay.js';
@@ -51,10 +52,9 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
       planOnStderr: saveTo === '-',
     };
     const added = [...this.turnedOff.map((name) => `--${name}=false`), ...replayWordsFor(file, typed)];
-    const [{runStress}, {readManifests}, {exitCodeOf}] = await Promise.all([
+    const [{runStress}, {readManifests}] = await Promise.all([
       import('../stress/stress.js'),
       import('../stress/subject/manifests.js'),
-      import('../report/session.js'),
     ]);
     const reports = await ReportFiles.open(flags['dry-run'] ? [] : flags.report, {
       inputs: [file?.path, ...filesRead(flags)],

@@ -4,6 +4,7 @@ import {UserError} from '../user-error.js';
 import {BaseCommand} from './base.js';
 import {configFileOf, configFlags, configured} from './configure.js';
 import {durationFlag} from './duration.js';
+import {exitCodeOf} from './exit-code.js';
 import {judgeFlags, settingsOf} from './judge-flags.js';
 import {connectOptions, kubeFlags} from './kube-flags.js';
 import {outputFlags} from './output-flags.js';
@@ -61,7 +62,7 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
     const file = await configFileOf(given);
     const flags = configured(given, file, {table: {...judgeFlags, ...kubeFlags}, settled: this.typed(raw)});
     const settings = {...settingsOf(flags), intent: file?.config.intent};
-    const [{runWatch}, {exitCodeOf}] = await Promise.all([import('../watch/watch.js'), import('../report/session.js')]);
+    const {runWatch} = await import('../watch/watch.js');
     const reports = await ReportFiles.open(flags.report, {
       inputs: [file?.path, ...filesRead(flags)],
       record: flags.record,

@@ -1,8 +1,8 @@
 import {uidOf, type KubeObject} from '../history/object.js';
 import {shareManagedFields, shareParts} from './share-parts.js';
-import type {Change} from './watch.js';
+import type {ChangeEvent} from './watch.js';
 
-export type FollowEvent = 'listed' | Change;
+export type FollowEvent = 'listed' | ChangeEvent;
 
 /** The objects of one type, as they were last delivered. */
 export class Mirror {

@@ -4,11 +4,11 @@ import {UserError} from '../user-error.js';
 import {ApiError} from './api-error.js';
 import {pathOf, type Cluster, type ResourceType} from './cluster.js';
 import {gatherWhenBusy} from './gather.js';
-import {LineSplitter} from './lines.js';
+import {LineSplitter} from '../line-splitter.js';
 import type {Selection} from './list.js';
 import {networkError, refusalOf, send} from './reply.js';
 
-export type Change = 'added' | 'modified' | 'deleted';
+export type ChangeEvent = 'added' | 'modified' | 'deleted';
 
 export interface WatchRequest extends Selection {
   resourceVersion: string;
@@ -19,7 +19,7 @@ export interface WatchRequest extends Selection {
   gathers?: boolean;
   signal: AbortSignal;
   onOpen(): void;
-  onEvent(event: Change | 'bookmark', object: KubeObject): void;
+  onEvent(event: ChangeEvent | 'bookmark', object: KubeObject): void;
 }
 
 export type WatchEnd =
@@ -28,7 +28,7 @@ export type WatchEnd =
   /** Resuming would skip the unreadable event, or meet it again. */
   | {how: 'garbled'};
 
-const EVENTS = new Map<unknown, Change | 'bookmark'>([
+const EVENTS = new Map<unknown, ChangeEvent | 'bookmark'>([
   ['ADDED', 'added'],
   ['MODIFIED', 'modified'],
   ['DELETED', 'deleted'],

@@ -93,7 +93,3 @@ export async function openSession({output, record, reports, live}: SessionOption
 function concealing(progress: Progress): Progress {
   return {...progress, update: (text) => progress.update(conceal(text)), note: (text) => progress.note(conceal(text))};
 }
-
-export function exitCodeOf({verdict}: Pick<Report, 'verdict'>): number {
-  return {pass: 0, fail: 1, inconclusive: 3}[verdict];
-}

@@ -1,7 +1,7 @@
 import type {ObjectSeen, Role} from '../history/entry.js';
 import {uidOf, type KubeObject} from '../history/object.js';
 import {redact} from '../history/redact.js';
-import {Standings} from './standings.js';
+import {Affiliations} from './affiliations.js';
 
 export type WatchEvent = Exclude<ObjectSeen['event'], 'released'>;
 
@@ -35,7 +35,7 @@ interface Node {
  * one kind to the next, so a child may be seen before its owner, or after its owner has gone.
  */
 export class ObjectTree {
-  readonly standings = new Standings();
+  readonly affiliations = new Affiliations();
   readonly #nodes = new Map<string, Node>();
   /** By the owner's UID, whether or not that owner has been seen. */
   readonly #dependants = new Map<string, Set<Node>>();
@@ -68,7 +68,7 @@ export class ObjectTree {
       .map((owner) => owner.uid);
     this.#link(node, owners);
     if (!node.place) {
-      this.standings.set(
+      this.affiliations.set(
         resource,
         object,
         owners.length > 0 || this.selection.isTargetKind(resource) ? 'foreign' : 'free',
@@ -94,7 +94,7 @@ export class ObjectTree {
     if (node.place) this.#say('deleted', node, node.place);
     this.#nodes.delete(node.uid);
     this.#link(node, []);
-    this.standings.bury(node.resource, object, node.place?.tree);
+    this.affiliations.bury(node.resource, object, node.place?.tree);
   }
 
   /** Moves a node, and then what it owns, to where it now belongs. Says whether it moved. */
@@ -104,7 +104,7 @@ export class ObjectTree {
     if (!node.object || (was?.role === now?.role && was?.tree === now?.tree)) return false;
     if (was) this.#say('released', node, was);
     if (now) {
-      this.standings.set(node.resource, node.object, {tree: now.tree});
+      this.affiliations.set(node.resource, node.object, {tree: now.tree});
       this.#say(node.old ? 'listed' : 'added', node, now);
       node.old = true;
     }
@@ -137,7 +137,7 @@ export class ObjectTree {
 
   /** The tree that an object is in, or was in when it was deleted. */
   treeOf(uid: string): string | undefined {
-    return this.#nodes.get(uid)?.place?.tree ?? this.standings.treeOfDeleted(uid);
+    return this.#nodes.get(uid)?.place?.tree ?? this.affiliations.treeOfDeleted(uid);
   }
 
   #link(node: Node, owners: string[]): void {

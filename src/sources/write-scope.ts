@@ -65,41 +65,41 @@ export class WriteScope {
 
   /** What a write's address could be. A log line may give no namespace, or the parent's for an object that has none. */
   #readings(write: Write): Write[] {
-    const {standings} = this.objects;
+    const {affiliations} = this.objects;
     if (!isHearsay(write)) return [write];
     const {namespace, ...clusterScoped} = write;
-    if (standings.of(clusterScoped) !== undefined) return [clusterScoped];
+    if (affiliations.of(clusterScoped) !== undefined) return [clusterScoped];
     if (namespace !== undefined || write.owners) return [write];
-    return [...standings.namespaces].map((each) => ({...write, namespace: each}));
+    return [...affiliations.namespaces].map((each) => ({...write, namespace: each}));
   }
 
   #known(write: Write): {tree?: string} | undefined {
-    const {standings} = this.objects;
+    const {affiliations} = this.objects;
     const contended = write.rejection?.contended;
     const ties = [
-      standings.of(write),
+      affiliations.of(write),
       ...(write.owners ?? []).map((uid) => this.objects.treeOf(uid)).map((tree) => (tree ? {tree} : undefined)),
-      contended && standings.of(contended),
+      contended && affiliations.of(contended),
       this.#retried.get(requestOf(write)),
-    ].filter((standing) => typeof standing === 'object');
+    ].filter((affiliation) => typeof affiliation === 'object');
     return ties.find(({tree}) => tree !== undefined) ?? ties[0];
   }
 
   /** Nothing ties the write to a tree. A create that keeps failing looks like this, and must not go unseen. */
   #likely(write: Write): {tree?: string} | undefined {
-    const {standings} = this.objects;
-    const standing = standings.of(write);
-    if (standing === 'foreign' || write.owners?.length) return undefined;
+    const {affiliations} = this.objects;
+    const affiliation = affiliations.of(write);
+    if (affiliation === 'foreign' || write.owners?.length) return undefined;
     // These messages don't name what was being written, so the namespace is all there is to go by.
     if (isHearsay(write) && [UNKNOWN_RESOURCE, 'resourcequotas'].includes(write.resource)) {
-      return standings.namespaces.has(write.namespace ?? '') ? {} : undefined;
+      return affiliations.namespaces.has(write.namespace ?? '') ? {} : undefined;
     }
     const chatter = CHATTER.has(write.resource);
     const namesake = chatter
       ? undefined
-      : standings.ofNamesake(write.namespace, write.name ?? write.generateName ?? '');
+      : affiliations.ofNamesake(write.namespace, write.name ?? write.generateName ?? '');
     const ours = typeof namesake === 'object' ? namesake : undefined;
-    if (write.source !== 'tap') return standing === undefined && write.rejection ? ours : undefined;
+    if (write.source !== 'tap') return affiliation === undefined && write.rejection ? ours : undefined;
     // In a namespace that isn't watched, the target's kind is all that shows an object to be someone else's.
     return ours ?? (this.selection.isTargetKind(write.resource) ? undefined : {});
   }

@@ -90,7 +90,7 @@ async function mustGoAlone(lab: Lab, first: Trial): Promise<boolean> {
   lab.pace.reactionMs = (tree.outputAt ?? first.createdAt) - first.createdAt;
   if (works && !tree.closed && lab.parts.layout === 'scratch' && !mayCollide(first)) return false;
   await lab.until(() => first.isQuiet || tree.closed, lab.timeoutMs);
-  lab.serial ||= mayCollide(first) || (lab.parts.layout !== 'scratch' && lab.parts.observer.strays.size > 0);
+  lab.serial ||= mayCollide(first) || (lab.parts.layout !== 'scratch' && lab.parts.witness.strays.size > 0);
   return true;
 }
 

@@ -13,7 +13,7 @@ import {Cleanup} from './lab/cleanup.js';
 import {commandsSwitch} from './lab/commands-switch.js';
 import {Creations} from './lab/creations.js';
 import {Halted, Lab} from './lab/lab.js';
-import {Observer} from './lab/observer.js';
+import {Witness} from './lab/witness.js';
 import type {Rig, Switch} from './lab/rig.js';
 import type {StressOptions} from './options.js';
 import {placeOf} from './place.js';
@@ -32,7 +32,7 @@ export class Conductor {
   /** Ends the watches, which the clean-up still needs after that. */
   readonly #watches = new AbortController();
   readonly #attribution: Attribution;
-  readonly #observer: Observer;
+  readonly #witness: Witness;
   readonly #cleanup: Cleanup;
   readonly #creations: Creations;
   /** A sandbox has no other users, and goes as a whole. */
@@ -50,14 +50,14 @@ export class Conductor {
     const {history, progress} = session;
     setMaxListeners(0, this.#halt.signal);
     this.#attribution = new Attribution(run);
-    this.#observer = new Observer(history, this.#attribution, subjects);
+    this.#witness = new Witness(history, this.#attribution, subjects);
     this.#cleanup = new Cleanup(cluster, sandbox !== undefined, options.settings.timeoutMs);
     this.#commands = options.restart && commandsSwitch(options.restart, history);
     this.#creations = new Creations(cluster, this.#halt.signal);
     const drives = options.controllerCommand.length > 0 || options.restart !== undefined;
     this.#tenancy = sandbox ? undefined : new Tenancy(cluster, run, subjects, drives);
     const onWrite = (write: Write, at: number): void => {
-      this.#observer.takeWrite(write, at);
+      this.#witness.takeWrite(write, at);
       this.#tenancy?.takeWrite(write);
     };
     const auditLogs = [...(sandbox ? [sandbox.auditLog] : []), ...options.auditLogs];
@@ -87,7 +87,7 @@ export class Conductor {
       if (!(this.#halt.signal.reason instanceof Halted)) throw error;
     }
     await this.#sources.finish();
-    this.#observer.close();
+    this.#witness.close();
     if (!signal.aborted) this.#showLastLines();
     return this.session.finish(signal.aborted || failed.aborted ? 'interrupted' : 'finished');
   }
@@ -152,7 +152,7 @@ export class Conductor {
     await this.#sources.runController(signal, () => {});
     // The controller may have installed kinds of its own.
     const {types} = await discover(cluster);
-    await this.#observer.watches.start(cluster, types, namespace, this.#watches.signal);
+    await this.#witness.watches.start(cluster, types, namespace, this.#watches.signal);
   }
 
   async #experiment(plan: Plan): Promise<void> {
@@ -168,7 +168,7 @@ export class Conductor {
       history,
       judge,
       attribution: this.#attribution,
-      observer: this.#observer,
+      witness: this.#witness,
       cleanup: this.#cleanup,
       halt: this.#halt,
       rig: this.#rig(),

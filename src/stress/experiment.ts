@@ -17,7 +17,7 @@ const LONGEST_LAG_MS = 5000;
 
 /** For one target: makes the references, runs the trials of every scenario, and shrinks what fails. */
 export async function experiment(lab: Lab, plan: Plan, progress: Progress): Promise<void> {
-  const {history, observer, rig} = lab.parts;
+  const {history, witness, rig} = lab.parts;
   const {base, seed, parallel = Infinity, shard = {index: 1, count: 1}} = plan;
   const scenarios = plan.scenarios.filter(({skipped}) => skipped === undefined).map(({scenario}) => scenario);
   for (const {scenario, skipped} of plan.scenarios)
@@ -27,7 +27,7 @@ export async function experiment(lab: Lab, plan: Plan, progress: Progress): Prom
   for (const {field, reason} of plan.leftOut)
     history.append({type: 'field', field, outcome: 'left-out', values: [], reason});
   const empty = lab.newCopy();
-  observer.empty.add(empty);
+  witness.empty.add(empty);
   await empty.makeNamespace();
   const removals = scenarios.some(({name}) => name === 'remove') ? base.removals() : [];
   const rehearsal = new Rehearsal(base);

@@ -4,16 +4,14 @@ import type {Route} from './route.js';
 /** `route` is undefined for what is not a resource, such as discovery. `exchange` emits `close` when the request ends. */
 export type RequestListener = (route: Route | undefined, exchange: EventEmitter) => void;
 
-/** What the controller is asking for now, and when it last asked. */
+/** What the controller is asking for now, and where it has looked. */
 export class Activity {
   readonly #watches = new Set<Route>();
   readonly #listeners = new Set<RequestListener>();
   /** The namespaces in which each resource has been listed or watched; undefined for all of them. */
   readonly #scopes = new Map<string, Set<string | undefined>>();
-  lastRequestAt: number | undefined;
 
   note(route: Route | undefined, exchange: EventEmitter): void {
-    this.lastRequestAt = Date.now();
     if (route && route.name === undefined && (route.verb === 'watch' || route.verb === 'other')) {
       this.#scopes.set(
         route.resource,

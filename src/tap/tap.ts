@@ -33,7 +33,6 @@ export interface Tap {
   watched(): Set<string>;
   /** A namespace in which the controller looks for this resource, if it doesn't look in all. */
   confinedTo(resource: string): string | undefined;
-  lastRequestAt(): number | undefined;
   /** Tells of each request as it arrives, until the result is called. */
   listen(listener: RequestListener): () => void;
   /** Frees the Leases taken through the tap since the last call, unless they have a new holder. For when the taker has ended. */
@@ -118,7 +117,6 @@ export async function startTap(cluster: Cluster, {onWrite}: {onWrite: OnWrite}):
     },
     watched: () => activity.watched(),
     confinedTo: (resource) => activity.confinedTo(resource),
-    lastRequestAt: () => activity.lastRequestAt,
     listen: (listener) => activity.listen(listener),
     close,
   };

@@ -2,7 +2,7 @@ import {once} from 'node:events';
 import {existsSync, readFileSync} from 'node:fs';
 import {request} from 'node:https';
 import {text} from 'node:stream/consumers';
-import {afterEach, beforeEach, expect, test} from 'vitest';
+import {afterEach, beforeEach, expect, test, vi} from 'vitest';
 import type {Write} from '../../src/history/write.js';
 import type {Cluster} from '../../src/kube/cluster.js';
 import {connect} from '../../src/kube/connect.js';
@@ -183,6 +183,8 @@ test('a generated name is read from a gzipped reply', async () => {
 
 test('dry runs and reviews pass through and are not writes', async () => {
   await plane.cluster.request('POST', maps, {body: configMap({name: 'kept'})});
+  const heard = vi.fn();
+  tap.listen(heard);
   for (const line of [
     'create configmap web --dry-run=server',
     'delete configmap kept --dry-run=server',
@@ -191,7 +193,7 @@ test('dry runs and reviews pass through and are not writes', async () => {
     expect(await viaTap(line)).toMatchObject({code: 0});
   }
   expect(tapped).toEqual([]);
-  expect(tap.lastRequestAt()).toBeDefined();
+  expect(heard).toHaveBeenCalled();
 });
 
 test("a Secret's value stays out of a rejection that quotes it", async () => {
@@ -256,9 +258,11 @@ test.each([{}, {authorization: 'Bearer wrong'}, {connection: 'Upgrade', upgrade:
   async (headers) => {
     const {cluster} = JSON.parse(readFileSync(tap.kubeconfig, 'utf8')).clusters[0];
     const ca = Buffer.from(cluster['certificate-authority-data'], 'base64');
+    const heard = vi.fn();
+    tap.listen(heard);
     const [reply] = await once(request(cluster.server + maps, {ca, headers, agent: false}).end(), 'response');
     expect(reply.resume().statusCode).toBe(401);
-    expect(tap.lastRequestAt()).toBeUndefined();
+    expect(heard).not.toHaveBeenCalled();
   },
 );
 

@@ -1,5 +1,5 @@
 import type {SourceOpened} from '../../history/entry.js';
-import {LineSplitter} from '../../kube/lines.js';
+import {LineSplitter} from '../../line-splitter.js';
 import {LIMITS} from '../../limits.js';
 import {followFile} from '../files/follow-file.js';
 import {whyMissing} from '../missing-file.js';

@@ -21,7 +21,7 @@ const ACCOUNT_TRIES = 50;
 
 /** One trial's copies of the target and its inputs, and all that the controller makes of them. */
 export class Copy {
-  /** By UID. The observer keeps it up to date, after the trial too, for the clean-up. */
+  /** By UID. The witness keeps it up to date, after the trial too, for the clean-up. */
   readonly live = new Map<string, Live>();
   /** Every type that has been among them. */
   readonly types = new Set<ResourceType>();

@@ -9,7 +9,7 @@ import type {Subject} from '../subject/subject.js';
 import type {Attribution} from './attribution.js';
 import type {Cleanup} from './cleanup.js';
 import {Copy} from './copy.js';
-import type {Observer} from './observer.js';
+import type {Witness} from './witness.js';
 import {Pace} from './pace.js';
 import type {Rig} from './rig.js';
 import {Site, type Layout} from './site.js';
@@ -24,7 +24,7 @@ export interface LabParts {
   judge: Judge;
   settings: Settings;
   attribution: Attribution;
-  observer: Observer;
+  witness: Witness;
   cleanup: Cleanup;
   layout: Layout;
   /** The namespace of copies that have none of their own. */
@@ -65,9 +65,9 @@ export class Lab {
   }
 
   newCopy(): Copy {
-    const {run, cluster, subject, layout, home, attribution, observer} = this.parts;
+    const {run, cluster, subject, layout, home, attribution, witness} = this.parts;
     const site = new Site(run, attribution.copies.length, layout, home, subject);
-    const copy = new Copy(cluster, subject, site, observer.ambient, observer.adopted);
+    const copy = new Copy(cluster, subject, site, witness.ambient, witness.adopted);
     attribution.add(copy);
     return copy;
   }
@@ -81,11 +81,11 @@ export class Lab {
   }
 
   async close(trial: Trial, outcome: Pick<TrialEnded, 'skipped' | 'abandoned'> = {}): Promise<void> {
-    const {history, observer, cleanup} = this.parts;
+    const {history, witness, cleanup} = this.parts;
     this.stage.leave(trial);
-    if (observer.ended.has(trial.copy)) return;
+    if (witness.ended.has(trial.copy)) return;
     history.append({type: 'trial-end', trial: trial.copy.id, ...outcome});
-    observer.ended.add(trial.copy);
+    witness.ended.add(trial.copy);
     const removed = cleanup.remove(trial.copy, this.serial);
     if (this.serial) await removed;
   }

@@ -30,7 +30,7 @@ export class Trial {
 
   /** Whether what the judge sees of it is up to date. */
   get isVisible(): boolean {
-    return this.copy.isCaughtUp && !this.lab.parts.observer.watches.isBlind;
+    return this.copy.isCaughtUp && !this.lab.parts.witness.watches.isBlind;
   }
 
   /** For how long the controller has been there, and has left it alone. */

@@ -94,7 +94,7 @@ export async function waitFor(lab: Lab, canary: Canary, trial: Trial, wait: Wait
 async function hadMissedChanges(lab: Lab, trial: Trial): Promise<boolean> {
   const {copy, tree} = trial;
   const [seemedStill, {disturbedAt}] = [trial.isQuiet || !copy.isCaughtUp, tree];
-  await lab.parts.observer.watches.confirm(copy);
+  await lab.parts.witness.watches.confirm(copy);
   return seemedStill && tree.disturbedAt !== disturbedAt;
 }
 

@@ -1,6 +1,6 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import type {Cluster} from '../../../kube/cluster.js';
-import {LineSplitter} from '../../../kube/lines.js';
+import {LineSplitter} from '../../../line-splitter.js';
 import {networkError, refusalOf, send} from '../../../kube/reply.js';
 import type {UserError} from '../../../user-error.js';
 import {Cursor} from './cursor.js';

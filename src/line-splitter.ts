@@ -1,10 +1,10 @@
-import {LIMITS} from '../limits.js';
+import {LIMITS} from './limits.js';
 
 const NEWLINE = 0x0a;
 
 /**
- * Cuts a byte stream into lines. Each byte is scanned once, and copied only if its line spans chunks. Of a line beyond
- * the limit it gives only the start, as soon as it has that, and calls `onCut`.
+ * Cuts a byte stream into lines. Each byte is scanned once, and copied only if its line spans chunks, so a chunk must
+ * not be reused. Of a line beyond the limit it calls `onCut` and gives only the start, as soon as it has that.
  */
 export class LineSplitter {
   #partial: Buffer[] = [];
@@ -18,13 +18,18 @@ export class LineSplitter {
     return this.#length > 0;
   }
 
+  /** The lines that this chunk ends, as text, without the empty ones. */
   *split(chunk: Buffer): Generator<string> {
+    for (const line of this.splitBytes(chunk)) if (line.length > 0) yield line.toString();
+  }
+
+  *splitBytes(chunk: Buffer): Generator<Buffer> {
     for (let start = 0; start < chunk.length;) {
       const newline = chunk.indexOf(NEWLINE, start);
       const end = newline === -1 ? chunk.length : newline;
       const line = this.#take(chunk.subarray(start, end), newline !== -1);
       start = end + 1;
-      if (line?.length) yield line.toString();
+      if (line) yield line;
     }
   }
 

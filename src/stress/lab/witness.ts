@@ -17,7 +17,7 @@ import {Watches, type Sighting} from './watches.js';
 const OWNER_LATE_MS = 5000;
 
 /** Records the objects and writes that belong to a trial. */
-export class Observer {
+export class Witness {
   readonly watches: Watches;
   readonly ambient = new Ambient();
   /** Foreign objects that the garbage collector would take with a copy. What happens to one copy may to any. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {LineSplitter} from '../../src/kube/lines.js';
+import {LineSplitter} from '../src/line-splitter.js';
 
 test('gives the same lines wherever the chunks are cut, even inside a character', () => {
   const line = fc.string({unit: 'grapheme', minLength: 1}).filter((text) => !text.includes('\n'));

@@ -5,33 +5,33 @@ import type {Address} from '../history/write.js';
  * Whose an object is. A map: it is followed, or was. `foreign`: an unselected object of a target's kind, or one owned
  * outside the trees. `free`: nobody owns it.
  */
-export type Standing = {tree?: string} | 'foreign' | 'free';
+export type Affiliation = {tree?: string} | 'foreign' | 'free';
 
 /** Deleted objects are remembered for the writes and children that trail them; only so many, to bound memory. */
 const MOST_DELETED = 10_000;
 
 interface Holder {
   uid: string;
-  standing: Standing;
+  affiliation: Affiliation;
   deleted?: boolean;
 }
 
 /** Finds objects the way requests name them: by resource, namespace and name. */
-export class Standings {
+export class Affiliations {
   /** Those that have held a followed object. */
   readonly namespaces = new Set<string>();
   readonly #byName = new Map<string, Map<string, Holder>>();
   readonly #deleted = new Map<string, {key: string; resource: string; tree?: string}>();
 
   /** An object that was once followed stays so here, until another takes its name. */
-  set(resource: string, object: KubeObject, standing: Standing): void {
+  set(resource: string, object: KubeObject, affiliation: Affiliation): void {
     const [key, uid] = [keyOf(object.metadata), uidOf(object)];
     const {namespace} = object.metadata;
-    if (typeof standing === 'object' && namespace !== undefined) this.namespaces.add(namespace);
+    if (typeof affiliation === 'object' && namespace !== undefined) this.namespaces.add(namespace);
     const holders = this.#byName.get(key) ?? new Map<string, Holder>();
     const old = holders.get(resource);
-    if (old?.uid === uid && typeof old.standing === 'object' && typeof standing === 'string') return;
-    this.#byName.set(key, holders.set(resource, {uid, standing}));
+    if (old?.uid === uid && typeof old.affiliation === 'object' && typeof affiliation === 'string') return;
+    this.#byName.set(key, holders.set(resource, {uid, affiliation}));
   }
 
   bury(resource: string, object: KubeObject, tree: string | undefined): void {
@@ -52,19 +52,19 @@ export class Standings {
     return this.#deleted.get(uid)?.tree;
   }
 
-  of(address: Address): Standing | undefined {
+  of(address: Address): Affiliation | undefined {
     const holder = this.#byName.get(keyOf(address))?.get(address.resource);
-    return holder?.deleted && holder.standing === 'free' ? undefined : holder?.standing;
+    return holder?.deleted && holder.affiliation === 'free' ? undefined : holder?.affiliation;
   }
 
-  /** The standing of the object, of any kind, whose name is the longest that `name` equals or extends with `-`. */
+  /** The affiliation of the object, of any kind, whose name is the longest that `name` equals or extends with `-`. */
   ofNamesake(namespace: string | undefined, name: string): {tree: string} | 'foreign' | undefined {
     for (let end = name.length; end > 0; end = name.lastIndexOf('-', end - 1)) {
       const holders = [...(this.#byName.get(keyOf({namespace, name: name.slice(0, end)}))?.values() ?? [])];
-      for (const {standing} of holders) {
-        if (typeof standing === 'object' && standing.tree !== undefined) return {tree: standing.tree};
+      for (const {affiliation} of holders) {
+        if (typeof affiliation === 'object' && affiliation.tree !== undefined) return {tree: affiliation.tree};
       }
-      if (holders.some(({standing}) => standing === 'foreign')) return 'foreign';
+      if (holders.some(({affiliation}) => affiliation === 'foreign')) return 'foreign';
     }
     return undefined;
   }
