@@ -48,6 +48,8 @@ export interface ObjectSeen {
   tree?: string;
   /** With Secret values redacted. */
   object: KubeObject;
+  /** In a watch: it was heard of late, and happened at any time after this. Its order among other kinds is unknown. */
+  since?: number;
 }
 
 /** Changes to a resource between `since` and the entry's time may have gone unseen. */

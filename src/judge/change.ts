@@ -7,6 +7,8 @@ import type {Member, Tree} from './tree.js';
 export interface Change {
   seq: number;
   at: number;
+  /** Set if it was heard of late: it happened at any time from this to `at`. */
+  since?: number;
   event: 'added' | 'modified' | 'deleted';
   tree: Tree;
   member: Member;

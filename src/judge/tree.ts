@@ -114,6 +114,5 @@ export class Tree {
     this.disturbedAt = this.outputAt = at;
     this.firstOutputAt ??= at;
     this.reactedAt ??= at;
-    this.unansweredAt = undefined;
   }
 }

@@ -29,8 +29,6 @@ export class World {
   /** Holds no objects. Writes that bear on no other tree are judged as its. */
   readonly unplaced = new Tree('');
   readonly #places = new Map<string, {tree: Tree; member: Member}>();
-  /** Resources that have had a gap. The list after it shows many changes to an object as one. */
-  readonly #relisted = new Set<string>();
   /** `Kind path` of each field seen to beat steadily. */
   readonly heartbeats = new Set<string>();
 
@@ -57,7 +55,6 @@ export class World {
 
   noteGap(gap: EntryOf<'gap'>): void {
     this.blind ||= gap.open === true;
-    this.#relisted.add(gap.resource);
     this.noteStimulus(gap.at, gap.scope);
     this.noteOutage(gap);
   }
@@ -104,7 +101,7 @@ export class World {
   }
 
   #read(
-    {seq, at, object: after}: EntryOf<'object'>,
+    {seq, at, since, object: after}: EntryOf<'object'>,
     event: Change['event'],
     tree: Tree,
     member: Member,
@@ -114,6 +111,7 @@ export class World {
     const change: Change = {
       seq,
       at,
+      since,
       event,
       tree,
       member,
@@ -160,17 +158,20 @@ export class World {
     } else if (member.role === 'input' && statusWritersOf(after).some(isTool)) {
       // The simulated node starts an input Pod whether or not any controller is running.
       tree.disturbedAt = at;
-    } else tree.noteOutput(at, cosmetic === undefined);
+    } else {
+      tree.noteOutput(at, cosmetic === undefined);
+      if (followsTheAsk(change)) tree.unansweredAt = undefined;
+    }
     if (asksForWork && input) tree.pendingSince = undefined;
     this.#trackPending(tree, member, at);
   }
 
-  /** Whether a new spec came together with the status that a controller has since written for it. */
-  #holdsItsAnswer({tree, member, before, after}: Change): boolean {
-    if (member !== tree.target || !this.#relisted.has(member.resource)) return false;
-    if (!before) return this.statusOf(member).state !== 'silent';
+  /** The list after a gap shows many changes as one, so a new spec may come with the status that was written for it. */
+  #holdsItsAnswer({tree, member, since, before, after}: Change): boolean {
+    if (member !== tree.target || since === undefined) return false;
     const {generation} = after.metadata;
-    return generation !== before.metadata.generation && observedGeneration(after) === generation;
+    if (!before && generation === 1) return this.statusOf(member).state !== 'silent';
+    return generation !== before?.metadata.generation && observedGeneration(after) === generation;
   }
 
   /** A watch's `--with` object bears on every tree that could read it. */
@@ -193,6 +194,11 @@ export class World {
     for (const writer of writers)
       if (writer !== undefined && !isKubectl(writer) && !isTool(writer)) tree.controllers.add(writer);
   }
+}
+
+/** Kinds catch up in any order, so a child's late change may be older than the spec that it seems to answer. */
+function followsTheAsk({tree, member, since}: Change): boolean {
+  return since === undefined || member === tree.target || (tree.askedAt ?? 0) <= since;
 }
 
 function isInput({tree, member, edits, writer, class: changeClass}: Change): boolean {

@@ -14,13 +14,14 @@ export async function backOff(failures: number, error: Error | undefined, signal
   await sleep(asked + ceiling * (0.5 + Math.random() / 2), undefined, {signal}).catch(() => undefined);
 }
 
-/** Asks again for a moment, unless the server has refused. */
+/** Asks again for a moment, and at least once, unless the server has refused. */
 export async function persistently<Reply>(ask: () => Promise<Reply>, signal: AbortSignal): Promise<Reply> {
   for (let failures = 1, until = Date.now() + PATIENCE_MS; ; failures++) {
     try {
       return await ask();
     } catch (error) {
-      if (!(error instanceof UserError) || isRefusal(error) || Date.now() >= until || signal.aborted) throw error;
+      const spent = failures > 1 && Date.now() >= until;
+      if (!(error instanceof UserError) || isRefusal(error) || spent || signal.aborted) throw error;
       await backOff(failures, error, signal);
     }
   }

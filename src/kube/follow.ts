@@ -19,7 +19,8 @@ export interface Lapse {
 
 export interface FollowOptions extends Selection {
   signal: AbortSignal;
-  onEvent(event: FollowEvent, object: KubeObject): void;
+  /** With `since`, it is late: it happened at any time after that, while the watch was down. */
+  onEvent(event: FollowEvent, object: KubeObject, since?: number): void;
   /** The net effect of what was missed is delivered next. */
   onGap?(lapse: Lapse): void;
   /** The watch was down from `since`, and has caught up with nothing lost. */
@@ -95,7 +96,7 @@ class Follower {
   /** The last moment at which we are sure that nothing had been missed. */
   #currentAt = 0;
   #downBecause?: string;
-  /** When the watch was found to have failed, unless a gap has covered that. */
+  /** When the watch failed, unless a gap has covered that. */
   #failedAt?: number;
   /** When a watch was asked for, until the server accepts it. */
   #openingSince?: number;
@@ -110,8 +111,8 @@ class Follower {
     private readonly type: ResourceType,
     private readonly options: FollowOptions,
   ) {
-    this.#mirror = new Mirror((event, object) => {
-      if (!options.signal.aborted) options.onEvent(event, object);
+    this.#mirror = new Mirror((event, object, since) => {
+      if (!options.signal.aborted) options.onEvent(event, object, since);
     });
   }
 
@@ -180,7 +181,7 @@ class Follower {
       failures++;
       if (error && !started && (isRefusal(error) || failures >= MAX_FAILED_STARTS)) throw error;
       this.#downBecause = error?.message ?? 'The server did not keep the watch going.';
-      this.#failedAt ??= Date.now();
+      this.#failedAt ??= end.how === 'failed' && end.silent ? this.#currentAt : Date.now();
       this.#lostBecause ??= whyLost(end);
       if (failures >= MAX_FAILED_CONFIRMS) for (const answer of this.#askers) answer(this.outage());
       await backOff(failures, error, signal);
@@ -220,7 +221,7 @@ class Follower {
 
   #bridge(reason: string, objects: KubeObject[], listedAt: number): void {
     if (!this.options.signal.aborted) this.options.onGap?.({since: this.#currentAt, reason});
-    this.#mirror.become(objects);
+    this.#mirror.become(objects, this.#currentAt);
     this.#currentAt = listedAt;
     this.#failedAt = undefined;
   }
@@ -242,7 +243,7 @@ class Follower {
       },
       onEvent: (event, object) => {
         this.#resourceVersion = object.metadata.resourceVersion ?? '';
-        if (event !== 'bookmark') this.#mirror.deliver(event, object);
+        if (event !== 'bookmark') this.#mirror.deliver(event, object, this.#lateSince());
         if (!this.#mark) this.#heard();
         else if (hasReached(this.#resourceVersion, this.#mark.version)) this.#caughtUp();
       },
@@ -255,6 +256,13 @@ class Follower {
       else if (this.#resourceVersion === from) this.#caughtUp();
     }
     return {end, steady};
+  }
+
+  /** For the event at `#resourceVersion`, if it waited for this watch to catch up. */
+  #lateSince(): number | undefined {
+    if (!this.#mark || isOlder(this.#mark.version, this.#resourceVersion)) return undefined;
+    const since = this.#failedAt ?? this.#currentAt;
+    return Date.now() - since > LAG_MS ? since : undefined;
   }
 
   #heard(): void {

@@ -8,13 +8,13 @@ export type FollowEvent = 'listed' | ChangeEvent;
 export class Mirror {
   readonly #known = new Map<string, KubeObject>();
 
-  constructor(private readonly onEvent: (event: FollowEvent, object: KubeObject) => void) {}
+  constructor(private readonly onEvent: (event: FollowEvent, object: KubeObject, since?: number) => void) {}
 
   get isEmpty(): boolean {
     return this.#known.size === 0;
   }
 
-  deliver(event: FollowEvent, object: KubeObject): void {
+  deliver(event: FollowEvent, object: KubeObject, since?: number): void {
     const last = this.#known.get(uidOf(object));
     if (last) {
       shareManagedFields(object, last);
@@ -22,15 +22,15 @@ export class Mirror {
     }
     if (event === 'deleted') this.#known.delete(uidOf(object));
     else this.#known.set(uidOf(object), object);
-    this.onEvent(event, object);
+    this.onEvent(event, object, since);
   }
 
   /** Delivers the differences. Deletions go first, so that a name never belongs to two objects at once. */
-  become(objects: KubeObject[]): void {
+  become(objects: KubeObject[], since: number): void {
     const present = new Set(objects.map(uidOf));
-    for (const [uid, object] of this.#known) if (!present.has(uid)) this.deliver('deleted', object);
+    for (const [uid, object] of this.#known) if (!present.has(uid)) this.deliver('deleted', object, since);
     for (const object of objects) {
-      if (!this.#has(object)) this.deliver(this.#known.has(uidOf(object)) ? 'modified' : 'added', object);
+      if (!this.#has(object)) this.deliver(this.#known.has(uidOf(object)) ? 'modified' : 'added', object, since);
     }
   }
 

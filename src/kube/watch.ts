@@ -1,10 +1,10 @@
 import type {ClientRequest, IncomingMessage} from 'node:http';
 import {isMap, type KubeObject} from '../history/object.js';
+import {LineSplitter} from '../line-splitter.js';
 import {UserError} from '../user-error.js';
 import {ApiError} from './api-error.js';
 import {pathOf, type Cluster, type ResourceType} from './cluster.js';
 import {gatherWhenBusy} from './gather.js';
-import {LineSplitter} from '../line-splitter.js';
 import type {Selection} from './list.js';
 import {networkError, refusalOf, send} from './reply.js';
 
@@ -24,7 +24,8 @@ export interface WatchRequest extends Selection {
 
 export type WatchEnd =
   | {how: 'closed'}
-  | {how: 'failed'; error: UserError}
+  /** `silent`: it may have been dead since its last event. */
+  | {how: 'failed'; error: UserError; silent?: boolean}
   /** Resuming would skip the unreadable event, or meet it again. */
   | {how: 'garbled'};
 
@@ -48,10 +49,10 @@ export async function watch(cluster: Cluster, type: ResourceType, options: Watch
 
   let finish: (end: WatchEnd) => void = () => undefined;
   const abort = (): void => finish({how: 'closed'});
-  const idle = setTimeout(
-    () => finish(failed(new UserError(`The watch of ${type.resource} was silent for ${idleTimeoutMs / 1000}s.`))),
-    idleTimeoutMs,
-  );
+  const idle = setTimeout(() => {
+    const error = new UserError(`The watch of ${type.resource} was silent for ${idleTimeoutMs / 1000}s.`);
+    finish({how: 'failed', error, silent: true});
+  }, idleTimeoutMs);
   let over = false;
   try {
     return await new Promise<WatchEnd>((resolve, reject) => {

@@ -40,6 +40,8 @@ export class ObjectTree {
   /** By the owner's UID, whether or not that owner has been seen. */
   readonly #dependants = new Map<string, Set<Node>>();
   #open = false;
+  /** That of the event being taken. */
+  #since?: number;
 
   constructor(
     private readonly selection: Selection,
@@ -49,13 +51,16 @@ export class ObjectTree {
   /** Until now events were only noted. Lists what is there, owners before children. */
   open(): void {
     this.#open = true;
+    this.#since = undefined;
     const nodes = [...this.#nodes.values()];
     for (const node of nodes) node.old = true;
     for (const node of nodes) if (this.#placeOf(node)?.role === 'target') this.#settle(node);
     for (const node of nodes) this.#settle(node);
   }
 
-  take(resource: string, event: WatchEvent, raw: KubeObject): void {
+  /** `since` is for an event that was heard of late. */
+  take(resource: string, event: WatchEvent, raw: KubeObject, since?: number): void {
+    this.#since = since;
     const uid = uidOf(raw);
     const object = redact(raw);
     const node = this.#nodes.get(uid) ?? {uid, resource, owners: [], old: event === 'listed'};
@@ -151,6 +156,6 @@ export class ObjectTree {
   }
 
   #say(event: ObjectSeen['event'], {resource, object}: Node, {role, tree}: Place): void {
-    if (object) this.emit({type: 'object', event, resource, role, tree, object});
+    if (object) this.emit({type: 'object', event, resource, role, tree, object, since: this.#since});
   }
 }

@@ -13,8 +13,9 @@ import {Cleanup} from './lab/cleanup.js';
 import {commandsSwitch} from './lab/commands-switch.js';
 import {Creations} from './lab/creations.js';
 import {Halted, Lab} from './lab/lab.js';
-import {Witness} from './lab/witness.js';
 import type {Rig, Switch} from './lab/rig.js';
+import {Unseen} from './lab/wait.js';
+import {Witness} from './lab/witness.js';
 import type {StressOptions} from './options.js';
 import {placeOf} from './place.js';
 import {summaryOf, type Plan} from './plan.js';
@@ -84,7 +85,11 @@ export class Conductor {
       await this.#setUp();
       for (const plan of plans) await this.#experiment(plan);
     } catch (error) {
-      if (!(this.#halt.signal.reason instanceof Halted)) throw error;
+      const cause: unknown = this.#halt.signal.reason ?? error;
+      // A trial can be given up alone, but not the fresh objects that all are compared with.
+      if (cause instanceof Unseen) history.append({type: 'limit', message: cause.message, inconclusive: true});
+      else if (!(cause instanceof Halted)) throw error;
+      this.#stop();
     }
     await this.#sources.finish();
     this.#witness.close();

@@ -94,7 +94,7 @@ export class Followers {
       fieldSelector: name === undefined ? undefined : `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}`,
       signal,
       gathers: true,
-      onEvent: (event, object) => tree.take(type.resource, event, object),
+      onEvent: (event, object, since) => tree.take(type.resource, event, object, since),
     });
   }
 }

@@ -18,9 +18,10 @@ let whole: Buffer;
 beforeAll(async () => {
   const path = save('whole.jsonl');
   await plane.kubectl(['apply', '-f', fixture('deployment')]);
-  const watch = await startWatch(plane, ['deploy', '--until-converged', '--quiet-period', '3s', '--record', path]);
+  const watch = await startWatch(plane, ['deploy', '--record', path]);
   await plane.kubectl(['annotate', 'deploy', '--all', 'note=☃']);
-  expect((await watch.done).code).toBe(0);
+  await watch.waitFor(/☃[^]*"type":"converged"/);
+  expect((await watch.interrupt()).code).toBe(0);
   whole = readFileSync(path);
 });
 

@@ -69,6 +69,23 @@ describe.concurrent("with a fault in stress's own watches", () => {
     expect([lists > 1, run.report().limits.join()]).toEqual([true, expect.not.stringContaining('configmaps')]);
   });
 
+  it("there is no pass if the watch on the children's kind fails before the first child", async ({expect}) => {
+    const site = await newSite(plane);
+    let down = false;
+    const flags = '--scenario remove --vary spec.note=a,b --vary spec.size=1,2 --timeout 8s --no-shrink';
+    const run = await site.stress(flags, await site.controller('keeps-removed-field'), {
+      hold: /^POST \S*widgets/,
+      fail: (url, agent) => down && agent.startsWith(TOOL) && /\/configmaps\?/.test(url),
+    });
+    await run.untilHeld();
+    down = true;
+    run.relay.hangUp('configmaps');
+    run.relay.release();
+    const {code, stderr} = await run.done;
+    expect(code, stderr).toBe(3);
+    expect(run.report().reasons.join()).toContain('The watch was down');
+  });
+
   it("there is no pass if the children's kind never gets listed", async ({expect}) => {
     const site = await newSite(plane);
     const run = await site.stress('--scenario metadata', await site.controller('correct'), {fail: isOurListOfChildren});

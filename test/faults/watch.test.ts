@@ -178,6 +178,7 @@ describe.concurrent('with the server up', () => {
     await until(() => watching.notices('change').some(({object}) => object.name === 'd'));
     // Of this one, the list showed a new spec and its status as one change.
     await watching.converged('c');
+    expect(watching.entries().findLast(({object}) => object?.metadata.name === 'c')).toHaveProperty('since');
     await watching.converged('f');
     expect(await watching.interrupt()).toMatchObject({code: 0, missed: 4, gaps: [EXPIRED]});
   });
@@ -196,7 +197,8 @@ describe.concurrent('with the server up', () => {
     relay.mend();
     await watching.converged('a');
     const {code, gaps} = await watching.interrupt();
-    expect({code, gaps}).toEqual({code: 0, gaps: ['the server stopped serving the resource']});
+    // There are two if the server ended the watch before it had told of the last deletion.
+    expect([code, ...new Set(gaps)]).toEqual([0, 'the server stopped serving the resource']);
   });
 
   test('a CRD that is gone at the end rules out a pass', async (context) => {

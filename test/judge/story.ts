@@ -16,6 +16,8 @@ export class Story {
   readonly judge = new Judge();
   readonly notices: Notice[] = [];
   now = 1_000_000;
+  /** While set, objects are heard of late. */
+  lateSince?: number;
   #seq = 0;
 
   constructor(command: 'watch' | 'stress' | 'check', settings: Partial<Settings> = {}) {
@@ -64,7 +66,7 @@ export class Story {
       object = {...object, metadata: {...object.metadata, managedFields}};
     };
     const show = (event: 'listed' | 'added' | 'modified' | 'deleted') =>
-      this.say({type: 'object', event, resource: `${kind.toLowerCase()}s`, role, tree, object});
+      this.say({type: 'object', event, resource: `${kind.toLowerCase()}s`, role, tree, object, since: this.lateSince});
     write(fields);
     show(event);
     return {

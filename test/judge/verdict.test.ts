@@ -34,19 +34,60 @@ describe('a watch', () => {
     const {story, widget} = watching();
     widget.set(before);
     story.say({type: 'gap', resource: 'widgets', since: story.now, reason: '410'});
+    story.lateSince = story.now;
     widget.set(after);
     expect(story.wait(3000).end().verdict).toBe(verdict);
   });
 
   it.each([
-    ['widgets', 'pass'],
-    ['configmaps', 'inconclusive'],
-  ])('judges a target that is added with a status, after a gap in %s, as %s', (resource, verdict) => {
+    ['in the list after a gap', true, {}, 'pass'],
+    ['in that list, with a later spec', true, {'metadata.generation': 2}, 'inconclusive'],
+    [
+      'in that list, with a later spec that was observed',
+      true,
+      {'metadata.generation': 2, 'status.observedGeneration': 2},
+      'pass',
+    ],
+    ['after that list', false, {}, 'inconclusive'],
+  ])('judges a target that is added with a status %s', (_, late, more, verdict) => {
     const story = new Story('watch');
-    story.say({type: 'gap', resource, since: story.now, reason: '410'});
-    story.put('added', 'target', 'w', 'Widget a', {'spec.size': 1, ...READY});
+    story.say({type: 'gap', resource: 'widgets', since: story.now, reason: '410'});
+    if (late) story.lateSince = story.now;
+    story.put('added', 'target', 'w', 'Widget a', {'spec.size': 1, ...READY, ...more});
     expect(story.wait(3000).end().verdict).toBe(verdict);
   });
+
+  it.each([
+    ['before', -500, 'inconclusive'],
+    ['after', 500, 'pass'],
+  ])("judges a child's late change, from an outage that began %s the spec changed", (_, ms, verdict) => {
+    const story = new Story('watch');
+    const widget = story.put('listed', 'target', 'w', 'Widget a', {'spec.size': 1, ...READY});
+    const child = story.put('listed', 'child', 'w', 'ConfigMap a', {'data.size': '1'});
+    story.wait(3000);
+    widget.set({'spec.size': 2});
+    story.lateSince = story.now + ms;
+    story.wait(5000);
+    child.set({'data.size': '2'});
+    expect(story.wait(3000).end().verdict).toBe(verdict);
+  });
+
+  it.each([
+    [false, false, ['metadata-rollout']],
+    [true, false, []],
+    [false, true, []],
+  ])(
+    "sees no rollout unless both a label (late: %s) and a child's change (late: %s) are timely",
+    (label, data, rules) => {
+      const {story, widget, child} = watching();
+      story.lateSince = label ? story.now - 3000 : undefined;
+      widget.set({'metadata.labels.team': 'a'});
+      story.lateSince = data ? story.now - 3000 : undefined;
+      story.wait(800);
+      child.set({'data.size': '2'});
+      expect(story.wait(3000).end().rules).toEqual(rules);
+    },
+  );
 
   it('gives a --with input a row', () => {
     const {story} = watching();

@@ -283,6 +283,7 @@ describe('follow', () => {
     onTestFinished(() => stop.abort());
     const seen: string[] = [];
     const gaps: Lapse[] = [];
+    const lateSince = new Map<string, number | undefined>();
     const {apiVersion, kind} = type;
     const at = (name?: string) => pathOf(type, namespace, name);
     return {
@@ -291,6 +292,7 @@ describe('follow', () => {
       relay,
       seen,
       gaps,
+      lateSince,
       at,
       create: (name: string, labels = {}) =>
         plane.cluster.request('POST', at(), {body: {apiVersion, kind, metadata: {name, labels}}}),
@@ -300,8 +302,9 @@ describe('follow', () => {
         follow(through, type, {
           namespace,
           signal: stop.signal,
-          onEvent(event, object) {
+          onEvent(event, object, since) {
             expect(object).toMatchObject({apiVersion, kind});
+            lateSince.set(object.metadata.name, since);
             seen.push(`${event} ${object.metadata.name}`);
           },
           onGap(gap) {
@@ -315,7 +318,7 @@ describe('follow', () => {
   const configMaps = async () => (await discover(plane.cluster)).resolve('cm');
 
   test('lists every page of what is selected', async () => {
-    const {create, start, seen} = await scene(await configMaps());
+    const {create, start, seen, lateSince} = await scene(await configMaps());
     await create('unselected');
     for (let index = 0; index < 501; index++) await create(`c${index}`, {app: 'a'});
     await start({labelSelector: 'app=a'});
@@ -324,6 +327,7 @@ describe('follow', () => {
     await create('late', {app: 'a'});
     await until(() => seen.length > 501);
     expect(seen.slice(501)).toEqual(['added late']);
+    expect(new Set(lateSince.values())).toEqual(new Set([undefined]));
   });
 
   test('resumes after a cut with every change and no gap', async () => {
@@ -345,12 +349,16 @@ describe('follow', () => {
   });
 
   test('replaces a connection that has gone silent', async () => {
-    const {create, start, seen, relay} = await scene(await configMaps());
-    await start({idleTimeoutMs: 1500});
+    const {create, start, seen, lateSince, relay} = await scene(await configMaps());
+    let downSince = 0;
+    await start({idleTimeoutMs: 1500, onResumed: (since) => (downSince ||= since)});
     relay.freeze();
+    const frozenAt = Date.now();
     await create('a');
-    await until(() => seen.length > 0);
+    await until(() => downSince);
     expect(seen).toEqual(['added a']);
+    expect(downSince).toBeLessThanOrEqual(frozenAt);
+    expect(lateSince.get('a')).toBe(downSince);
   });
 
   test('sees through a silent connection when asked, and answers each who asks', async () => {

@@ -52,6 +52,8 @@ export const metadataRollout: Rule = {
             : [...world.trees.values()].filter((each) => canRead(each, after.metadata.namespace));
         for (const each of affected) {
           const watched = watchedOf(each);
+          // What was heard of late is in no known order, and so shows no cause.
+          if (change.since !== undefined) Object.assign(watched, {trigger: undefined, busyAt: change.at});
           if (isMetadataInput(change)) arm(world, each, watched, change);
           else if (member.role === 'child') follow(world, watched, change);
           else if (change.input || isContent(change.class))

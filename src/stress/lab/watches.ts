@@ -86,7 +86,8 @@ export class Watches {
   }
 
   /** Call when the controller has written an object of this resource for a trial. */
-  noteWrite(resource: string): void {
+  noteWrite(resource: string, at: number): void {
+    this.noteUse(resource, at);
     const why = this.#failed.get(resource);
     if (!this.#failed.delete(resource)) return;
     const message = `The controller writes ${resource}, which could not be watched (${why}). Run it again.`;

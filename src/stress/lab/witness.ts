@@ -54,7 +54,7 @@ export class Witness {
     if (isCreate && !copy && !write.owners?.length && this.attribution.copies.some(({spec}) => spec))
       this.strays.add(`${write.resource} ${write.name}`);
     if (copy ? this.ended.has(copy) || this.empty.has(copy) : !this.#isOursAnyway(write)) return;
-    if (copy && write.code < 400) this.watches.noteWrite(write.resource);
+    if (copy && write.code < 400) this.watches.noteWrite(write.resource, at);
     this.history.append(entryOf(write, copy?.id), at);
   }
 
