@@ -19,8 +19,8 @@ interface Turn {
   edit: Edit;
   writer: string;
   at: number;
-  /** The entries in which each writer undid the other. */
-  undos: Map<string, number[]>;
+  /** The entries in which each writer undid the other. Most fields have none, and a Map for each would add up. */
+  undos?: Map<string, number[]>;
 }
 
 interface Turns {
@@ -45,9 +45,10 @@ export const fieldFight: Rule = {
           if (writer === undefined || isTool(writer) || byPath.size >= FIELDS_KEPT) continue;
           if (isAmong(edit.segments, shared)) continue;
           const rivals = last && last.writer !== writer && !(isKubectl(writer) && isKubectl(last.writer));
-          const undos = rivals && at - last.at <= LONGEST_ROUND_MS ? last.undos : new Map<string, number[]>();
-          byPath.set(edit.path, {edit, writer, at, undos});
+          const turn = {edit, writer, at, undos: rivals && at - last.at <= LONGEST_ROUND_MS ? last.undos : undefined};
+          byPath.set(edit.path, turn);
           if (!rivals || JSON.stringify(edit.after) !== JSON.stringify(last.edit.before)) continue;
+          const undos = (turn.undos ??= new Map<string, number[]>());
           const evidence = undos.get(writer) ?? [];
           if (evidence.length === UNDOS) continue;
           undos.set(writer, evidence);
