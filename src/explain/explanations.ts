@@ -13,7 +13,7 @@ export const EXPLANATIONS: Record<string, Explanation> = {
   'controller-crashed': {
     summary: 'The controller exits by itself.',
     meaning:
-      'The controller that `-- COMMAND` started exited, and the tool had not stopped it. The finding holds its exit status and last lines of output.',
+      'The controller that `-- COMMAND` started exited, and the tool had not stopped it. The finding holds its exit status and last lines of output. An exit that says "leader election lost" is the right answer to a slow machine or API server, and makes the run inconclusive instead.',
     causes: [
       'An error from the API server, such as a 409 or a dropped connection, is treated as fatal.',
       'A panic on a field that is absent, or an object that has just been deleted.',

@@ -103,6 +103,7 @@ const FIELDS: {[Type in Entry['type']]: z.ZodType<FieldsOf<Type>>} = {
       role: z.enum(['target', 'input', 'child']),
       tree: maybeText,
       object: z.object({apiVersion: text, kind: text, metadata}),
+      since: time.optional(),
     })
     .refine(({role, tree}) => role === 'input' || tree !== undefined),
   write: write.refine(({code, rejection}) => code < 400 || rejection !== undefined),

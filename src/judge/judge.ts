@@ -2,6 +2,7 @@ import type {Entry, EntryOf} from '../history/entry.js';
 import {nameOf} from '../history/object.js';
 import {Assessor} from './end-state/assess.js';
 import {Findings} from './findings.js';
+import {LOST_ELECTION, lostElection} from './lost-election.js';
 import type {Notice} from './notice.js';
 import type {Report} from './report.js';
 import type {Charge, Observer} from './rule.js';
@@ -122,6 +123,7 @@ export class Judge {
         return world.noteOutage(entry);
       case 'controller':
         if (entry.event === 'started') world.noteStimulus(entry.at, entry.scope);
+        if (lostElection(entry)) this.#case.limits.push({message: LOST_ELECTION, inconclusive: true});
         return this.#ask((observer) => observer.onController?.(entry));
       case 'scenario':
         return trials.plan(entry);

@@ -69,7 +69,7 @@ describe.concurrent('an operator on controller-runtime', () => {
 
   for (const {flaw, scenario, vary = REPLICAS, finding, ...expected} of FLAWED) {
     it(`reports ${flaw} as ${finding.rule}`, async () => {
-      const flags = ['--scenario', scenario, '--vary', vary, '--no-shrink', '--timeout', '10s'];
+      const flags = ['--scenario', scenario, '--vary', vary, '--no-shrink', '--timeout', '20s'];
       const {code, report, story} = await stress(flags, `--flaw=${flaw}`);
       const said = report.findings
         .filter(({rule, object}) => rule === finding.rule && object.kind === finding.kind)

@@ -163,6 +163,16 @@ it('controller-crashed fires on an exit, but not on a stop', () => {
   expect(rulesAfter(({story}) => story.say({type: 'controller', event: 'stopped'}))).toEqual([]);
 });
 
+it.each([
+  'ERROR\tproblem running manager\t{"error": "leader election lost"}',
+  'E0101 controllermanager.go:352] "leaderelection lost"',
+])('an exit on losing the leader election is inconclusive: %s', (line) => {
+  const {story} = watching();
+  story.say({type: 'controller', event: 'exited', how: 'exit code 1', output: [line, 'main.main']});
+  const reasons = [expect.stringContaining('lost its leader election')];
+  expect(story.end()).toMatchObject({verdict: 'inconclusive', rules: [], reasons});
+});
+
 it('does not call a child stale when its change is heard of just before the change to the spec', () => {
   const {story, widget, child} = watching();
   widget.set({'spec.size': 2});

@@ -12,7 +12,9 @@ export function withReport({code, stdout, stderr}: KubectlResult) {
 
 /** The findings and doubts in a form that makes a failed assertion readable. */
 export const complaints = ({findings, reasons}: Report) => [
-  ...findings.map(({rule, object, message, scenarios}) => `${rule} ${object.kind} (${scenarios?.join()}): ${message}`),
+  ...findings.map(({rule, object, message, scenarios, details = []}) =>
+    [`${rule} ${object.kind} (${scenarios?.join()}): ${message}`, ...details].join('\n'),
+  ),
   ...reasons,
 ];
 

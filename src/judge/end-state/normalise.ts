@@ -22,7 +22,13 @@ export interface Normal {
 }
 
 export function aliased(text: string, aliases: Record<string, string>): string {
-  return Object.entries(aliases).reduce((result, [own, placeholder]) => result.replaceAll(own, placeholder), text);
+  return replaced(text, Object.entries(aliases));
+}
+
+function replaced(text: string, aliases: Array<[string, string]>): string {
+  let result = text;
+  for (const [own, placeholder] of aliases) if (result.includes(own)) result = result.replaceAll(own, placeholder);
+  return result;
 }
 
 export function normalise(
@@ -39,7 +45,7 @@ export function normalise(
     [generated ? metadata.name : '', `<name of ${kind}>`],
   ]);
   const longestFirst = placeholders.filter(([text]) => text !== '').sort(([a], [b]) => b.length - a.length);
-  const all = {...Object.fromEntries(longestFirst), ...aliases};
+  const all = Object.entries({...Object.fromEntries(longestFirst), ...aliases});
   // A date that the user gave, such as an expiry, is a value like any other.
   const given = JSON.stringify(
     objects.map(({role, object: {metadata, status, ...content}}) => role !== 'child' && content),
@@ -56,7 +62,7 @@ export function normalise(
 function clean(
   value: Json | undefined,
   path: string[],
-  context: {aliases: Record<string, string>; given: string},
+  context: {aliases: Array<[string, string]>; given: string},
 ): Json | undefined {
   const {aliases, given} = context;
   const inStatus = path[0] === 'status';
@@ -71,14 +77,14 @@ function clean(
     const entries = Object.entries(value).flatMap(([key, inner]): Array<[string, Json]> => {
       const dropped = key.startsWith(KEY_PREFIX) || isFrameworkKey(key) || (inStatus && key === 'observedGeneration');
       const cleaned = dropped ? undefined : clean(inner, [...path, key], context);
-      return cleaned === undefined ? [] : [[aliased(key, aliases), cleaned]];
+      return cleaned === undefined ? [] : [[replaced(key, aliases), cleaned]];
     });
     return entries.length > 0 ? Object.fromEntries(entries) : undefined;
   }
   // In a status, a zero is as good as an omission: which one is stored depends on how it was last written.
   if (value === null || (inStatus && !value)) return undefined;
   const timeless = withoutTime(value, path.at(-1), given);
-  return typeof timeless === 'string' ? aliased(timeless, aliases) : timeless;
+  return typeof timeless === 'string' ? replaced(timeless, aliases) : timeless;
 }
 
 function isCondition(item: Json): item is JsonMap & {type: string} {

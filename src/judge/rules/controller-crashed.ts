@@ -1,3 +1,4 @@
+import {lostElection} from '../lost-election.js';
 import type {Rule} from '../rule.js';
 
 /** A controller is meant to outlive anything that the API server can tell it. */
@@ -5,8 +6,9 @@ export const controllerCrashed: Rule = {
   id: 'controller-crashed',
   severity: 'error',
   observe: () => ({
-    *onController({event, how, output, seq}) {
-      if (event !== 'exited') return;
+    *onController(entry) {
+      const {event, how, output, seq} = entry;
+      if (event !== 'exited' || lostElection(entry)) return;
       yield {
         object: {kind: 'Process', name: 'controller'},
         message: `the controller exited by itself, with ${how ?? 'no exit code'}`,
