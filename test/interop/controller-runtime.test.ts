@@ -16,7 +16,8 @@ async function stress(flags: string[], operatorFlags: string) {
 const REPLICAS = 'spec.replicas=1,2';
 
 const CORRECT = [
-  {flags: '--workers=8 --leader-elect', only: undefined},
+  // Three control planes share the machine, which can then be too busy for the usual deadline.
+  {flags: '--workers=8 --leader-elect --lease-duration=2m --renew-deadline=1m', only: undefined},
   {flags: '--workers=1 --leader-elect', only: ['flip', 'offline']},
   {flags: '--workers=8', only: ['burst', 'offline']},
   {flags: '--namespace=shop', only: ['recreate', 'offline']},

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
@@ -29,6 +30,8 @@ func main() {
 	var reconciler controller.SiteReconciler
 	flag.IntVar(&reconciler.Workers, "workers", 1, "how many Sites to reconcile at once")
 	flag.BoolVar(&options.LeaderElection, "leader-elect", false, "work only while holding a Lease")
+	options.LeaseDuration = flag.Duration("lease-duration", 15*time.Second, "how long a Lease holds off the next leader")
+	options.RenewDeadline = flag.Duration("renew-deadline", 10*time.Second, "how long a leader may take to renew its Lease")
 	flag.Func("namespace", "watch only this namespace", func(name string) error {
 		options.Cache.DefaultNamespaces = map[string]cache.Config{name: {}}
 		return nil
