@@ -173,12 +173,26 @@ it.each([
   expect(story.end()).toMatchObject({verdict: 'inconclusive', rules: [], reasons});
 });
 
-it('does not call a child stale when its change is heard of just before the change to the spec', () => {
+it.each([
+  [false, ['premature-ready']],
+  [true, []],
+])("takes a child's change to have followed Ready only if it is timely (late: %s)", (late, rules) => {
+  const {story, widget, child} = watching();
+  widget.set({'spec.size': 2});
+  widget.set({'status.observedGeneration': 2, 'status.conditions': [{type: 'Ready', status: 'True'}]});
+  if (late) story.lateSince = story.now - 1000;
+  story.wait(1500);
+  child.set({'data.size': '2'});
+  expect(story.wait(3000).end().rules).toEqual(rules);
+});
+
+it.each([20, 5000])('does not call a child stale when the change to the spec is heard of %i ms late', (ms) => {
   const {story, widget, child} = watching();
   widget.set({'spec.size': 2});
   child.set({'data.size': '2'});
   child.set({'data.size': '1'});
-  story.wait(20);
+  if (ms > 1000) story.lateSince = story.now - 100;
+  story.wait(ms);
   widget.set({'spec.size': 1});
   widget.set({'status.observedGeneration': 3});
   expect(story.wait(3000).end().rules).toEqual([]);

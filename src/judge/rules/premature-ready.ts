@@ -62,7 +62,7 @@ export const prematureReady: Rule = {
         claims.claim = undefined;
         const unprompted = claim.stimuli === tree.stimuli && change.at - claim.seen.at <= LATEST_MS && !tree.faulted;
         const byController = change.event !== 'deleted' && tree.controllers.has(change.writer ?? '');
-        if (!unprompted || !byController) return;
+        if (!unprompted || !byController || change.since !== undefined) return;
         const what = `${nameOf(after)} ${change.event === 'added' ? 'was created' : `had ${change.edits[0]?.path} changed`}`;
         claims.suspects = [...claims.suspects.slice(-3), {claim: claim.seen, child: sightingOf(change), what}];
       },

@@ -48,7 +48,7 @@ export const staleWrite: Rule = {
         if (member === tree.target) {
           remember(spans, edits, after.metadata.generation);
           const askedFor = ({at, field, value}: Suspect): boolean =>
-            change.at - at < OUT_OF_ORDER_MS &&
+            (change.since ?? change.at) - at < OUT_OF_ORDER_MS &&
             edits.some((edit) => edit.path === field && textOf(edit.after) === value);
           suspects.set(
             tree,
