@@ -155,6 +155,10 @@ export class Judge {
   }
 
   *#readObject(entry: EntryOf<'object'>): Generator<Notice, void> {
+    // Whether a sweep has only just come or not, the tree is told of as it was until now.
+    const rested = this.world.openTree(entry.tree);
+    const converged = rested && this.#case.timeline.settle(rested, entry.seq - 1, entry.at);
+    if (converged) yield converged;
     const change = this.world.see(entry);
     const tree = this.world.openTree(entry.tree);
     if (tree && entry.event === 'listed' && entry.role === 'target') this.#case.timeline.expectConvergence(tree);

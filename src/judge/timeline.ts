@@ -29,7 +29,7 @@ interface Unsettled {
 /** Tells the story of the changes: each one, the bursts that they form, and the convergence that follows. */
 export class Timeline {
   readonly total: Activity = {changes: 0, bursts: 0};
-  /** The largest ones. */
+  /** The largest ones, in the order in which they began. */
   readonly bursts: Burst[] = [];
   readonly #activity = new WeakMap<Member, Activity & {finder: BurstFinder}>();
   /** For objects that only an audit log shows. */
@@ -105,39 +105,48 @@ export class Timeline {
 
   /** The notices that the mere passing of time has brought. `ending` closes the bursts still under way. */
   advance(seq: number, now: number, ending = false): Notice[] {
-    const {quietMs} = this.world.settings;
     const converged: Notice[] = [];
-    this.#unsettled.forEach((unsettled, tree) => {
-      if (now - tree.disturbedAt >= quietMs && unsettled.doubted !== tree.version)
-        converged.push(...this.#settle(tree, unsettled, seq, now));
-    });
+    for (const tree of this.#unsettled.keys()) {
+      const notice = this.settle(tree, seq, now);
+      if (notice) converged.push(notice);
+    }
     const until = ending ? Infinity : now;
     const over = [...this.#bursting].filter((finder) => finder.isOver(until));
     return [...over.flatMap((finder) => this.#closeBurst(finder, seq, until)), ...converged];
   }
 
-  #settle(tree: Tree, unsettled: Unsettled, seq: number, now: number): Notice[] {
+  /** The tree's convergence, if that is due. */
+  settle(tree: Tree, seq: number, now: number): Notice | undefined {
+    if (now - tree.disturbedAt < this.world.settings.quietMs) return undefined;
+    const unsettled = this.#unsettled.get(tree);
+    if (!unsettled || unsettled.doubted === tree.version) return undefined;
     unsettled.doubted = tree.version;
     const target = tree.liveTarget;
     if (!target) this.#unsettled.delete(tree);
-    if (!target || standingOf(this.world, tree, now).doubt) return [];
+    if (!target || standingOf(this.world, tree, now).doubt) return undefined;
     const {reactedAt, outputAt, inputAt = this.world.startedAt} = tree;
     const tookMs = reactedAt && outputAt && outputAt - inputAt;
     if (unsettled.burst) unsettled.burst.settledMs = tookMs;
     this.#unsettled.delete(tree);
     const {object} = target;
-    return [{type: 'converged', seq, at: now, object: refOf(object), generation: object.metadata.generation, tookMs}];
+    return {type: 'converged', seq, at: now, object: refOf(object), generation: object.metadata.generation, tookMs};
   }
 
   #closeBurst(finder: BurstFinder, seq: number, now: number): Notice[] {
     const burst = finder.close(now);
     if (!burst) return [];
     this.#bursting.delete(finder);
-    this.bursts.push(burst);
+    // A live run hears of their ends in another order than its replay does.
+    this.bursts.splice(this.bursts.findLastIndex((each) => precedes(each, burst)) + 1, 0, burst);
     if (this.bursts.length > BURSTS_KEPT) {
       const smallest = this.bursts.reduce((least, each) => (each.changes < least.changes ? each : least));
       this.bursts.splice(this.bursts.indexOf(smallest), 1);
     }
     return [{type: 'burst', seq, at: burst.startedAt + burst.durationMs, ...burst}];
   }
+}
+
+function precedes(one: Burst, other: Burst): boolean {
+  const keyOf = ({object}: Burst): string => `${object.kind} ${object.namespace} ${object.name}`;
+  return one.startedAt === other.startedAt ? keyOf(one) < keyOf(other) : one.startedAt < other.startedAt;
 }
