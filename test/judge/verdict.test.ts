@@ -89,6 +89,17 @@ describe('a watch', () => {
     },
   );
 
+  it('sees no rollout in the repair of a drift that was heard of late', () => {
+    const {story, widget, child} = watching();
+    story.lateSince = story.now - 3000;
+    child.set({'data.size': '9'}, 'another-system');
+    story.lateSince = undefined;
+    story.wait(3000);
+    widget.set({'metadata.labels.team': 'a'});
+    child.set({'data.size': '1'});
+    expect(story.wait(3000).end().rules).toEqual([]);
+  });
+
   it('gives a --with input a row', () => {
     const {story} = watching();
     story.put('listed', 'input', undefined, 'Secret s', {'data.key': 'x'}).set({'data.key': 'y'});

@@ -53,9 +53,11 @@ export const metadataRollout: Rule = {
         for (const each of affected) {
           const watched = watchedOf(each);
           // What was heard of late is in no known order, and so shows no cause.
-          if (change.since !== undefined) Object.assign(watched, {trigger: undefined, busyAt: change.at});
-          if (isMetadataInput(change)) arm(world, each, watched, change);
-          else if (member.role === 'child') follow(world, watched, change);
+          const late = change.since !== undefined;
+          if (late) watched.trigger = undefined;
+          if (isMetadataInput(change)) {
+            if (!late) arm(world, each, watched, change);
+          } else if (member.role === 'child') follow(world, watched, change);
           else if (change.input || isContent(change.class))
             Object.assign(watched, {trigger: undefined, drifted: false});
           if (!isMetadataInput(change) && !change.heartbeat && !watched.trigger) watched.busyAt = change.at;
