@@ -60,7 +60,8 @@ describe('with a flawed controller', () => {
   });
 
   it('merges three shards into the verdict and findings of one whole run', async () => {
-    const flags = flagsOf('--vary spec.note=a,null --scenario remove,metadata,recreate --timeout 8s');
+    // No race decides these. In `recreate` this controller fails only if it adopts the old child before that is collected.
+    const flags = flagsOf('--vary spec.note=a,null --scenario remove,metadata,delete --timeout 8s');
     const whole = withReport(await plane.kubectl(['reconcile-stress', ...flags, '--seed', '7', '-ojson']));
     expect(gist(whole.report).findings).toEqual(['path-dependent ConfigMap sample-config data.note']);
 
