@@ -145,6 +145,7 @@ export class Judge {
         for (const tree of world.trees.values()) {
           if (!tree.trial) tree.outcome = outcomeAt(world, tree, entry.at);
           if (!tree.closed) this.#ask((observer) => observer.onClose?.(tree, entry.at));
+          if (!tree.trial) this.#noteDoubts(tree);
         }
         if (this.#case.run?.command !== 'stress') this.#ask((observer) => observer.onClose?.(world.unplaced, entry.at));
         yield* timeline.advance(entry.seq, entry.at, true);
@@ -215,6 +216,14 @@ export class Judge {
         tree.closedAt = entry.at;
         return tree.members.clear();
     }
+  }
+
+  #noteDoubts(tree: Tree): void {
+    const unallowed = this.#observers.filter(({rule}) => !this.world.settings.policy?.allow?.includes(rule.id));
+    this.#ask((observer) => {
+      const message = observer.doubtOf?.(tree);
+      if (message !== undefined) this.#case.limits.push({message, inconclusive: true});
+    }, unallowed);
   }
 
   /** A rule that crashes is set aside, and rules out a pass. */

@@ -32,6 +32,8 @@ export interface Observer {
   /** The trial or the watch is over. */
   onClose?(tree: Tree, at: number): Charges;
   onController?(event: EntryOf<'controller'>): Charges;
+  /** At the end of a watch: why the rule can neither charge this tree nor clear it. */
+  doubtOf?(tree: Tree): string | undefined;
 }
 
 export interface Rule {

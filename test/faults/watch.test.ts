@@ -1,11 +1,13 @@
 import {readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
+import {setTimeout as sleep} from 'node:timers/promises';
 import {describe, expect, test, type TestContext} from 'vitest';
 import {parse} from 'yaml';
 import {hasCode} from '../../src/kube/api-error.js';
 import {connect} from '../../src/kube/connect.js';
 import {relayTo} from '../kube/relay.js';
 import {spawnKubectl, until} from '../support/control-plane.js';
+import {jsonLines} from '../watch/start-watch.js';
 import {frontFor} from './watch/front.js';
 import {useMortalPlane} from './watch/mortal-plane.js';
 import {sceneIn} from './watch/scene.js';
@@ -104,6 +106,28 @@ describe.concurrent('with the server up', () => {
     const {code, report, gaps} = await watching.interrupt();
     expect({code, gaps}).toEqual({code: 3, gaps: [expect.stringContaining('within 10s')]});
     expect(report.reasons).toContainEqual(expect.stringMatching(DOWN_AT_END));
+  });
+
+  test.for(['cut', 'freeze'] as const)('a rollout that a %s connection hid does not pass', async (fault, context) => {
+    const {namespace, path, watch} = await sceneIn(plane, context);
+    const {apiVersion, kind, metadata} = await plane.cluster.request('GET', `${path}/a`);
+    const maps = `/api/v1/namespaces/${namespace}/configmaps`;
+    await post(maps, {metadata: {name: 'a', ownerReferences: [{apiVersion, kind, name: 'a', uid: metadata.uid}]}});
+    const relay = await relayTo(plane.cluster.server, context.onTestFinished);
+    const watching = await watch('--server', relay.server, ...QUICK);
+    await watching.converged('a');
+    relay[fault]();
+    const patch = (at: string, fieldManager: string, body: object) =>
+      plane.cluster.request('PATCH', at, {body, query: {fieldManager}});
+    await patch(`${path}/a`, 'user', {metadata: {labels: {team: 'a'}}});
+    await patch(`${maps}/a`, 'dial-controller', {data: {hash: 'new'}});
+    // Longer than an outage that goes unremarked.
+    await sleep(2500);
+    if (fault === 'cut') relay.mend();
+    watching.signal('SIGINT');
+    const {code, stdout} = await watching.done;
+    expect(code, stdout).toBe(3);
+    expect(jsonLines(stdout).at(-1).reasons).toContainEqual(expect.stringContaining('metadata-rollout'));
   });
 
   test('Ctrl-C brings in what a silent connection hid', async (context) => {

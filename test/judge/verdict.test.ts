@@ -72,34 +72,6 @@ describe('a watch', () => {
     expect(story.wait(3000).end().verdict).toBe(verdict);
   });
 
-  it.each([
-    [false, false, ['metadata-rollout']],
-    [true, false, []],
-    [false, true, []],
-  ])(
-    "sees no rollout unless both a label (late: %s) and a child's change (late: %s) are timely",
-    (label, data, rules) => {
-      const {story, widget, child} = watching();
-      story.lateSince = label ? story.now - 3000 : undefined;
-      widget.set({'metadata.labels.team': 'a'});
-      story.lateSince = data ? story.now - 3000 : undefined;
-      story.wait(800);
-      child.set({'data.size': '2'});
-      expect(story.wait(3000).end().rules).toEqual(rules);
-    },
-  );
-
-  it('sees no rollout in the repair of a drift that was heard of late', () => {
-    const {story, widget, child} = watching();
-    story.lateSince = story.now - 3000;
-    child.set({'data.size': '9'}, 'another-system');
-    story.lateSince = undefined;
-    story.wait(3000);
-    widget.set({'metadata.labels.team': 'a'});
-    child.set({'data.size': '1'});
-    expect(story.wait(3000).end().rules).toEqual([]);
-  });
-
   it('gives a --with input a row', () => {
     const {story} = watching();
     story.put('listed', 'input', undefined, 'Secret s', {'data.key': 'x'}).set({'data.key': 'y'});

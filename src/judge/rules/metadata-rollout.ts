@@ -3,6 +3,7 @@ import {nameOf, refOf, type ObjectRef} from '../../history/object.js';
 import {isTool} from '../../history/tool.js';
 import type {Change} from '../change.js';
 import {isDeclared} from '../fields.js';
+import {HiddenRollout} from '../hidden-rollout.js';
 import {isInactive} from '../kinds.js';
 import type {Charge, Rule} from '../rule.js';
 import type {Tree} from '../tree.js';
@@ -29,6 +30,7 @@ interface Watched {
   /** A child changed with no input to explain it, so the next reconcile may well have something to repair. */
   drifted: boolean;
   suspects: Map<string, {charge: Charge; field?: string}>;
+  hidden: HiddenRollout;
 }
 
 /** On a settled, undrifted tree, a change to metadata alone should leave every child's spec and data as they are. */
@@ -39,7 +41,12 @@ export const metadataRollout: Rule = {
   observe(world) {
     const trees = new WeakMap<Tree, Watched>();
     const watchedOf = (tree: Tree): Watched => {
-      const watched = trees.get(tree) ?? {busyAt: -Infinity, drifted: false, suspects: new Map()};
+      const watched = trees.get(tree) ?? {
+        busyAt: -Infinity,
+        drifted: false,
+        suspects: new Map(),
+        hidden: new HiddenRollout(windowOf(world)),
+      };
       trees.set(tree, watched);
       return watched;
     };
@@ -56,10 +63,13 @@ export const metadataRollout: Rule = {
           const late = change.since !== undefined;
           if (late) watched.trigger = undefined;
           if (isMetadataInput(change)) {
+            watched.hidden.noteLabel(change);
             if (!late) arm(world, each, watched, change);
           } else if (member.role === 'child') follow(world, watched, change);
-          else if (change.input || isContent(change.class))
+          else if (change.input || isContent(change.class)) {
+            watched.hidden.noteAsk(change);
             Object.assign(watched, {trigger: undefined, drifted: false});
+          }
           if (!isMetadataInput(change) && !change.heartbeat && !watched.trigger) watched.busyAt = change.at;
         }
       },
@@ -69,9 +79,14 @@ export const metadataRollout: Rule = {
           if (field === undefined || !world.heartbeats.has(field)) yield charge;
         }
       },
+      doubtOf: (tree) => watchedOf(tree).hidden.doubt,
     };
   },
 };
+
+function windowOf({settings}: World): number {
+  return Math.max(WINDOW_MS, 2 * settings.quietMs);
+}
 
 function isMetadataInput({input, member, edits, class: changeClass}: Change): boolean {
   const labelled = edits.every(({segments}) => segments[1] === 'labels' || segments[1] === 'annotations');
@@ -98,8 +113,10 @@ function follow(world: World, watched: Watched, change: Change): void {
   if (edit && isKubectl(change.writer) && !isTool(change.writer)) {
     return void Object.assign(watched, {trigger: undefined, drifted: true});
   }
+  const rolls = edit ? !world.heartbeats.has(`${after.kind} ${edit.path}`) : event === 'deleted' && !isInactive(after);
+  if (rolls) watched.hidden.noteRoll(change);
   const {trigger} = watched;
-  const window = tree.trial ? Infinity : Math.max(WINDOW_MS, 2 * world.settings.quietMs);
+  const window = tree.trial ? Infinity : windowOf(world);
   if (!trigger || trigger.stimuli !== tree.stimuli || at - trigger.at > window) {
     watched.trigger = undefined;
     // A target that was still waiting for its controller when the watch began explains its first children.
