@@ -53,6 +53,17 @@ describe('causes', () => {
   });
 });
 
+it('lists a create that a quota refused once, however often it was tried', () => {
+  const story = audited();
+  const create = (name: string, message?: string) => write(story, {verb: 'create', resource: 'pods', name}, message);
+  const QUOTA = 'Operation cannot be fulfilled on resourcequotas "q": the object has been modified; please retry';
+  for (const name of ['a', 'b', 'a']) {
+    create(name, QUOTA);
+    create(name);
+  }
+  expect(story.end().episodes).toMatchObject([{cause: 'quota', count: 3, failed: [{name: 'a'}, {name: 'b'}]}]);
+});
+
 it('counts a 409 once, whichever source tells first, and keeps what only the log saw', () => {
   const story = audited();
   write(story, {source: 'logs', namespace: undefined}, STALE);

@@ -46,8 +46,7 @@ export class Episodes {
     open.endedAt = Math.max(open.endedAt, write.at);
     if (explanation.certainty === 'known' || open.explanation.certainty !== 'known') open.explanation = explanation;
     if (open.evidence.length < 3) open.evidence.push(write.seq);
-    const isNew = !open.streaks.has(streak) && open.failed.length < FAILED_KEPT;
-    if (write.rejection?.contended && isNew) open.failed.push(addressOf(write));
+    if (write.rejection?.contended && !open.streaks.has(streak)) noteFailed(open.failed, addressOf(write));
     for (const each of open.streaks) if (each.recovered || open.streaks.size > FAILED_KEPT) open.streaks.delete(each);
     open.streaks.add(streak);
     if (this.#open.size > 2 * EPISODES_KEPT) this.#forgetLeast();
@@ -82,6 +81,12 @@ export class Episodes {
     for (const [key] of least) this.#open.delete(key);
     this.forgotten += least.length;
   }
+}
+
+/** Creates that leave their name to the server can't be told apart, so each is listed. */
+function noteFailed(failed: Address[], address: Address): void {
+  const listed = address.name !== undefined && failed.some((each) => keyOf(each) === keyOf(address));
+  if (!listed && failed.length < FAILED_KEPT) failed.push(address);
 }
 
 /** Those that ended well are alike, however they did. */
