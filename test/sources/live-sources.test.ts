@@ -86,6 +86,7 @@ describe('--logs', () => {
     kubelet.hangUp('a');
     say('a', 3, 'last-words');
     kubelet.restart('a');
+    await until(() => kubelet.isFollowed('a'));
     await setRestarts('a', 1);
     await heard('last-words');
     say('a', 4, 'restarted');

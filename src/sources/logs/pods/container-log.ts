@@ -29,6 +29,8 @@ export class ContainerLog {
   /** The restart count of the instance last asked for. */
   #instance: number;
   #following = false;
+  /** Ends the stream being followed, with no complaint. */
+  #hangUp?: () => void;
   /** Resolves when the end of a log from before the run has been found, or the first try has failed. */
   readonly placed: Promise<void>;
   #mustSkip: boolean;
@@ -46,6 +48,8 @@ export class ContainerLog {
   update(state: {restarts: number; running: boolean}): void {
     if (state.restarts === this.#state.restarts && state.running === this.#state.running) return;
     this.#state = state;
+    // The kubelet may have served the new instance before the Pod's status told of it.
+    if (state.restarts > this.#instance) this.#hangUp?.();
     void this.placed.then(() => this.#follow());
   }
 
@@ -105,6 +109,13 @@ export class ContainerLog {
     const request = await cluster.open('GET', `${path}?${search}`, {accept: '*/*'});
     const abort = (): void => void request.destroy();
     signal.addEventListener('abort', abort);
+    let hungUp = false;
+    if (query.follow) {
+      this.#hangUp = (): void => {
+        hungUp = true;
+        abort();
+      };
+    }
     try {
       const reply = send(request);
       if (signal.aborted) abort();
@@ -113,7 +124,10 @@ export class ContainerLog {
       onAttempt();
       const lines = new LineSplitter(onCut);
       for await (const chunk of response) for (const line of lines.split(chunk as Buffer)) onLine(line);
+    } catch (error) {
+      if (!hungUp) throw error;
     } finally {
+      this.#hangUp = undefined;
       signal.removeEventListener('abort', abort);
     }
   }
