@@ -18,6 +18,11 @@ waited=0
 while [ -n "$1" ] && [ $((waited += 1)) -le ${STOP_WITHIN_MS / 1000} ] && kill -0 "$1"; do sleep 1; done
 exec /bin/sh -c "$KUBECTL_RECONCILE_START"`;
 
+const RUN_WHEN_TOLD = 'read -r go && exec /bin/sh -c "$1" </dev/null';
+
+/** Lets a caller act just before the command begins, or just after. */
+type Launch = (go: () => void, pid: number) => void;
+
 /**
  * `--stop` and `--start`. Call `start` on every exit: it does nothing unless `stop` has run. If we are killed between
  * the two, a watchdog runs `--start`.
@@ -30,13 +35,19 @@ export function commandsSwitch(commands: {stop: string; start: string}, history:
   const runStop = async (): Promise<void> => {
     const env = {...process.env, KUBECTL_RECONCILE_START: commands.start};
     watchdog = await startWatchdog(START_AFTER_STOP, {cwd: process.cwd(), env});
-    await run('--stop', commands.stop, STOP_WITHIN_MS, (pid) => watchdog?.arm(String(pid)));
+    await run('--stop', commands.stop, STOP_WITHIN_MS, (go, pid) => {
+      watchdog?.arm(String(pid));
+      go();
+    });
     watchdog.arm('');
   };
   const runStart = async (stopped: Promise<void>): Promise<void> => {
     await stopped.catch(() => {});
     stopping = undefined;
-    await run('--start', commands.start, START_WITHIN_MS, () => void watchdog?.dismiss());
+    await run('--start', commands.start, START_WITHIN_MS, (go) => {
+      go();
+      void watchdog?.dismiss();
+    });
     history.append({type: 'controller', event: 'started'});
   };
   const stop = async (): Promise<void> => {
@@ -55,13 +66,17 @@ export function commandsSwitch(commands: {stop: string; start: string}, history:
 }
 
 /** In a session of its own, writing to a file: neither Ctrl-C nor our exit may end a controller that it starts. */
-async function run(flag: string, command: string, withinMs: number, onSpawn: (pid: number) => void): Promise<void> {
+async function run(flag: string, command: string, withinMs: number, launch: Launch): Promise<void> {
   const scratch = await makeScratchDir();
   const log = join(scratch.path, 'output');
   const output = openSync(log, 'w');
   try {
-    const child = spawn(command, {shell: true, detached: true, stdio: ['ignore', output, output]});
-    if (child.pid !== undefined) onSpawn(child.pid);
+    const child = spawn('/bin/sh', ['-c', RUN_WHEN_TOLD, 'sh', command], {
+      detached: true,
+      stdio: ['pipe', output, output],
+    });
+    child.stdin?.on('error', () => {});
+    if (child.pid !== undefined) launch(() => child.stdin?.end('\n'), child.pid);
     const exited = new Promise<string | number | null>((resolve, reject) => {
       child.on('error', reject).on('exit', (code, signal) => resolve(signal ?? code));
     });
