@@ -73,6 +73,9 @@ export class Interpreter {
         return this.#waited(
           `${showDuration(step.ms)} ${this.#after.startsWith('as soon') ? 'after the controller reacts' : 'later'}`,
         );
+      case 'published':
+        await lab.until(() => copy.isCaughtUp, this.timeoutMs, 2);
+        return true;
       case 'react':
         await lab.until(() => copy.isCaughtUp && tree.reactedAt !== undefined, lab.pace.quietMs, 2);
         return this.#waited('as soon as the controller reacts');

@@ -1,6 +1,17 @@
 import {burst, update, type Step} from './step.js';
 
-const WAITS = new Set<Step['do']>(['pause', 'react', 'reach', 'settle', 'rest', 'vanish', 'gone', 'struck', 'lift']);
+const WAITS = new Set<Step['do']>([
+  'pause',
+  'published',
+  'react',
+  'reach',
+  'settle',
+  'rest',
+  'vanish',
+  'gone',
+  'struck',
+  'lift',
+]);
 
 /** Actions count. A wait only breaks a tie. */
 export function weightOf(steps: Step[]): number {

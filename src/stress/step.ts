@@ -11,6 +11,8 @@ export type Step =
   | {do: 'burst'; specs: Spec[]}
   | {do: 'annotate'; object: Manifest}
   | {do: 'pause'; ms: number}
+  /** Waits until the server has told its watchers of the tool's writes. */
+  | {do: 'published'}
   /** Waits for the controller's first write since the last step. */
   | {do: 'react'}
   /** Waits until the objects are like fresh ones with the same spec. */
@@ -38,6 +40,7 @@ export const update = (spec: Spec): Step => ({do: 'update', spec});
 export const burst = (specs: Spec[]): Step => ({do: 'burst', specs});
 export const annotate = (object: Manifest): Step => ({do: 'annotate', object});
 export const pause = (ms: number): Step => ({do: 'pause', ms});
+export const published = (): Step => ({do: 'published'});
 export const react = (): Step => ({do: 'react'});
 export const reach = (): Step => ({do: 'reach'});
 export const settle = (): Step => ({do: 'settle'});

@@ -1,8 +1,8 @@
 import {hide} from '../faults/watch.js';
-import {burst, create, inject, lift, pause, settle} from '../step.js';
+import {burst, create, inject, lift, pause, published, settle} from '../step.js';
 import {oneForEachField, type Scenario} from './scenario.js';
 
-/** For the last event to reach the tap, where it can stand in for the others. */
+/** For the last event to reach the tap as it has reached the tool, where it can stand in for the others. */
 const ARRIVAL_MS = 200;
 
 export const missedScenario: Scenario = {
@@ -17,7 +17,16 @@ export const missedScenario: Scenario = {
       const paths = [[other, base], [other, base, other], ...(third ? [[third, other]] : [])];
       return paths
         .slice(0, index === 0 ? undefined : 1)
-        .map((path) => [create(base), settle(), inject(hide(kind)), burst(path), pause(ARRIVAL_MS), lift(), settle()]);
+        .map((path) => [
+          create(base),
+          settle(),
+          inject(hide(kind)),
+          burst(path),
+          published(),
+          pause(ARRIVAL_MS),
+          lift(),
+          settle(),
+        ]);
     });
     return trials.length > 0 ? trials : 'the controller does not watch the objects that vary';
   },
