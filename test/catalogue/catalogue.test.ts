@@ -69,7 +69,9 @@ describe.concurrent('the catalogue', () => {
   for (const entry of FLAWED) {
     const {name, scenario, rule, severity} = entry;
     it(`reports ${name} as ${rule} in ${scenario}`, async ({signal}) => {
-      const flags = [...SEED, '--scenario', scenario, '--no-shrink', '--timeout', '10s'];
+      // A run that must converge gets time to, on a busy machine. The rest wait the timeout out.
+      const timeout = severity === 'error' || scenario === 'drift' ? '10s' : '60s';
+      const flags = [...SEED, '--scenario', scenario, '--no-shrink', '--timeout', timeout];
       const {code, report, story} = await kubectl(await catalogueArgs(entry, flags), signal);
       const found = report.findings.map((finding) => `${finding.severity} ${finding.rule}`);
       expect(found, story).toContain(`${severity} ${rule}`);

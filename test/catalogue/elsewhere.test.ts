@@ -3,18 +3,13 @@ import {existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync} from 'node
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {afterAll, afterEach, describe, expect, it} from 'vitest';
-import {widgetCrd} from '../../src/demo/manifests.js';
 import {shellWords} from '../../src/judge/shell.js';
 import {complaints, fixture, withReport} from '../stress/run-stress.js';
 import {until, useControlPlane} from '../support/control-plane.js';
-import {controllerCommand, manifest} from '../support/controllers.js';
+import {controllerCommand, installWidgets, manifest} from '../support/controllers.js';
 
 // The user's own cluster, where the tool starts neither the control plane nor, mostly, the controller.
-const plane = useControlPlane({
-  async prepare(cluster) {
-    await cluster.request('POST', '/apis/apiextensions.k8s.io/v1/customresourcedefinitions', {body: widgetCrd});
-  },
-});
+const plane = useControlPlane({prepare: installWidgets});
 const folder = mkdtempSync(join(tmpdir(), 'elsewhere-'));
 afterAll(() => rmSync(folder, {recursive: true}));
 const sample = [

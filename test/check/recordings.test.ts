@@ -1,19 +1,14 @@
 import {beforeAll, describe, expect, it} from 'vitest';
 import {runCheck} from '../../src/check/check.js';
-import {widgetCrd} from '../../src/demo/manifests.js';
 import type {Report} from '../../src/judge/report.js';
 import {expectValid} from '../report/files/read-back.js';
 import {withReport} from '../stress/run-stress.js';
 import {kubectl, useControlPlane} from '../support/control-plane.js';
-import {controllerCommand, manifest} from '../support/controllers.js';
+import {controllerCommand, installWidgets, manifest} from '../support/controllers.js';
 import {FORMS, linesOf, samplePath, text, useFolder} from './saved-files.js';
 
 const save = useFolder();
-const plane = useControlPlane({
-  async prepare(cluster) {
-    await cluster.request('POST', '/apis/apiextensions.k8s.io/v1/customresourcedefinitions', {body: widgetCrd});
-  },
-});
+const plane = useControlPlane({prepare: installWidgets});
 const replay = async (path: string) => withReport(await kubectl(['reconcile-check', path, '-ojson']));
 const live = async (args: string[], record: string, controller: string) =>
   withReport(

@@ -2,21 +2,15 @@ import {mkdtempSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {afterAll, describe, expect, it, onTestFinished} from 'vitest';
-import {widgetCrd} from '../../src/demo/manifests.js';
 import type {Report} from '../../src/judge/report.js';
 import {hasCode} from '../../src/kube/api-error.js';
 import {connect} from '../../src/kube/connect.js';
 import {complaints, withReport} from '../stress/run-stress.js';
-import {useControlPlane} from '../support/control-plane.js';
-import {controllerCommand, manifest, runController} from '../support/controllers.js';
+import {until, useControlPlane} from '../support/control-plane.js';
+import {controllerCommand, installWidgets, manifest, runController} from '../support/controllers.js';
 import {readJsonLines, startWatch} from '../watch/start-watch.js';
 
-const plane = useControlPlane({
-  controllers: 'none',
-  async prepare(cluster) {
-    await cluster.request('POST', '/apis/apiextensions.k8s.io/v1/customresourcedefinitions', {body: widgetCrd});
-  },
-});
+const plane = useControlPlane({controllers: 'none', prepare: installWidgets});
 const folder = mkdtempSync(join(tmpdir(), 'episodes-'));
 afterAll(() => rmSync(folder, {recursive: true}));
 
@@ -70,10 +64,18 @@ it('charges Pod creates that race with writes to their quota to the quota', asyn
   const watching = await startWatch(plane, ['quota/pods', '-n', namespace, '--audit-log', plane.sandbox.auditLog]);
 
   const failed: string[] = [];
-  const create = (name: string) =>
-    maker.request('POST', `${base}/pods`, {
-      body: {metadata: {name}, spec: {containers: [{name: 'app', image: 'example.invalid/app'}]}},
-    });
+  const created = (name: string) =>
+    maker
+      .request('POST', `${base}/pods`, {
+        body: {metadata: {name}, spec: {containers: [{name: 'app', image: 'example.invalid/app'}]}},
+      })
+      .then(
+        () => true,
+        (error: unknown) => {
+          if (!hasCode(error, 409)) throw error;
+          return false;
+        },
+      );
   let racing = true;
   const labelling = async (key: string) => {
     for (let turn = 0; racing && turn < 5000; turn++) {
@@ -82,14 +84,12 @@ it('charges Pod creates that race with writes to their quota to the quota', asyn
   };
   const rivals = Promise.all(['a', 'b'].map(labelling));
   for (let pod = 0; failed.length < 3 && pod < 500; pod++) {
-    await create(`pod-${pod}`).catch((error: unknown) => {
-      if (!hasCode(error, 409)) throw error;
-      failed.push(`pod-${pod}`);
-    });
+    if (!(await created(`pod-${pod}`))) failed.push(`pod-${pod}`);
   }
   racing = false;
   await rivals;
-  for (const name of failed) await create(name);
+  // Admission reads the quota from a cache, which may still lack the last label.
+  for (const name of failed) await until(() => created(name));
   const {report} = await watching.interrupt();
 
   expect(failed).toHaveLength(3);

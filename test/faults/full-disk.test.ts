@@ -1,4 +1,5 @@
 import {execFile} from 'node:child_process';
+import {randomUUID} from 'node:crypto';
 import {readdirSync, readFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {describe, expect, it} from 'vitest';
@@ -30,7 +31,7 @@ const COMMANDS: Record<string, (endless?: boolean) => string[]> = {
   check: () => ['reconcile-check', samplePath('causes')],
   watch: (endless) => ['reconcile-watch', 'svc/kubernetes', ...(endless ? [] : ['--for', '300ms'])],
   stress: () => [
-    ...['reconcile-stress', '-f', save('web.yaml', SERVICE), '--yes', '--scenario', 'metadata'],
+    ...['reconcile-stress', '-f', save(`web-${randomUUID()}.yaml`, SERVICE), '--yes', '--scenario', 'metadata'],
     ...['--vary', 'spec.ports[0].port=80,81', '--quiet-period', '200ms', '--timeout', '1s'],
   ],
 };

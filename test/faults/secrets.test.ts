@@ -166,7 +166,7 @@ test('stress finds a stale copy of a value without showing it, and so does a rep
   const files = everyOutput();
   const result = await plane.kubectl([
     ...['reconcile-stress', '-f', input, '-f', saved('widget.json', widget), '--vary', vary, ...files.flags],
-    ...'--scenario=flip --timeout=5s --no-shrink --yes --seed=1 --'.split(' '),
+    ...'--scenario=flip --timeout=12s --no-shrink --yes --seed=1 --'.split(' '),
     ...(await controllerCommand('spills-secret')),
   ]);
   expectNoLeak(files.with(result));

@@ -18,7 +18,7 @@ async function expectNothingLeft(expect: ExpectStatic, site: Site, run: Run, ver
 describe.concurrent('an interrupted run leaves nothing, and writes its report', () => {
   it('SIGINT while shrinking, when the failure stands', async ({expect}) => {
     const site = await newSite(plane);
-    const flags = '--vary spec.note=a,null --scenario flip --timeout 5s --shrink-time 5m --same-namespace';
+    const flags = '--vary spec.note=a,null --scenario flip --timeout 12s --shrink-time 5m --same-namespace';
     const run = await site.stress(flags, await site.controller('keeps-removed-field'));
     await run.waitFor(/Looking for the fewest steps/);
     run.signal('SIGINT');

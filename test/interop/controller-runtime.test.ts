@@ -15,10 +15,12 @@ async function stress(flags: string[], operatorFlags: string) {
 /** Only the two full runs take their values from the schema. One field is enough for the rest, and much quicker. */
 const REPLICAS = 'spec.replicas=1,2';
 
+/** Three control planes share the machine, which can then be too busy for the usual deadline. */
+const ELECT = '--leader-elect --lease-duration=2m --renew-deadline=1m';
+
 const CORRECT = [
-  // Three control planes share the machine, which can then be too busy for the usual deadline.
-  {flags: '--workers=8 --leader-elect --lease-duration=2m --renew-deadline=1m', only: undefined},
-  {flags: '--workers=1 --leader-elect', only: ['flip', 'offline']},
+  {flags: `--workers=8 ${ELECT}`, only: undefined},
+  {flags: `--workers=1 ${ELECT}`, only: ['flip', 'offline']},
   {flags: '--workers=8', only: ['burst', 'offline']},
   {flags: '--namespace=shop', only: ['recreate', 'offline']},
 ];

@@ -141,7 +141,7 @@ describe('kubectl reconcile sandbox', () => {
     const temp = await scratch();
     const command = spawnKubectl(['reconcile', 'sandbox', '--controllers', 'none'], {env: {TMPDIR: temp}});
     if (stage === 'ready') await command.waitFor(/Press Ctrl-C/);
-    else await until(async () => (await readdir(temp, {recursive: true})).some((path) => path.endsWith('/etcd')));
+    else await until(async () => (await readdir(temp)).some((folder) => existsSync(join(temp, folder, 'etcd'))));
     const children = childrenOf(command.pid);
     return {...command, children, isClean: async () => (await readdir(temp)).length === 0 && !children.some(isRunning)};
   }

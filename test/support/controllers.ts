@@ -4,7 +4,10 @@ import {existsSync} from 'node:fs';
 import {mkdir, rename, writeFile} from 'node:fs/promises';
 import {join} from 'node:path';
 import {build} from 'esbuild';
+import {widgetCrd} from '../../src/demo/manifests.js';
 import {STARTED} from '../../src/demo/runtime/log.js';
+import type {Cluster} from '../../src/kube/cluster.js';
+import {untilServed} from '../../src/stress/subject/definitions.js';
 
 const root = join(import.meta.dirname, '..', '..');
 const controllers = join(root, 'test', 'controllers');
@@ -14,6 +17,12 @@ const bundles = new Map<string, Promise<string>>();
 /** The path of a manifest in test/controllers. */
 export function manifest(file: string): string {
   return join(controllers, file);
+}
+
+/** Resolves once discovery lists Widgets, which is some time after their CRD is stored. */
+export async function installWidgets(cluster: Cluster): Promise<void> {
+  await cluster.request('POST', '/apis/apiextensions.k8s.io/v1/customresourcedefinitions', {body: widgetCrd});
+  await untilServed(cluster, [widgetCrd], new AbortController().signal);
 }
 
 /** The argv that runs test/controllers/NAME.ts against the cluster in KUBECONFIG. */

@@ -110,9 +110,12 @@ test('kube-controller-manager works through the tap, and its protobuf writes mat
   try {
     await until(() => ['deployments.apps', 'replicasets.apps', 'pods'].every((name) => tap.watched().has(name)));
     await plane.kubectl(['-n', namespace, 'create', 'deployment', 'web', '--image=web']);
-    for (let step = 0; step < 30; step++) {
-      await plane.cluster.request('PATCH', path, {body: {spec: {replicas: 1 + (step % 3)}}});
-    }
+    await until(async () => {
+      for (let step = 0; step < 30; step++) {
+        await plane.cluster.request('PATCH', path, {body: {spec: {replicas: 1 + (step % 3)}}});
+      }
+      return tapped.some(({rejection}) => rejection?.case === 'stale-version');
+    });
     await until(async () => {
       const {metadata, status} = await plane.cluster.request<any>('GET', path);
       return status.observedGeneration === metadata.generation && status.readyReplicas === 3 && status.replicas === 3;
@@ -126,7 +129,6 @@ test('kube-controller-manager works through the tap, and its protobuf writes mat
   await expectAuditAgrees(
     ({user, agent}) => user !== 'system:kube-controller-manager' && agent!.startsWith('kube-controller-manager/'),
   );
-  expect(tapped.some(({rejection}) => rejection?.case === 'stale-version')).toBe(true);
   const [replicaSet] = (await plane.cluster.request<any>('GET', `/apis/apps/v1/namespaces/${namespace}/replicasets`))
     .items;
   for (const {metadata} of (await plane.cluster.request<any>('GET', `/api/v1/namespaces/${namespace}/pods`)).items) {

@@ -1,15 +1,9 @@
 import {expect, it} from 'vitest';
-import {widgetCrd} from '../../src/demo/manifests.js';
 import {withReport} from '../stress/run-stress.js';
 import {useControlPlane} from '../support/control-plane.js';
-import {controllerCommand, manifest} from '../support/controllers.js';
+import {controllerCommand, installWidgets, manifest} from '../support/controllers.js';
 
-const plane = useControlPlane({
-  controllers: 'none',
-  async prepare(cluster) {
-    await cluster.request('POST', '/apis/apiextensions.k8s.io/v1/customresourcedefinitions', {body: widgetCrd});
-  },
-});
+const plane = useControlPlane({controllers: 'none', prepare: installWidgets});
 
 it.each([
   ['timestamp-loop', {rule: 'hot-loop', object: {kind: 'Widget', name: 'sample'}, path: 'status.lastReconcileTime'}],

@@ -2,19 +2,14 @@ import {mkdtempSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {afterAll, describe, expect, it} from 'vitest';
-import {widgetCrd} from '../../src/demo/manifests.js';
 import {Judge} from '../../src/judge/judge.js';
 import {parseLabelSelector} from '../../src/sources/label-selector.js';
 import {relayTo} from '../kube/relay.js';
 import {until, useControlPlane} from '../support/control-plane.js';
-import {controllerCommand, manifest} from '../support/controllers.js';
+import {controllerCommand, installWidgets, manifest} from '../support/controllers.js';
 import {readJsonLines, startWatch} from './start-watch.js';
 
-const plane = useControlPlane({
-  async prepare(cluster) {
-    await cluster.request('POST', '/apis/apiextensions.k8s.io/v1/customresourcedefinitions', {body: widgetCrd});
-  },
-});
+const plane = useControlPlane({prepare: installWidgets});
 const folder = mkdtempSync(join(tmpdir(), 'watch-'));
 afterAll(() => rmSync(folder, {recursive: true}));
 

@@ -1,11 +1,10 @@
 import {mkdirSync, readdirSync, readFileSync, symlinkSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {describe, expect, it} from 'vitest';
-import {widgetCrd} from '../../../src/demo/manifests.js';
 import {ReportFiles} from '../../../src/report/files/report-files.js';
 import {samplePath, useFolder} from '../../check/saved-files.js';
 import {kubectl, useControlPlane} from '../../support/control-plane.js';
-import {manifest} from '../../support/controllers.js';
+import {installWidgets, manifest} from '../../support/controllers.js';
 import {readJson, readJunit} from './read-back.js';
 
 const save = useFolder();
@@ -69,12 +68,7 @@ describe('refuses', () => {
 });
 
 describe('with no controller', () => {
-  const plane = useControlPlane({
-    controllers: 'none',
-    async prepare(cluster) {
-      await cluster.request('POST', '/apis/apiextensions.k8s.io/v1/customresourcedefinitions', {body: widgetCrd});
-    },
-  });
+  const plane = useControlPlane({controllers: 'none', prepare: installWidgets});
 
   it('writes the reports of a watch on Ctrl-C', async () => {
     const {json, xml, flags} = reportsIn('watch');
