@@ -86,10 +86,11 @@ describe('--logs', () => {
     kubelet.hangUp('a');
     say('a', 3, 'last-words');
     kubelet.restart('a');
-    await until(() => kubelet.isFollowed('a'));
+    say('a', 4, 'started-again');
+    await heard('started-again');
     await setRestarts('a', 1);
     await heard('last-words');
-    say('a', 4, 'restarted');
+    say('a', 5, 'restarted');
     await heard('restarted');
     say('b', 1, 'new-pod');
     await addPod('b');
@@ -98,6 +99,7 @@ describe('--logs', () => {
     expect(hits('logs').map(({agent}) => agent)).toEqual([
       'live',
       'same-instant',
+      'started-again',
       'last-words',
       'restarted',
       'new-pod',

@@ -39,7 +39,6 @@ export async function fakeKubelet(cluster: Cluster, node: string) {
   };
   return {
     hangUp,
-    isFollowed: (name: string) => podOf(name).readers.size > 0,
     /** Every line has the same second, and a node's clock that is far from ours. */
     log(name: string, nanoseconds: number, text: string) {
       const line = `2020-01-01T00:00:00.${String(nanoseconds).padStart(9, '0')}Z ${text}\n`;

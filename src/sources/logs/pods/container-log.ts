@@ -95,8 +95,7 @@ export class ContainerLog {
   }
 
   #readNew(query: Record<string, string>): Promise<void> {
-    const {sinceTime} = this.#cursor;
-    const textIfNew = this.#cursor.resume();
+    const {sinceTime, textIfNew} = this.#cursor.resume('previous' in query);
     return this.#read({...query, ...(sinceTime && {sinceTime})}, (line) => {
       const text = textIfNew(line);
       if (text !== undefined) this.options.onLine(text);
@@ -119,6 +118,7 @@ export class ContainerLog {
     try {
       const reply = send(request);
       if (signal.aborted) abort();
+      if (this.#state.restarts > this.#instance) this.#hangUp?.();
       const response = await reply;
       if (response.statusCode !== 200) throw await refusalOf(response, cluster.server);
       onAttempt();
