@@ -201,7 +201,7 @@ function followsTheAsk({tree, member, since}: Change): boolean {
   return since === undefined || member === tree.target || (tree.askedAt ?? 0) <= since;
 }
 
-function isInput({tree, member, edits, writer, class: changeClass}: Change): boolean {
+export function isInput({tree, member, edits, writer, class: changeClass}: Change): boolean {
   if (writer === TOOL) return true;
   if (member.role === 'child' || changeClass === 'status') return false;
   if (writer !== undefined && (tree.trial !== undefined || tree.controllers.has(writer))) return false;

@@ -108,22 +108,24 @@ describe.concurrent('with the server up', () => {
     expect(report.reasons).toContainEqual(expect.stringMatching(DOWN_AT_END));
   });
 
-  test.for(['cut', 'freeze'] as const)('a rollout that a %s connection hid does not pass', async (fault, context) => {
-    const {namespace, path, watch} = await sceneIn(plane, context);
+  test.for(['cut', 'freeze', 'relist'] as const)('a rollout that a %s hid does not pass', async (fault, context) => {
+    const {namespace, path, watch, expire} = await sceneIn(plane, context);
     const {apiVersion, kind, metadata} = await plane.cluster.request('GET', `${path}/a`);
     const maps = `/api/v1/namespaces/${namespace}/configmaps`;
     await post(maps, {metadata: {name: 'a', ownerReferences: [{apiVersion, kind, name: 'a', uid: metadata.uid}]}});
     const relay = await relayTo(plane.cluster.server, context.onTestFinished);
     const watching = await watch('--server', relay.server, ...QUICK);
     await watching.converged('a');
-    relay[fault]();
+    relay[fault === 'freeze' ? 'freeze' : 'cut']();
     const patch = (at: string, fieldManager: string, body: object) =>
       plane.cluster.request('PATCH', at, {body, query: {fieldManager}});
     await patch(`${path}/a`, 'user', {metadata: {labels: {team: 'a'}}});
     await patch(`${maps}/a`, 'dial-controller', {data: {hash: 'new'}});
+    // The new list shows the label and a change to status as one.
+    if (fault === 'relist') await expire();
     // Longer than an outage that goes unremarked.
     await sleep(2500);
-    if (fault === 'cut') relay.mend();
+    if (fault !== 'freeze') relay.mend();
     watching.signal('SIGINT');
     const {code, stdout} = await watching.done;
     expect(code, stdout).toBe(3);

@@ -1,13 +1,16 @@
 import {describe, expect, it} from 'vitest';
 import {watching} from './story.js';
 
-type Event = 'label' | 'child' | 'spec' | 'drift' | 'late' | 'timely' | 'pause' | 'rest';
-
-/** `late` begins the catching up after an outage of 3 s, and `timely` ends it. */
+/** `late` begins the catching up after an outage of 3 s, `silent` after one since the start, and `timely` ends it. */
 function judged(events: string, settings = {}) {
   const {story, widget, child} = watching(settings);
   let n = 1;
-  const acts: Record<Event, () => unknown> = {
+  const start = story.now;
+  const acts = {
+    'label+status': () => widget.set({'metadata.labels.team': `t${n++}`, 'status.hash': `h${n++}`}),
+    'unlabel+status': () => widget.set({'metadata.labels.team': undefined, 'status.hash': `h${n++}`}),
+    'own-label+status': () => widget.set({'metadata.labels.rev': `r${n++}`, 'status.hash': `h${n++}`}, 'controller'),
+    silent: () => (story.lateSince = start),
     label: () => widget.set({'metadata.labels.team': `t${n++}`}),
     child: () => child.set({'data.size': `c${n++}`}),
     spec: () => widget.set({'spec.size': 2, 'status.observedGeneration': 2}),
@@ -18,7 +21,7 @@ function judged(events: string, settings = {}) {
     rest: () => story.wait(20_000),
   };
   for (const event of `rest ${events} rest`.split(' ')) {
-    acts[event as Event]();
+    acts[event]();
     story.wait(100);
   }
   return story.end();
@@ -38,6 +41,11 @@ describe('a change to a label and to a child', () => {
     'late label child timely rest label',
     'late label child timely rest spec child',
     'late label child rest late child spec',
+    'late label+status child',
+    'late child label+status',
+    'label rest late unlabel+status child',
+    'spec child rest silent label child',
+    'label rest silent child late child',
   ])('is neither a finding nor a pass in "%s"', (events) => {
     const {rules, verdict, reasons} = judged(events);
     expect({rules, verdict}).toEqual({rules: [], verdict: 'inconclusive'});
@@ -54,6 +62,9 @@ describe('a change to a label and to a child', () => {
     'late child timely label',
     'late label timely rest child',
     'late drift timely rest label child',
+    'late label+status',
+    'late own-label+status child',
+    'spec child child rest silent label',
   ])('passes in "%s"', (events) => {
     expect(judged(events)).toMatchObject({rules: [], verdict: 'pass'});
   });

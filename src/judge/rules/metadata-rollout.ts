@@ -3,7 +3,7 @@ import {nameOf, refOf, type ObjectRef} from '../../history/object.js';
 import {isTool} from '../../history/tool.js';
 import type {Change} from '../change.js';
 import {isDeclared} from '../fields.js';
-import {HiddenRollout} from '../hidden-rollout.js';
+import {HiddenRollout, holdsLabel, isLabel} from '../hidden-rollout.js';
 import {isInactive} from '../kinds.js';
 import type {Charge, Rule} from '../rule.js';
 import type {Tree} from '../tree.js';
@@ -65,11 +65,14 @@ export const metadataRollout: Rule = {
           if (isMetadataInput(change)) {
             watched.hidden.noteLabel(change);
             if (!late) arm(world, each, watched, change);
-          } else if (member.role === 'child') follow(world, watched, change);
+          } else if (holdsLabel(change)) watched.hidden.noteLabel(change);
+          else if (member.role === 'child') follow(world, watched, change);
           else if (change.input || isContent(change.class)) {
             watched.hidden.noteAsk(change);
             Object.assign(watched, {trigger: undefined, drifted: false});
           }
+          if (!late && each === tree && !change.input && !change.heartbeat && tree.pendingSince === undefined)
+            watched.hidden.noteAnswer();
           if (!isMetadataInput(change) && !change.heartbeat && !watched.trigger) watched.busyAt = change.at;
         }
       },
@@ -89,8 +92,7 @@ function windowOf({settings}: World): number {
 }
 
 function isMetadataInput({input, member, edits, class: changeClass}: Change): boolean {
-  const labelled = edits.every(({segments}) => segments[1] === 'labels' || segments[1] === 'annotations');
-  return input && member.role !== 'child' && changeClass === 'metadata-only' && labelled;
+  return input && member.role !== 'child' && changeClass === 'metadata-only' && edits.every(isLabel);
 }
 
 function arm(world: World, tree: Tree, watched: Watched, {seq, at, after, before, edits, member}: Change): void {

@@ -23,13 +23,15 @@ interface Written {
 const keyOf = ({metadata}: KubeObject, deleted: boolean) =>
   `${metadata.uid} ${deleted ? 'deleted' : metadata.resourceVersion}`;
 
+const OPEN = {type: 'object', 'x-kubernetes-preserve-unknown-fields': true};
+
 const versionsWith = (properties: object) => [
   {
     name: 'v1',
     served: true,
     storage: true,
     subresources: {status: {}},
-    schema: {openAPIV3Schema: {type: 'object', 'x-kubernetes-preserve-unknown-fields': true, properties}},
+    schema: {openAPIV3Schema: {...OPEN, properties}},
   },
 ];
 
@@ -135,9 +137,9 @@ export async function sceneIn({cluster, kubeconfig}: MortalPlane, {onTestFinishe
       }),
     /** A new schema makes the server rebuild its watch cache, so that it answers 410 for any earlier version. */
     expire: async () => {
-      const versions = versionsWith({rebuilt: {type: 'boolean', default: true}});
+      const versions = versionsWith({status: {...OPEN, properties: {rebuilt: {type: 'boolean', default: true}}}});
       await cluster.request('PATCH', `${CRDS}/${resource}`, {body: {spec: {versions}}});
-      await until(async () => (await cluster.request('GET', `${path}/a`)).rebuilt);
+      await until(async () => (await cluster.request<any>('GET', `${path}/a`)).status.rebuilt);
     },
   };
 }
