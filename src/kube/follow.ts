@@ -166,23 +166,26 @@ class Follower {
       started = true;
       onStarted();
     };
-    for (let failures = 0, routine = true; !this.options.signal.aborted;) {
+    for (let failures = 0, wasLost = false, routine = true; !this.options.signal.aborted;) {
       const {signal} = (this.#attempt = new AbortController());
       const trouble: WatchEnd | undefined = routine ? undefined : await this.#findPlace(signal);
       const {end, steady}: {end: WatchEnd; steady: boolean} = trouble
         ? {end: trouble, steady: false}
         : await this.#watch(signal, onOpen);
-      if (steady) failures = 0;
+      if (steady) [failures, wasLost] = [0, false];
       routine = steady && end.how === 'closed' && !signal.aborted;
       if (signal.aborted) this.cluster.dropIdle();
       if (routine || signal.aborted) continue;
 
       const error = end.how === 'failed' ? end.error : undefined;
+      const lost = whyLost(end);
+      // The first such answer shows that the server is back, so an outage before it says nothing of the list to come.
+      if (lost !== undefined && !wasLost) [failures, wasLost] = [0, true];
       failures++;
       if (error && !started && (isRefusal(error) || failures >= MAX_FAILED_STARTS)) throw error;
       this.#downBecause = error?.message ?? 'The server did not keep the watch going.';
       this.#failedAt ??= end.how === 'failed' && end.silent ? this.#currentAt : Date.now();
-      this.#lostBecause ??= whyLost(end);
+      this.#lostBecause ??= lost;
       if (failures >= MAX_FAILED_CONFIRMS) for (const answer of this.#askers) answer(this.outage());
       await backOff(failures, error, signal);
     }

@@ -400,7 +400,7 @@ describe('follow', () => {
     const type = await installCrd('Gadget');
     const {create, edit, remove, start, seen, gaps, relay, at} = await scene(type);
     for (const name of ['edited', 'removed', 'replaced', 'same']) await create(name);
-    await start();
+    const following = await start();
     seen.length = 0;
     const cutAt = Date.now();
     relay.cut();
@@ -413,8 +413,10 @@ describe('follow', () => {
     const versions = [crdVersion('v1', {rebuilt: {type: 'boolean', default: true}})];
     await plane.cluster.request('PATCH', `${CRDS}/${type.resource}`, {body: {spec: {versions}}});
     await until(async () => (await plane.cluster.request('GET', at('same'))).rebuilt);
+    // However many tries failed during the outage, the 410 that ends it is followed by a list.
+    expect(await following.confirm()).toBeDefined();
     relay.mend();
-    await until(() => seen.length >= 6);
+    expect(await following.confirm()).toBeUndefined();
     expect(seen).toEqual([
       'gap',
       'deleted removed',
