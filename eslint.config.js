@@ -24,6 +24,8 @@ export default defineConfig(
     files: ['src/**'],
     rules: {
       '@typescript-eslint/explicit-module-boundary-types': 'error',
+      // Such an import still loads its file, and the model's files load zod, which slows every command.
+      '@typescript-eslint/no-import-type-side-effects': 'error',
       '@typescript-eslint/switch-exhaustiveness-check': ['error', {considerDefaultExhaustiveForUnions: true}],
     },
   },
@@ -41,8 +43,9 @@ export default defineConfig(
       ].map((rule) => [`@typescript-eslint/no-${rule}`, 'off']),
     ),
   },
-  judgeImports('src/judge/*.ts', String.raw`\./|\.\./history/`),
-  judgeImports('src/judge/*/*.ts', String.raw`\./|\.\./(?!\.\.)|\.\./\.\./history/`),
+  judgeImports('src/judge/*.ts', String.raw`\./|\.\./model/`),
+  judgeImports('src/judge/*/*.ts', String.raw`\./|\.\./(?!\.\.)|\.\./\.\./model/`),
+  judgeImports('src/judge/expect/*.ts', String.raw`\./|\.\./(?!\.\.)|\.\./\.\./model/|@marcbachmann/cel-js$`),
 );
 
 function judgeImports(files, allowed) {
@@ -54,7 +57,7 @@ function judgeImports(files, allowed) {
         {
           patterns: [
             {regex: `^(?!${allowed})`, message: pure},
-            {regex: String.raw`/history/(recording|history|redact)\.js$`, message: pure},
+            {regex: String.raw`/model/(history|redact)\.js$`, message: pure},
           ],
         },
       ],

@@ -9,7 +9,7 @@ if (process.argv.includes('--clean')) await rm(join(root, 'dist'), {recursive: t
 
 const {outputFiles, metafile} = await build({
   absWorkingDir: root,
-  entryPoints: {cli: 'src/cli.ts', 'demo-controller': 'src/demo/main.ts'},
+  entryPoints: {cli: 'src/cli/main.ts', index: 'src/index.ts', 'demo-controller': 'src/demo/main.ts'},
   outdir: 'dist',
   bundle: true,
   splitting: true,
@@ -17,6 +17,8 @@ const {outputFiles, metafile} = await build({
   platform: 'node',
   target: 'node20',
   external: ['typescript'],
+  // Its build for Node reads process.env at every token, which is slow, and prints the token if LOG_TOKENS is set.
+  alias: {yaml: './node_modules/yaml/browser/index.js'},
   banner: {
     js: "import {createRequire as __createRequire} from 'node:module'; const require = __createRequire(import.meta.url);",
   },

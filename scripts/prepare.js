@@ -14,6 +14,7 @@ if (!existsSync(join(root, 'node_modules/esbuild'))) {
   run('npm', 'ci', ...here, '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund');
 }
 run(process.execPath, 'scripts/build.js', '--clean');
+run(process.execPath, 'scripts/types.js');
 
 // For `npm install -g git+…`, an inner npm links the clone into the prefix. The outer one would then unpack through
 // that link, delete the clone and report success. On its run, give it back the empty folder that it had made.

@@ -1,25 +1,26 @@
 import {readFileSync} from 'node:fs';
-import {Readable} from 'node:stream';
 import {gzipSync} from 'node:zlib';
 import {describe, expect, it} from 'vitest';
-import {parseConfig} from '../src/config/parse.js';
-import {isEntry} from '../src/history/entry-schema.js';
-import {LineSplitter} from '../src/line-splitter.js';
-import {LIMITS} from '../src/limits.js';
+import {parseConfig} from '../src/library/config/parse.js';
+import {isEntry} from '../src/model/is-entry.js';
+import type {NewEntry} from '../src/model/entry.js';
+import {History} from '../src/model/history.js';
+import {LineSplitter} from '../src/files/line-splitter.js';
+import {LIMITS} from '../src/model/limits.js';
 import {YamlRecords} from '../src/sources/files/yaml-records.js';
-import {parseDocuments} from '../src/stress/subject/documents.js';
+import {parseDocuments} from '../src/run/stress/subject/documents.js';
 import {factsOfPayload} from '../src/tap/body.js';
 import {watchFormat} from '../src/tap/watch-event.js';
-import {readYamlFile} from '../src/yaml-file.js';
-import {vary} from './stress/values/vary-sample.js';
+import {vary} from './run/stress/values/vary-sample.js';
 import {kubectl} from './support/control-plane.js';
 
 const MIB = 1024 * 1024;
 const nested = (depth: number) => `${'['.repeat(depth)}${']'.repeat(depth)}`;
 
 it('are stated in the docs', () => {
-  const page = readFileSync(new URL('../docs/limits.md', import.meta.url), 'utf8');
-  const cells = page
+  const page = readFileSync(new URL('../docs/reference.md', import.meta.url), 'utf8');
+  const section = page.split(/^## /m).find((text) => text.startsWith('Limits on input'))!;
+  const cells = section
     .match(/^\|.*/gm)!
     .slice(2)
     .map((row) => row.split('|')[2]);
@@ -30,12 +31,12 @@ it('are stated in the docs', () => {
 });
 
 /** Each puts a value under one key of a map, and throws if that is not read. */
-const READERS: Record<string, (value: string) => void> = {
+const READERS: Record<string, (value: string) => unknown> = {
   'a manifest': (value) => parseDocuments(`a: ${value}`, 'a.yaml'),
   'reconcile.yaml': (value) => parseConfig(Buffer.from(`version: 1\nx-a: ${value}`), 'r.yaml'),
   '--vary': (value) => vary(`a=${value}`),
   'a YAML export': (value) => {
-    const records = new YamlRecords({record: () => {}, stray: () => expect.fail('unreadable')});
+    const records = new YamlRecords({record: () => {}, unparsed: () => expect.fail('unreadable')});
     records.write(`a: ${value}`, 1);
     records.end();
   },
@@ -46,21 +47,23 @@ const READERS: Record<string, (value: string) => void> = {
   },
 };
 
-describe.each(Object.entries(READERS))('in %s', (_, read) => {
-  it('allow nesting up to the limit', () => {
-    read(nested(LIMITS.nesting - 1));
-    expect(() => read(nested(LIMITS.nesting))).toThrow(/nested more than|unreadable/);
+describe.each(Object.entries(READERS))('in %s', (_, reader) => {
+  const read = async (value: string) => void (await reader(value));
+
+  it('allow nesting up to the limit', async () => {
+    await read(nested(LIMITS.nesting - 1));
+    await expect(read(nested(LIMITS.nesting))).rejects.toThrow(/nested more than|unreadable/);
   });
 
-  it('allow aliases up to the limit, and none that refers to itself', () => {
+  it('allow aliases up to the limit, and none that refers to itself', async () => {
     const aliases = (count: number) => `[&a ${'x'.repeat(4095)}${', *a'.repeat(count)}]`;
-    read(aliases(LIMITS.yamlAliases / 4096));
-    expect(() => read(aliases(LIMITS.yamlAliases / 4096 + 1))).toThrow(/aliases that expand|unreadable/);
-    expect(() => read('&a {<<: *a}')).toThrow(/no finished anchor|not YAML|unreadable/);
+    await read(aliases(LIMITS.yamlAliases / 4096));
+    await expect(read(aliases(LIMITS.yamlAliases / 4096 + 1))).rejects.toThrow(/aliases that expand|unreadable/);
+    await expect(read('&a {<<: *a}')).rejects.toThrow(/no finished anchor|not YAML|unreadable/);
   });
 
-  it('refuse a line beyond the limit', () => {
-    expect(() => read('x'.repeat(LIMITS.lineLength))).toThrow(/a line of more than|unreadable/);
+  it('refuse text in double quotes beyond the limit', async () => {
+    await expect(read(`"${'x'.repeat(LIMITS.yamlQuoted + 1)}"`)).rejects.toThrow(/double quotes|unreadable/);
   });
 });
 
@@ -73,17 +76,33 @@ it('allow a recorded entry to be nested up to the limit', () => {
   ]);
 });
 
-it('allow a YAML file up to the limit', async () => {
-  const chunk = Buffer.alloc(MIB);
-  const read = (more: number) =>
-    readYamlFile(Readable.from([...Array(LIMITS.yamlFile / MIB).fill(chunk), Buffer.alloc(more)]), 'a');
-  expect((await read(0)).length).toBe(LIMITS.yamlFile);
-  await expect(read(1)).rejects.toThrow('a is larger than');
+it('allow a live object to be nested as deep as its entry may be', () => {
+  const entries = (depth: number) => {
+    const [history, seen] = [new History(), [] as string[]];
+    history.listen(({type}) => seen.push(type));
+    const object = {apiVersion: 'v1', kind: 'A', metadata: {name: 'a'}, spec: JSON.parse(nested(depth - 1))};
+    history.append({type: 'object', object} as NewEntry);
+    return seen;
+  };
+  expect([entries(LIMITS.nesting - 1), entries(LIMITS.nesting)]).toEqual([['object'], ['limit', 'object']]);
 });
 
-it.each(['-f', '--config'])('end the reading of an endless %s', async (flag) => {
-  const {code, stderr} = await kubectl(['reconcile-stress', '--sandbox', flag, '/dev/zero']);
-  expect([code, stderr]).toEqual([2, expect.stringMatching(/^error: \/dev\/zero is larger than.*\n$/)]);
+it('allow a record of a YAML export up to the limit', () => {
+  const outcome = (bytes: number) => {
+    const seen: string[] = [];
+    const records = new YamlRecords({record: () => seen.push('read'), unparsed: () => seen.push('skipped')});
+    records.write(`a: é #`.padEnd(bytes - '\n'.length - 1), 1);
+    records.end();
+    return seen;
+  };
+  expect([LIMITS.lineLength, LIMITS.lineLength + 1].flatMap(outcome)).toEqual(['read', 'skipped']);
+});
+
+it.each(['-f', '--config', '--kubeconfig'])('end the reading of an endless %s', async (flag) => {
+  const {code, stderr} = await kubectl(['reconcile-stress', 'deploy/web', flag, '/dev/zero'], {
+    env: {KUBECONFIG: '/dev/null'},
+  });
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/^error: .*\/dev\/zero is larger than.*\n$/)]);
 });
 
 it('cut a streamed line at the limit, without waiting for its end', () => {

@@ -1,7 +1,7 @@
 import {execFile} from 'node:child_process';
 import {join} from 'node:path';
 import {promisify} from 'node:util';
-import type {Report} from '../../src/judge/report.js';
+import type {Report} from '../../src/model/report.js';
 import {writeAuditLog, type AuditCounts} from './audit-log.js';
 import {median, megabytes, seconds, type Benchmark, type Rig} from './benchmark.js';
 import {launch} from './program.js';

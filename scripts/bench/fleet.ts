@@ -1,4 +1,4 @@
-import type {KubeObject} from '../../src/history/object.js';
+import type {KubeObject} from '../../src/model/object.js';
 import {startSandbox} from '../../src/sandbox/sandbox.js';
 import type {Rig} from './benchmark.js';
 

@@ -2,15 +2,16 @@ import {parseArgs} from 'node:util';
 import {makeScratchDir} from '../../src/process/scratch.js';
 import {findBinaries} from '../../src/sandbox/binaries.js';
 import {conda} from '../../src/sandbox/conda.js';
-import {messageOf} from '../../src/user-error.js';
+import {messageOf} from '../../src/model/user-error.js';
 import {auditLog} from './check.js';
 import type {Benchmark, Figure} from './benchmark.js';
+import {fastPaths} from './fast-paths.js';
 import {helpTime} from './help.js';
 import {burstRate, sideBySide} from './stress.js';
 import {tapLatency} from './tap.js';
 import {watchCpu, watchMemory} from './watch.js';
 
-const BENCHMARKS = [helpTime, tapLatency, burstRate, watchCpu, auditLog, sideBySide, watchMemory];
+const BENCHMARKS = [helpTime, tapLatency, burstRate, watchCpu, auditLog, fastPaths, sideBySide, watchMemory];
 const NAMES = BENCHMARKS.map(({name}) => name).join(', ');
 
 const USAGE = `npm run bench -- [NAME…] [--scale 0.1]

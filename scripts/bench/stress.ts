@@ -3,7 +3,7 @@ import {readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {promisify} from 'node:util';
 import {sampleWidget, widgetCrd} from '../../src/demo/manifests.js';
-import type {Report} from '../../src/judge/report.js';
+import type {Report} from '../../src/model/report.js';
 import {startSandbox} from '../../src/sandbox/sandbox.js';
 import {timeOf} from '../../src/sources/audit/time.js';
 import {root} from '../../test/catalogue/run-program.js';

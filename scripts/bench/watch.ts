@@ -1,7 +1,7 @@
 import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {setTimeout as sleep} from 'node:timers/promises';
-import type {Report} from '../../src/judge/report.js';
+import type {Report} from '../../src/model/report.js';
 import {count, megabytes, seconds, type Benchmark, type Rig} from './benchmark.js';
 import {startFleet} from './fleet.js';
 import {launch} from './program.js';

@@ -2,7 +2,7 @@ import {spawn} from 'node:child_process';
 import {parseArgs} from 'node:util';
 import {findBinaries} from '../../src/sandbox/binaries.js';
 import {conda} from '../../src/sandbox/conda.js';
-import {messageOf} from '../../src/user-error.js';
+import {messageOf} from '../../src/model/user-error.js';
 import {CURRENT} from '../../test/catalogue/built-in.js';
 import {perform} from './perform.js';
 import {readResults, saveResult, showResult, summarise} from './results.js';

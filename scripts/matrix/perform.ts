@@ -1,7 +1,7 @@
 import {execFileSync} from 'node:child_process';
 import {mkdirSync, rmSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
-import type {Report, Severity} from '../../src/judge/report.js';
+import type {Report, Severity} from '../../src/model/report.js';
 import {root, runProgram} from '../../test/catalogue/run-program.js';
 import {FOLDER, type Result} from './results.js';
 import type {Run} from './runs.js';

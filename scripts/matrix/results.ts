@@ -1,7 +1,7 @@
 import {appendFileSync, existsSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import Table from 'cli-table3';
-import type {Verdict} from '../../src/judge/report.js';
+import type {Verdict} from '../../src/model/report.js';
 import {root} from '../../test/catalogue/run-program.js';
 import type {Run} from './runs.js';
 

@@ -1,4 +1,4 @@
-import type {Severity} from '../../src/judge/report.js';
+import type {Severity} from '../../src/model/report.js';
 import {BUILT_IN, builtInArgs, CURRENT, ENDPOINTS, OLD} from '../../test/catalogue/built-in.js';
 import {catalogueArgs, CORRECT, FLAWED} from '../../test/catalogue/catalogue.js';
 

@@ -1,8 +1,8 @@
-import type {KubeObject} from '../history/object.js';
+import pMap from 'p-map';
+import type {KubeObject} from '../model/object.js';
 import {hasCode} from '../kube/api-error.js';
 import {pathOf, type Cluster, type ResourceType} from '../kube/cluster.js';
 import {list, METADATA_ONLY, PARALLEL_LISTS} from '../kube/list.js';
-import {sideBySide} from '../side-by-side.js';
 
 export interface Item {
   type: ResourceType;
@@ -10,35 +10,36 @@ export interface Item {
 }
 
 /** How much of a kind could be listed: all of it, what is in the current namespace, or nothing. */
-export type Reach = 'all' | 'namespace' | 'none';
+export type ListScope = 'all' | 'namespace' | 'none';
 
 export interface Inventory {
   /** With their metadata only. */
   items: Item[];
   /** By resource. */
-  reach: Map<string, Reach>;
+  reach: Map<string, ListScope>;
 }
 
 /** Forbidden, no longer served, or behind an aggregated server or a webhook that is down. */
 const UNLISTABLE = [403, 404, 405, 500, 503];
 
-/** The objects of these kinds, as far as the user may list them. */
+/** Lists the objects of these kinds, wherever the user is allowed to. */
 export async function takeInventory(
   cluster: Cluster,
   types: ResourceType[],
   labelSelector?: string,
 ): Promise<Inventory> {
-  const brief: Cluster = {
+  const metadataOnly: Cluster = {
     ...cluster,
     request: (method, path, options) => cluster.request(method, path, {...options, accept: METADATA_ONLY}),
   };
   const inventory: Inventory = {items: [], reach: new Map()};
-  await sideBySide(types, PARALLEL_LISTS, async (type) => {
-    const {objects, reach} = await listAllowed(brief, type, labelSelector);
+  const listType = async (type: ResourceType): Promise<void> => {
+    const {objects, reach} = await listAllowed(metadataOnly, type, labelSelector);
     const {apiVersion, kind} = type;
     for (const {metadata} of objects) inventory.items.push({type, object: {apiVersion, kind, metadata}});
     inventory.reach.set(type.resource, reach);
-  });
+  };
+  await pMap(types, listType, {concurrency: PARALLEL_LISTS});
   return inventory;
 }
 
@@ -47,7 +48,7 @@ export async function listAllowed(
   cluster: Cluster,
   type: ResourceType,
   labelSelector?: string,
-): Promise<{objects: KubeObject[]; reach: Reach}> {
+): Promise<{objects: KubeObject[]; reach: ListScope}> {
   for (const namespace of type.namespaced ? [undefined, cluster.namespace] : [undefined]) {
     try {
       const {objects} = await list(cluster, type, {namespace, labelSelector});
@@ -63,7 +64,10 @@ export function pathTo({type, object: {metadata}}: Item): string {
   return pathOf(type, metadata.namespace, metadata.name);
 }
 
-/** What has that name now, if anything. The least roles may list their kinds, but not get them. */
+/**
+ * The object that has this name now, if any. Falls back to a list, since the minimal RBAC roles grant "list" but not
+ * "get".
+ */
 export async function lookUp(cluster: Cluster, item: Item): Promise<KubeObject | undefined> {
   const {namespace, name} = item.object.metadata;
   try {

@@ -1,16 +1,19 @@
-import type {KubeObject} from '../history/object.js';
+import type {KubeObject} from '../model/object.js';
 
 const ORPHAN = 'orphan';
 
 /**
- * Where a controller has adopted somebody else's object, no deletion may cascade. Taking the owner reference off first
- * would not do: the controller would put it back.
+ * If a controller has adopted one of the user's objects, no deletion may cascade. Removing the ownerReference first
+ * would not work, because the controller would restore it.
  */
 export function propagationOf(orphans: boolean): {propagationPolicy: string} {
   return {propagationPolicy: orphans ? 'Orphan' : 'Background'};
 }
 
-/** An object's finalizers: those that may be removed for a controller, and the garbage collector's, which spares those. */
+/**
+ * Splits an object's finalizers into those that may be force-removed, and the garbage collector's `orphan`, which
+ * protects adopted objects.
+ */
 export function finalizersOf({metadata}: KubeObject, orphans: boolean): {forced: string[]; kept: string[]} {
   const all = metadata.finalizers ?? [];
   const kept = all.filter((name) => orphans && name === ORPHAN);

@@ -1,12 +1,12 @@
-import {isCrd} from '../stress/subject/definitions.js';
-import {messageOf} from '../user-error.js';
+import {isCrd} from '../kube/crd.js';
+import {messageOf} from '../model/user-error.js';
 import type {Item} from './inventory.js';
 import type {Remover} from './remover.js';
-import {itemsOf, type Run} from './survey.js';
+import {itemsOf, type Run} from './find-runs.js';
 
 /**
- * Removes all that these runs have, but for what is in use, and gives the reason for each object that it couldn't.
- * Controllers have `graceMs` to remove their finalizers. `recheck` looks again at whether an installed object is in use.
+ * Removes the objects of these runs, except those in use, and returns the reason for each failure. Controllers have
+ * `graceMs` to remove their finalizers. `recheck` tests again whether an installed object is in use.
  */
 export async function removeRuns(
   runs: Run[],
@@ -24,11 +24,12 @@ export async function removeRuns(
   remover.orphans = runs.some(({adopted}) => adopted.length > 0);
   await Promise.all(
     runs.map(async (run) => {
-      // These go first, while their controller can still read their inputs and write in their namespace.
-      await remove(run.copies.filter(isHeldBack));
-      // Children after their owners, or a controller would make them again.
-      await remove(run.copies.filter((item) => !isHeldBack(item) && !isInScratch(run, item)));
-      const late = run.output.filter((item) => isHeldBack(item) || !isInScratch(run, item));
+      // Objects with finalizers go first, while their controller can still read their inputs and write in their
+      // namespace.
+      await remove(run.copies.filter(hasFinalizers));
+      // Delete owners before children, or a controller would recreate the children.
+      await remove(run.copies.filter((item) => !hasFinalizers(item) && !isInScratch(run, item)));
+      const late = run.output.filter((item) => hasFinalizers(item) || !isInScratch(run, item));
       await Promise.all([remove(run.namespaces), remove(late, Math.max(forceAt, Date.now() + graceMs))]);
     }),
   );
@@ -42,16 +43,16 @@ export async function removeRuns(
       else run.inUse.set(item, reason);
     });
   }
-  // While anything is left, the Lease is what shows other machines that the run is over.
+  // Keep the Lease while anything remains, since it shows other machines that the run has ended.
   await remove(runs.flatMap((run) => (itemsOf(run).some((item) => failures.has(item)) ? [] : (run.lease ?? []))));
   return failures;
 }
 
-/** It goes with its namespace, unless a finalizer holds it. */
+/** Whether the object is in a scratch namespace, and so is deleted with it unless a finalizer blocks that. */
 export function isInScratch({namespaces}: Run, {object}: Item): boolean {
   return namespaces.some((each) => each.object.metadata.name === object.metadata.namespace);
 }
 
-function isHeldBack({object}: Item): boolean {
+function hasFinalizers({object}: Item): boolean {
   return (object.metadata.finalizers ?? []).length > 0;
 }

@@ -1,20 +1,20 @@
 import {setTimeout as sleep} from 'node:timers/promises';
-import {nameOf, type KubeObject} from '../history/object.js';
+import {nameOf, type KubeObject} from '../model/object.js';
 import {hasCode} from '../kube/api-error.js';
 import type {Cluster} from '../kube/cluster.js';
-import {isCrd} from '../stress/subject/definitions.js';
-import {UserError} from '../user-error.js';
+import {isCrd} from '../kube/crd.js';
+import {UserError} from '../model/user-error.js';
 import {lookUp, pathTo, type Item} from './inventory.js';
 import {finalizersOf, propagationOf} from './orphaning.js';
 
 const GONE_WITHIN_MS = 90_000;
 const POLL_MS = 300;
 
-/** Removes objects by UID, so never another that has taken the name. */
+/** Removes objects by UID, so it never removes a newer object with the same name. */
 export class Remover {
   /** The objects whose finalizers it removed. */
   readonly forced = new Set<string>();
-  /** Set once somebody else's object is known to have one of these as its owner. */
+  /** Set to orphan dependents, once an object outside the run is known to be owned by one of the run's. */
   orphans = false;
 
   constructor(
@@ -35,7 +35,9 @@ export class Remover {
     }
   }
 
-  /** A CRD's finalizer is the API server's own, which removes its objects from storage. */
+  /**
+   * Removes the finalizers, except from a CRD: the API server uses that one to delete the CRD's objects from storage.
+   */
   async #force(item: Item): Promise<void> {
     const {deletionTimestamp, resourceVersion} = item.object.metadata;
     const {forced, kept} = finalizersOf(item.object, this.orphans);
@@ -44,7 +46,7 @@ export class Remover {
     if (patched) this.forced.add(`${nameOf(item.object)} (${forced.join(', ')})`);
   }
 
-  /** Undefined if it is gone, going already, or no longer the one that was seen. */
+  /** Undefined if the object is gone, is already being deleted, or has been changed or replaced. */
   #send(method: string, item: Item, body: unknown): Promise<KubeObject | undefined> {
     return this.cluster.request(method, pathTo(item), {body, signal: this.signal}).catch((error: unknown) => {
       if (hasCode(error, 404, 409)) return undefined;

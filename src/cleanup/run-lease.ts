@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
-import type {KubeObject} from '../history/object.js';
-import {KEY_PREFIX, TOOL} from '../history/tool.js';
+import type {KubeObject} from '../model/object.js';
+import {KEY_PREFIX, TOOL} from '../model/tool.js';
 import type {Cluster, ResourceType} from '../kube/cluster.js';
-import {isRunning} from '../process/stamp.js';
-import {listAllowed, pathTo, type Item, type Reach} from './inventory.js';
-import {createdAt, creatorOf, marked, PROCESS_ANNOTATION, RUN_LABEL} from './marks.js';
+import {isRunning} from '../process/process-identity.js';
+import {listAllowed, pathTo, type Item, type ListScope} from './inventory.js';
+import {createdAt, creatorOf, withRunLabels, PROCESS_ANNOTATION, RUN_LABEL} from './run-labels.js';
 
 export const LEASE_TYPE: ResourceType = {
   resource: 'leases.coordination.k8s.io',
@@ -27,14 +27,14 @@ const claimSchema = z.object({
   drives: z.boolean(),
   /** The paths of the shared objects that it needs. */
   uses: z.array(z.string()),
-  /** For each of those, since when one run or another has needed it without a break. */
+  /** For each of those, the time since which some run has continuously needed it. */
   since: z.record(z.string(), z.number()),
 });
 
-/** What a run tells the others on its cluster. */
+/** What a run publishes in its Lease for other runs on the cluster. */
 export type Claim = z.infer<typeof claimSchema>;
 
-/** A run's sign of life. Times are in epoch milliseconds, by the server's clock. */
+/** The Lease that shows that a run is active. Times are in epoch milliseconds, by the server's clock. */
 export interface RunLease extends Claim {
   run: string;
   renewedAt: number;
@@ -43,14 +43,14 @@ export interface RunLease extends Claim {
 
 export interface RunLeases {
   leases: RunLease[];
-  reach: Reach;
+  reach: ListScope;
   /** Whether a Lease in this namespace would be among them. */
   covers(namespace: string | undefined): boolean;
 }
 
 export function newLease(run: string, claim: Claim): object {
   return {
-    metadata: marked({name: `${TOOL}-${run}`, ...claimPatch(claim).metadata}, run),
+    metadata: withRunLabels({name: `${TOOL}-${run}`, ...claimPatch(claim).metadata}, run),
     spec: {holderIdentity: run, leaseDurationSeconds: LEASE_SECONDS},
   };
 }
@@ -73,7 +73,7 @@ export async function readLeases(cluster: Cluster): Promise<RunLeases> {
   };
 }
 
-/** A process on this machine is asked directly: it may be suspended, or have died a moment ago. */
+/** If the holder is on this machine, its process decides: it may be suspended, or have died a moment ago. */
 export function isHeld({object, renewedAt}: RunLease, now: number): boolean {
   return isRunning(object.metadata.annotations?.[PROCESS_ANNOTATION]) ?? now - renewedAt < LEASE_SECONDS * 1000;
 }
@@ -82,7 +82,7 @@ export function needs({phase, uses}: RunLease, shared: Item): boolean {
   return phase !== 'leaving' && uses.includes(pathTo(shared));
 }
 
-/** Why a shared object must stay for one of these runs, if it must. */
+/** Why a shared object must be kept for one of these runs, or undefined if none needs it. */
 export function whyNeeded(shared: Item, {leases}: RunLeases, now: number): string | undefined {
   const user = leases.find((lease) => needs(lease, shared) && isHeld(lease, now));
   return user && `run ${user.run} needs it`;
@@ -95,7 +95,7 @@ function parseLease(object: KubeObject): RunLease | undefined {
   return {...claimOf(object), run, renewedAt: Date.parse(renewTime) || createdAt(object), object};
 }
 
-/** One that another version wrote is still a sign of life. */
+/** A claim that can't be parsed may come from another version of the tool, so the run is assumed to be working. */
 function claimOf({metadata}: KubeObject): Claim {
   try {
     return claimSchema.parse(JSON.parse(metadata.annotations?.[CLAIM_ANNOTATION] ?? ''));

@@ -4,13 +4,13 @@ import {WidgetController} from './widget-controller.js';
 
 /** Flawed on purpose: an update that arrives during a reconcile of the same Widget is lost. */
 export class DropsWhenBusy extends WidgetController {
-  /** The flaw: "it is already being handled". The reconcile in hand read the Widget before this change. */
+  /** The flaw: "it is already being handled". The running reconcile read the Widget before this change. */
   protected override enqueue(key: string): void {
     if (!this.queue.isActive(key)) super.enqueue(key);
   }
 
-  // The other two are common and harmless by themselves, but each removes an accidental second look at the Widget:
-  // the event from its own status write, and the retry after a Conflict.
+  // The next two overrides are common and harmless by themselves, but each removes an accidental second look at the
+  // Widget: the event from its own status write, and the retry after a Conflict.
 
   protected override onWidget(change: Change<Widget>): void {
     if (change.before?.metadata.generation !== change.after?.metadata.generation) super.onWidget(change);

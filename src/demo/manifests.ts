@@ -1,4 +1,4 @@
-import type {KubeObject} from '../history/object.js';
+import type {KubeObject} from '../model/object.js';
 import type {Widget} from './resources.js';
 
 const spec = {

@@ -1,7 +1,7 @@
 import {createHash} from 'node:crypto';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {isDeepStrictEqual} from 'node:util';
-import {nameOf} from '../history/object.js';
+import {nameOf} from '../model/object.js';
 import {pathOf, type Cluster} from '../kube/cluster.js';
 import {configMapType, secretType, widgetType} from './resources.js';
 import type {Condition, ConfigMap, Secret, Widget, WidgetStatus} from './resources.js';
@@ -11,7 +11,7 @@ import {controllerOf, referenceTo} from './runtime/ownership.js';
 
 /**
  * Keeps a ConfigMap `<name>-config` in step with each Widget. Events only say which Widget to look at; every reconcile
- * works from the latest cached state. Each decision is a method, so that a variant overrides just what it does otherwise.
+ * works from the latest cached state. Each decision is a method, so that a variant overrides only what differs.
  */
 export class WidgetController extends Controller {
   protected readonly widgets: Informer<Widget>;
@@ -89,12 +89,12 @@ export class WidgetController extends Controller {
     const data: Record<string, string> = {size: String(spec.size), color: spec.color};
     if (spec.note !== undefined) data.note = spec.note;
     if (spec.settings) data.settings = sortedJson(spec.settings);
-    // Of the content alone, so that a new label on the Secret changes nothing here.
+    // The checksum covers only the data, so that a new label on the Secret changes nothing here.
     if (secret) data.secretChecksum = checksum(secret.data ?? {});
     return data;
   }
 
-  /** Whether it had to write. */
+  /** Creates or updates the child. Returns whether it had to write. */
   protected async syncChild(widget: Widget, desired: ConfigMap): Promise<boolean> {
     const current = this.findChild(widget, desired);
     if (current && this.isUpToDate(current, desired)) return false;

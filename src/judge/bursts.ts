@@ -1,12 +1,12 @@
-import type {ChangeClass} from '../history/diff.js';
-import type {ObjectRef} from '../history/object.js';
-import type {Burst} from './notice.js';
+import type {ChangeClass} from '../model/diff.js';
+import type {ObjectRef} from '../model/object.js';
+import type {Burst} from '../model/report.js';
 
 const BURST_CHANGES = 5;
 const BURST_WINDOW_MS = 2000;
 
-/** One change to an object, as far as a burst cares. */
-export interface Beat {
+/** The parts of a change that a burst is computed from. */
+export interface BurstChange {
   at: number;
   writer?: string;
   class?: ChangeClass;
@@ -28,13 +28,13 @@ interface Open {
 
 /** Finds the bursts in one object's changes. */
 export class BurstFinder {
-  #recent: Beat[] = [];
+  #recent: BurstChange[] = [];
   #open?: Open;
 
   constructor(private readonly object: ObjectRef) {}
 
   /** The burst under way, if this change is part of one. Call `close` first. */
-  add(beat: Beat): Burst | undefined {
+  add(beat: BurstChange): Burst | undefined {
     if (this.#open) {
       extend(this.#open, beat);
       return this.#open.burst;
@@ -74,7 +74,7 @@ export class BurstFinder {
   }
 }
 
-function extend(open: Open, beat: Beat): void {
+function extend(open: Open, beat: BurstChange): void {
   const {burst} = open;
   open.lastAt = beat.at;
   burst.changes++;
@@ -89,7 +89,7 @@ function extend(open: Open, beat: Beat): void {
     open.observed = beat.observed;
     open.shown++;
   }
-  // The latest generation is not skipped, only awaited.
+  // The latest generation may still be observed, so it does not count as skipped.
   const awaited = open.observed < beat.generation ? 1 : 0;
   burst.generationsSkipped = burst.generations - open.shown - awaited;
 }

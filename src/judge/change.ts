@@ -1,13 +1,13 @@
-import type {ChangeClass, Edit} from '../history/diff.js';
-import type {KubeObject} from '../history/object.js';
+import type {ChangeClass, Edit} from '../model/diff.js';
+import type {KubeObject} from '../model/object.js';
 import type {Cosmetic} from './cosmetic.js';
 import type {Member, Tree} from './tree.js';
 
-/** An object entry, read against what came before it. */
+/** An object entry, compared with the object's previous state. */
 export interface Change {
   seq: number;
   at: number;
-  /** Set if it was heard of late: it happened at any time from this to `at`. */
+  /** Set if the event arrived late: the change happened at some time between this and `at`. */
   since?: number;
   event: 'added' | 'modified' | 'deleted';
   tree: Tree;
@@ -22,6 +22,9 @@ export interface Change {
   writer?: string;
   /** It came from outside: a user, the tool, or another system. All else is the controllers' output. */
   input: boolean;
-  /** A lone touch of a timestamp, a slow and steady repeat, or a field declared as ignored. It doesn't disturb the quiet period. */
+  /**
+   * An isolated timestamp update, a slow and steady repeat, or a field declared as ignored. It doesn't restart the
+   * quiet period.
+   */
   heartbeat: boolean;
 }

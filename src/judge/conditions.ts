@@ -1,7 +1,7 @@
-import {isMap, type Json, type JsonMap, type KubeObject} from '../history/object.js';
-import {valueAt} from '../history/path.js';
+import {isMap, type Json, type JsonMap, type KubeObject} from '../model/object.js';
+import {valueAt} from '../model/path.js';
 
-function conditionsOf(object: KubeObject): JsonMap[] {
+export function conditionsOf(object: KubeObject): JsonMap[] {
   const conditions = valueAt(object, ['status', 'conditions']);
   return Array.isArray(conditions) ? conditions.filter(isMap) : [];
 }
@@ -25,8 +25,8 @@ function textOf(value: Json | undefined): string {
 }
 
 /**
- * The generation that the status speaks of, from the status itself or else from its conditions. Some controllers put
- * -1 or a hash there, which says nothing.
+ * The generation that the status describes, from the status itself or else from its conditions. Some controllers put -1
+ * or a hash there, which is ignored.
  */
 export function observedGeneration(object: KubeObject): number | undefined {
   const {generation} = object.metadata;
@@ -37,7 +37,7 @@ export function observedGeneration(object: KubeObject): number | undefined {
   };
   const [own] = usable(valueAt(object, ['status', 'observedGeneration']));
   if (own !== undefined) return own;
-  // Another condition may be stamped as soon as work begins, while Ready still speaks of the old spec.
+  // Another condition may get the new generation as soon as work begins, while Ready still describes the old spec.
   const [ready] = usable(conditionOf(object, 'Ready')?.observedGeneration);
   if (ready !== undefined) return ready;
   const stamped = conditionsOf(object).flatMap((condition) => usable(condition.observedGeneration));

@@ -1,9 +1,9 @@
-import type {Edit} from '../history/diff.js';
-import {isMap, type Json, type KubeObject} from '../history/object.js';
-import {formatPath, valueAt, type Path} from '../history/path.js';
+import type {Edit} from '../model/diff.js';
+import {isMap, type Json, type KubeObject} from '../model/object.js';
+import {formatPath, valueAt, type Path} from '../model/path.js';
 import {withoutTime} from './timestamps.js';
 
-/** A change that means nothing: only timestamps moved, or only the order of things. */
+/** A change with no meaning: only timestamps changed, or only the order of items. */
 export type Cosmetic = 'timestamps' | 'order';
 
 export function cosmeticOf(before: KubeObject, after: KubeObject, edits: Edit[]): Cosmetic | undefined {

@@ -1,42 +1,47 @@
-import type {Shard} from '../history/entry.js';
-import {CHATTER} from '../history/resource.js';
-import type {Report, ScenarioResult} from './report.js';
-import type {Case} from './verdict.js';
-import {showCount} from './words.js';
+import type {Shard} from '../model/entry.js';
+import {NOISY_RESOURCES} from '../model/resource.js';
+import type {Report, ScenarioResult} from '../model/report.js';
+import type {JudgeState} from './judge-state.js';
+import {showCount} from '../model/words.js';
 import {refAt, showRequest} from './writes/attempt.js';
-import {isMoot} from './writes/outcome.js';
+import {isObsolete} from './writes/outcome.js';
 
 const FAILURES_SHOWN = 3;
 
-/** The 409s, or null where nothing could have seen one. Few controllers put theirs in Events, so none there says nothing. */
-export function countsOf({sources, writes}: Case): {
+/**
+ * The counts of 409s, or null if no source could see them. Few controllers report them in Events, so finding none there
+ * proves nothing.
+ */
+export function countsOf({sources, writes}: JudgeState): {
   exact: boolean;
   tally: Pick<Report['counts'], 'conflicts' | 'alreadyExists'>;
 } {
   const on = sources.filter(({unavailable}) => unavailable === undefined);
   const exact = on.some(({coverage}) => coverage === 'exact');
-  const {total} = writes.tallies;
+  const {total} = writes.conflictCounts;
   const observable = exact || on.some(({name}) => name === 'logs') || total.conflicts + total.alreadyExists > 0;
   return {exact, tally: observable ? total : {conflicts: null, alreadyExists: null}};
 }
 
-export function episodeLimits({run}: Case, forgotten: number): string[] {
+export function episodeLimits({run}: JudgeState, forgotten: number): string[] {
   const limits =
     forgotten > 0 ? [`${showCount(forgotten, 'small episode')} are counted, but not listed. Filter to see them.`] : [];
   if (run?.command !== 'check') return limits;
   return [
-    "Logs hold requests and no objects, so they can't show that anything converged. A --record file of a watch or a stress can.",
+    "Logs hold requests and no objects, so they can't show that anything converged. For that, add a --record file from reconcile-watch or reconcile-stress.",
     ...limits,
   ];
 }
 
-/** Rejections that were never made good. They are no finding, but may be why there is no verdict. */
-export function failedWrites({world, writes}: Case): string[] {
-  const streaks = [...world.trees.values()].flatMap((tree) => writes.failures.in(tree));
+/** Rejected writes that never succeeded. They are not findings, but may explain an inconclusive run. */
+export function failedWrites({store, writes}: JudgeState): string[] {
+  const streaks = [...store.trees.values()].flatMap((tree) => writes.failures.in(tree));
   return streaks
     .filter(
       (streak) =>
-        streak.last.write.code !== 409 && !CHATTER.has(streak.last.write.resource) && !isMoot(streak, writes.ledger),
+        streak.last.write.code !== 409 &&
+        !NOISY_RESOURCES.has(streak.last.write.resource) &&
+        !isObsolete(streak, writes.recentWrites),
     )
     .slice(0, FAILURES_SHOWN)
     .map(({last: {write, client, member}}) => {
@@ -54,6 +59,6 @@ export function scenarioLimits(scenarios: ScenarioResult[], shard: Shard | undef
     ];
   if (scenarios.some(({name, trials}) => MISSING_EVENTS.has(name) && trials > 0)) return [];
   return [
-    'The controller was never made to miss an event, so one that acts only on edges could pass. The scenarios offline and missed do that.',
+    'The controller was never made to miss an event, so one that acts on events instead of the current state could pass. Run the scenarios offline and missed to test that.',
   ];
 }

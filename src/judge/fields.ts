@@ -1,6 +1,6 @@
-import type {FieldRule} from '../history/intent.js';
-import type {ObjectRef} from '../history/object.js';
-import {isUnder, parsePath, type Path} from '../history/path.js';
+import type {FieldRule} from '../model/intent.js';
+import type {ObjectRef} from '../model/object.js';
+import {isUnder, parsePath, type Path} from '../model/path.js';
 
 const parsed = new Map<string, Path | undefined>();
 

@@ -1,15 +1,21 @@
-import type {Policy} from '../history/settings.js';
+import type {Policy} from '../model/settings.js';
 import {aliased} from './end-state/normalise.js';
-import type {Finding} from './report.js';
-import type {Charge, Rule} from './rule.js';
+import {groupLikeWarnings} from './like-warnings.js';
+import type {Merged} from './merged.js';
+import type {Finding} from '../model/report.js';
+import type {FindingDraft, Rule} from './rule.js';
+import {conflictTerminal} from './rules/conflict-terminal.js';
 import {RULES} from './rules/index.js';
-import {shellWords} from './shell.js';
+import {nondeterministic} from './rules/nondeterministic.js';
+import type {RunStarted} from '../model/entry.js';
+import {replayFor} from './replay.js';
 import type {Tree} from './tree.js';
+import {showList} from '../model/words.js';
 
-interface Filed {
+interface StoredDraft {
   rule: Rule;
   key: string;
-  charge: Charge;
+  draft: FindingDraft;
   steps: string[];
 }
 
@@ -18,42 +24,36 @@ interface Shrunk {
   repeats: Tree[];
 }
 
-type Clearest = Filed & Pick<Finding, 'reproduced'>;
-
-/** A finding, and the trees that showed it. */
-export interface Merged {
-  finding: Finding;
-  trees: Tree[];
-  /** What its charges share, and the tree that it is told from. */
-  key: string;
-  clearest?: Tree;
-}
+type Clearest = StoredDraft & Pick<Finding, 'reproduced'>;
 
 export function failsRun({rule, severity}: Finding, policy: Policy = {}): boolean {
   if (policy.allow?.includes(rule)) return false;
   return severity === 'error' || policy.strict === true || (policy.failOn?.includes(rule) ?? false);
 }
 
-/** Gathers the rules' charges, and makes one finding of those with one cause. */
+/** Collects the rules' drafts, and merges those with one cause into one finding. */
 export class Findings {
-  /** The latest charge for each tree, rule and key. */
-  readonly #byTree = new Map<Tree | undefined, Map<string, Filed>>();
+  /** How many drafts have been added. */
+  filed = 0;
+  /** The latest draft for each tree, rule and key. */
+  readonly #byTree = new Map<Tree | undefined, Map<string, StoredDraft>>();
   /** By the trial that was shrunk. */
   readonly #shrunk = new Map<string, Shrunk>();
 
-  file(rule: Rule, charge: Charge): void {
-    const {tree, object, path} = charge;
-    const own = charge.key ?? [object.namespace, object.kind, object.name, path].join('/');
-    const key = `${rule.id} ${charge.severity ?? ''} ${aliased(own, tree?.trial?.aliases ?? {})}`;
-    const filed = this.#byTree.get(tree) ?? new Map<string, Filed>();
-    this.#byTree.set(tree, filed.set(key, {rule, key, charge, steps: [...(tree?.steps ?? [])]}));
+  file(rule: Rule, draft: FindingDraft): void {
+    const {tree, object, path} = draft;
+    this.filed++;
+    const own = draft.key ?? [object.namespace, object.kind, object.name, path].join('/');
+    const key = `${rule.id} ${draft.severity ?? ''} ${aliased(own, tree?.trial?.aliases ?? {})}`;
+    const filed = this.#byTree.get(tree) ?? new Map<string, StoredDraft>();
+    this.#byTree.set(tree, filed.set(key, {rule, key, draft, steps: [...(tree?.steps ?? [])]}));
   }
 
   has(tree: Tree, key: string): boolean {
     return this.#byTree.get(tree)?.has(key) ?? false;
   }
 
-  /** For a fresh object with a value of the tool's own choosing, which turned out to be no use. */
+  /** Drops the drafts of a trial that does not count. */
   dismiss(tree: Tree): void {
     this.#byTree.delete(tree);
   }
@@ -62,61 +62,91 @@ export class Findings {
     this.#shrunk.set(trial, shrunk);
   }
 
-  merge(policy: Policy | undefined, replay: string[] | undefined): Merged[] {
-    const groups = new Map<string, Filed[]>();
+  merge(policy: Policy | undefined, run: RunStarted | undefined): Merged[] {
     const everywhere = [...(this.#byTree.get(undefined)?.values() ?? [])];
-    for (const [tree, filed] of this.#byTree) {
-      // These wait less than the timeout, so they may retell a finding but never make one.
-      if (tree?.trial?.purpose === 'shrink') continue;
-      const causes = [...filed.values(), ...everywhere];
-      for (const each of filed.values()) {
-        if (causes.some((cause) => accountsFor(cause, each, policy))) continue;
-        groups.set(each.key, [...(groups.get(each.key) ?? []), each]);
-      }
+    // Shrinking trials wait less than the timeout, so they may supply a finding's steps but never create a finding.
+    const byTree = [...this.#byTree].flatMap(([tree, filed]) =>
+      tree?.trial?.purpose === 'shrink' ? [] : [[...filed.values()]],
+    );
+    const unexplained = (filed: StoredDraft[]): StoredDraft[] =>
+      filed.filter((each) => ![...filed, ...everywhere].some((cause) => accountsFor(cause, each, policy)));
+    const unprovoked = new Set(
+      byTree.flatMap(unexplained).flatMap(({key, draft: {tree}}) => (tree?.trial && !tree.faulted ? key : [])),
+    );
+    const standing = byTree.flatMap((filed) => unexplained(withoutIncidental409(filed, unprovoked)));
+
+    const byChance = standing.filter(({rule}) => rule === nondeterministic && !policy?.allow?.includes(rule.id));
+    const groups = new Map<string, StoredDraft[]>();
+    for (const each of standing) {
+      const {key} = byChance.find(({draft}) => draft.symptom === each.draft.symptom) ?? each;
+      groups.set(key, [...(groups.get(key) ?? []), each]);
     }
-    return [...groups.values()]
-      .map((group) => merged(group, this.#clearestOf(group), policy, replay))
-      .sort((a, b) => rank(a.finding) - rank(b.finding));
+    const all = [...groups].map(([key, group]) => {
+      const own = group.filter((each) => each.key === key);
+      return merged(group, this.#clearestOf(own), policy, run);
+    });
+    return groupLikeWarnings(all.sort((a, b) => rank(a.finding) - rank(b.finding)));
   }
 
-  #clearestOf(group: Filed[]): Clearest {
+  #clearestOf(group: StoredDraft[]): Clearest {
     for (const filed of group) {
-      const {to, repeats = []} = this.#shrunk.get(filed.charge.tree?.id ?? '') ?? {};
-      const retold = to && this.#byTree.get(to)?.get(filed.key);
+      const {to, repeats = []} = this.#shrunk.get(filed.draft.tree?.id ?? '') ?? {};
+      const shrunkDraft = to && this.#byTree.get(to)?.get(filed.key);
       const failed = repeats.filter((tree) => this.has(tree, filed.key)).length;
-      if (retold) return {...retold, reproduced: repeats.length > 0 ? {failed, tries: repeats.length} : undefined};
+      if (shrunkDraft)
+        return {...shrunkDraft, reproduced: repeats.length > 0 ? {failed, tries: repeats.length} : undefined};
     }
-    return group.reduce((best, each) => (each.steps.length < best.steps.length ? each : best));
+    return group.reduce((best, each) => (isClearer(each, best) ? each : best));
   }
 }
 
-/** A cause that is allowed fails nothing, so it may stand in only for a charge on the very same field. */
-function accountsFor(cause: Filed, {rule, charge}: Filed, policy: Policy | undefined): boolean {
+/** Prefers a trial with no fault, and then one with fewer steps. */
+function isClearer(one: StoredDraft, other: StoredDraft): boolean {
+  const [faulted, otherFaulted] = [one, other].map(({draft}) => draft.tree?.faulted ?? false);
+  return faulted === otherFaulted ? one.steps.length < other.steps.length : !faulted;
+}
+
+/** A 409 is not the cause of a failure that other trials show with no fault and no such 409. */
+function withoutIncidental409(filed: StoredDraft[], unprovoked: Set<string>): StoredDraft[] {
+  const happensAnyway = filed.some(
+    ({rule, key}) => rule.yieldsTo?.includes(conflictTerminal.id) && unprovoked.has(key),
+  );
+  return happensAnyway ? filed.filter(({rule}) => rule !== conflictTerminal) : filed;
+}
+
+/** A cause that `--allow` permits fails nothing, so it may replace only a finding on the same field. */
+function accountsFor(cause: StoredDraft, {rule, draft}: StoredDraft, policy: Policy | undefined): boolean {
   if (!rule.yieldsTo?.includes(cause.rule.id)) return false;
   if (!policy?.allow?.includes(cause.rule.id)) return true;
-  const {object, path} = cause.charge;
-  return object.kind === charge.object.kind && object.name === charge.object.name && path === charge.path;
+  const {object, path} = cause.draft;
+  return object.kind === draft.object.kind && object.name === draft.object.name && path === draft.path;
 }
 
 function rank({rule, severity}: Finding): number {
   return (severity === 'error' ? 0 : RULES.length) + RULES.findIndex(({id}) => id === rule);
 }
 
-function merged(group: Filed[], shortest: Clearest, policy: Policy | undefined, replay: string[] | undefined): Merged {
-  const {tree, key, severity = shortest.rule.severity, ...rest} = shortest.charge;
+function merged(
+  group: StoredDraft[],
+  shortest: Clearest,
+  policy: Policy | undefined,
+  run: RunStarted | undefined,
+): Merged {
+  const {tree, replayedBy = tree, key, symptom, severity = shortest.rule.severity, ...rest} = shortest.draft;
   const finding: Finding = {rule: shortest.rule.id, severity, ...rest};
-  const trees = group.flatMap(({charge}) => charge.tree ?? []);
+  const trees = group.flatMap(({draft}) => draft.tree ?? []);
   if (policy?.allow?.includes(finding.rule)) finding.allowed = true;
-  const scenario = tree?.trial?.scenario;
+  const scenario = tree?.trial?.scenario ?? finding.scenarios?.[0];
   if (tree?.trial) {
     const scenarios = [scenario, ...trees.map(({trial}) => trial?.scenario)];
     finding.scenarios = [...new Set(scenarios.filter((name) => name !== undefined))];
     finding.steps = shortest.steps;
     finding.reproduced = shortest.reproduced;
+    const paths = new Set(
+      group.flatMap(({draft: {path}}) => (path === undefined || path === finding.path ? [] : path)),
+    );
+    if (paths.size > 0) finding.details = [...(finding.details ?? []), `in other trials: ${showList(paths)}`];
   }
-  if (replay) {
-    const split = replay.includes('--') ? replay.indexOf('--') : replay.length;
-    finding.replay = shellWords(replay.toSpliced(split, 0, ...(scenario ? ['--scenario', scenario] : [])));
-  }
+  if (run) Object.assign(finding, replayFor(run, replayedBy?.trial?.plan, scenario));
   return {finding, trees, key: shortest.key, clearest: tree};
 }

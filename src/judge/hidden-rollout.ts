@@ -1,7 +1,7 @@
-import {isContent, type Edit} from '../history/diff.js';
-import {nameOf} from '../history/object.js';
+import {isContent, type Edit} from '../model/diff.js';
+import {nameOf} from '../model/object.js';
 import type {Change} from './change.js';
-import {isInput} from './world.js';
+import {isInput} from './object-store.js';
 import {likelyWriter} from './writer.js';
 
 /** Looks in one tree for a metadata-only change and a child's change that an outage has left in no known order. */
@@ -10,7 +10,7 @@ export class HiddenRollout {
   #roll?: Change;
   #askedAt = -Infinity;
   #answered = false;
-  /** From an earlier outage, so nothing that is still to be heard can explain it. */
+  /** The doubt from an earlier outage, which no later event can resolve. */
   #standing?: string;
 
   /** `windowMs`: how long after a cause its effect may come. */
@@ -33,20 +33,21 @@ export class HiddenRollout {
 
   noteRoll(change: Change): void {
     this.#moveOn(change);
-    // A silence is dated from the last thing heard, so it always seems to begin just after the last answer.
+    // An outage is dated from the last event received, so it always seems to start just after the controller's last
+    // response.
     const spent = this.#answered && change.since !== undefined;
     const explained = !spent && earliest(change) - this.#askedAt <= this.windowMs;
     if (!explained && this.doubt === undefined) this.#roll = change;
   }
 
   /** Any other input that may have come first explains the child's change. */
-  noteAsk(change: Change): void {
+  noteInput(change: Change): void {
     [this.#askedAt, this.#answered] = [change.at, false];
     if (this.#roll && earliest(change) <= this.#roll.at) this.#roll = undefined;
   }
 
-  /** The controller was heard, in time, to have done what was asked. */
-  noteAnswer(): void {
+  /** The controller's response to the last input was seen on time. */
+  noteResponse(): void {
     this.#answered = true;
   }
 
@@ -64,7 +65,7 @@ export function holdsLabel(change: Change): boolean {
   const {since, member, before, after, edits} = change;
   if (since === undefined || !before || member.role === 'child' || isContent(change.class)) return false;
   return edits.filter(isLabel).some((edit) => {
-    // A removal leaves no owner, so it is put down to whoever had set the label.
+    // A removed label has no field manager, so the removal is attributed to whoever had set it.
     const writer =
       edit.after === undefined
         ? likelyWriter(after, before, [{...edit, after: edit.before}])

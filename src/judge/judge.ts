@@ -1,34 +1,38 @@
-import type {Entry, EntryOf} from '../history/entry.js';
-import {nameOf} from '../history/object.js';
+import type {Entry, EntryOf} from '../model/entry.js';
+import {nameOf} from '../model/object.js';
+import type {Write} from '../model/write.js';
 import {Assessor} from './end-state/assess.js';
+import {excuseForExit} from './excused-exit.js';
+import {compileAssertion} from './expect/assertion.js';
 import {Findings} from './findings.js';
-import {LOST_ELECTION, lostElection} from './lost-election.js';
-import type {Notice} from './notice.js';
-import type {Report} from './report.js';
-import type {Charge, Observer} from './rule.js';
+import type {Notice} from '../model/notice.js';
+import type {Report} from '../model/report.js';
+import type {FindingDraft, Observer} from './rule.js';
 import {RULES} from './rules/index.js';
-import {outcomeAt, standingOf} from './standing.js';
+import {outcomeAt, convergenceOf, unfinishedChild} from './standing.js';
 import {Timeline} from './timeline.js';
 import {Tree} from './tree.js';
 import {Trials} from './trials.js';
-import {reportOf, type Case} from './verdict.js';
-import {World} from './world.js';
+import {reportOf} from './verdict.js';
+import type {JudgeState} from './judge-state.js';
+import {ObjectStore} from './object-store.js';
 import type {Attempt} from './writes/attempt.js';
+import {isUnderTest} from './under-test.js';
 import {noticeOf, Writes} from './writes/writes.js';
 
-/** How far the history's clock must move before every burst and tree is looked at again. */
+/** How much history time passes between checks for finished bursts and converged trees. */
 const SWEEP_MS = 100;
 
 /** Reads a history, entry by entry. A live run and a replay of its recording get the same report. */
 export class Judge {
-  readonly world = new World();
-  readonly assessor = new Assessor(this.world);
+  readonly store = new ObjectStore();
+  readonly assessor = new Assessor(this.store);
   readonly findings = new Findings();
-  readonly #case: Case = {
-    world: this.world,
+  readonly #state: JudgeState = {
+    store: this.store,
     findings: this.findings,
-    timeline: new Timeline(this.world),
-    writes: new Writes(this.world),
+    timeline: new Timeline(this.store),
+    writes: new Writes(this.store),
     metrics: new Map(),
     trials: new Trials(),
     sources: [],
@@ -39,7 +43,7 @@ export class Judge {
   };
   readonly #observers = RULES.map((rule) => ({
     rule,
-    observer: rule.observe(this.world, this.#case.writes),
+    observer: rule.observe(this.store, this.#state.writes, compileAssertion),
     crashed: false,
   }));
   readonly #writeObservers = this.#observers.filter(({observer}) => observer.onWrite !== undefined);
@@ -50,66 +54,88 @@ export class Judge {
   take(entry: Entry): Notice[] {
     const notices = this.advance(entry.at);
     this.#seq = entry.seq;
-    this.#case.now = Math.max(this.#case.now, entry.at);
-    // By the history's own clock, unlike `advance`, since this does bear on findings.
+    this.#state.now = Math.max(this.#state.now, entry.at);
+    // This affects findings, so it uses the entry's time and not the wall clock that `advance` is given.
     if (entry.at - this.#settledAt >= SWEEP_MS) {
       this.#settledAt = entry.at;
-      notices.push(...this.#readAttempts(this.#case.writes.advance(entry.at)));
+      notices.push(...this.#readAttempts(this.#state.writes.advance(entry.at)));
     }
-    // Writes are nearly all of a long history, so they are spared the cost of a generator.
-    notices.push(...(entry.type === 'write' ? this.#readAttempts(this.#case.writes.take(entry)) : this.#read(entry)));
+    // Most entries in a long history are writes, so they avoid the cost of a generator.
+    notices.push(...(entry.type === 'write' ? this.#readAttempts(this.#state.writes.take(entry)) : this.#read(entry)));
     return notices;
   }
 
-  /** Brings out the notices that are due by `now` without waiting for the next entry. It changes no finding. */
+  /** Returns the notices that are due by `now`, without waiting for the next entry. It changes no finding. */
   advance(now: number): Notice[] {
     if (now - this.#sweptAt < SWEEP_MS) return [];
     this.#sweptAt = now;
-    return this.#case.timeline.advance(this.#seq, now);
+    return this.#state.timeline.advance(this.#seq, now);
   }
 
   /** Whether there are targets, and each has converged and stayed so for the quiet period. */
   converged(now: number): boolean {
-    const trees = [...this.world.trees.values()].filter((tree) => tree.target);
-    const watched = now - this.world.startedAt >= this.world.settings.quietMs;
-    return watched && trees.length > 0 && trees.every((tree) => !standingOf(this.world, tree, now).doubt);
+    const trees = [...this.store.trees.values()].filter((tree) => tree.target);
+    const watched = now - this.store.startedAt >= this.store.settings.quietMs;
+    const waitsForChildren = Boolean(this.store.settings.expect?.length);
+    const isDone = (tree: Tree): boolean =>
+      !convergenceOf(this.store, tree, now).doubt &&
+      !(waitsForChildren && unfinishedChild(this.store, tree)) &&
+      !this.waitsFor(tree, now);
+    return watched && trees.length > 0 && trees.every(isDone);
   }
 
-  /** Whether the server has refused one of the controller's writes as invalid or forbidden, and not since taken it. */
-  hasRefusedWrite(tree: Tree): boolean {
-    return this.#case.writes.failures.in(tree).some(({last: {write}}) => [400, 403, 422].includes(write.code));
+  /** Whether an `expect` assertion has yet to become true. For a trial, the caller must apply the timeout. */
+  waitsFor(tree: Tree, now: number): boolean {
+    return this.#observers.some(({observer, crashed}) => !crashed && observer.waitsFor?.(tree, now));
+  }
+
+  /** Why a scenario's trial counts neither for nor against the controller. */
+  whySkipped(tree: Tree): string | undefined {
+    return this.#state.trials.whySkipped(tree);
+  }
+
+  /** A write by the controller that the server refused as invalid, forbidden or unknown, and has not accepted since. */
+  refusedWrite(tree: Tree): Write | undefined {
+    return this.#state.writes.refusedIn(tree)[0]?.last.write;
+  }
+
+  /** Whether it is too early to tell if a write that keeps failing is stuck. */
+  isRetryingWrite(tree: Tree, now: number): boolean {
+    return this.#state.writes.mayBecomeStuck(tree, now);
   }
 
   report(): Report {
-    return reportOf(this.#case);
+    return reportOf(this.#state);
   }
 
   *#read(entry: Exclude<Entry, {type: 'write'}>): Generator<Notice, void> {
-    const {world} = this;
-    const {timeline, trials} = this.#case;
+    const {store} = this;
+    const {timeline, trials} = this.#state;
     switch (entry.type) {
       case 'run':
-        this.#case.run = entry;
-        world.settings = entry.settings;
-        world.startedAt = entry.at;
+        this.#state.run = entry;
+        store.settings = entry.settings;
+        store.startedAt = entry.at;
         return;
       case 'source':
-        this.#case.writes.sightings.expectsExact ||= entry.coverage === 'exact' && entry.unavailable === undefined;
-        return void this.#case.sources.push(entry);
+        this.#state.writes.deduplicator.expectsExact ||= entry.coverage === 'exact' && entry.unavailable === undefined;
+        store.hasTap ||= entry.name === 'tap';
+        return void this.#state.sources.push(entry);
       case 'metrics':
         for (const rise of entry.rises) {
           const key = `${rise.resource} ${rise.subresource} ${rise.verb}`;
-          this.#case.metrics.set(key, {...rise, count: rise.count + (this.#case.metrics.get(key)?.count ?? 0)});
+          this.#state.metrics.set(key, {...rise, count: rise.count + (this.#state.metrics.get(key)?.count ?? 0)});
         }
         return;
       case 'limit':
-        return void this.#case.limits.push(entry);
+        return void this.#state.limits.push(entry);
       case 'object':
         return yield* this.#readObject(entry);
       case 'gap':
-        this.#case.gaps++;
+        this.#state.gaps++;
         trials.gap(entry);
-        world.noteGap(entry);
+        store.noteGap(entry);
+        this.#callRules((observer) => observer.onOutage?.(entry));
         yield {
           type: 'gap',
           seq: entry.seq,
@@ -120,34 +146,43 @@ export class Judge {
         };
         return;
       case 'resumed':
-        return world.noteOutage(entry);
-      case 'controller':
-        if (entry.event === 'started') world.noteStimulus(entry.at, entry.scope);
-        if (lostElection(entry)) this.#case.limits.push({message: LOST_ELECTION, inconclusive: true});
-        return this.#ask((observer) => observer.onController?.(entry));
+        store.noteOutage(entry);
+        return this.#callRules((observer) => observer.onOutage?.(entry));
+      case 'controller': {
+        if (entry.event === 'started') store.noteStimulus(entry.at, entry.scope);
+        const message = excuseForExit(entry);
+        if (message) this.#state.limits.push({message, inconclusive: true});
+        return this.#callRules((observer) => observer.onController?.(entry));
+      }
+      case 'schema':
+        return store.schemas.take(entry);
+      case 'handler':
+        return store.handlers.noteLogged(entry.id);
       case 'scenario':
         return trials.plan(entry);
       case 'field':
-        return void this.#case.fields.push(entry);
+        return void this.#state.fields.push(entry);
       case 'shrunk':
         return this.findings.noteShrunk(entry.trial, {
-          to: world.trees.get(entry.to),
-          repeats: entry.repeats.flatMap((id) => world.trees.get(id) ?? []),
+          to: store.trees.get(entry.to),
+          repeats: entry.repeats.flatMap((id) => store.trees.get(id) ?? []),
         });
       case 'trial': {
         const tree = new Tree(entry.trial, entry);
-        world.trees.set(tree.id, tree);
+        store.trees.set(tree.id, tree);
         return trials.start(tree);
       }
       case 'end':
-        this.#case.end = entry;
-        yield* this.#readAttempts(this.#case.writes.advance(Infinity));
-        for (const tree of world.trees.values()) {
-          if (!tree.trial) tree.outcome = outcomeAt(world, tree, entry.at);
-          if (!tree.closed) this.#ask((observer) => observer.onClose?.(tree, entry.at));
+        this.#state.end = entry;
+        yield* this.#readAttempts(this.#state.writes.advance(Infinity));
+        for (const tree of store.trees.values()) {
+          if (!tree.trial) tree.result.outcome = outcomeAt(store, tree, entry.at);
+          if (!tree.closed) this.#callRules((observer) => observer.onClose?.(tree, entry.at));
           if (!tree.trial) this.#noteDoubts(tree);
         }
-        if (this.#case.run?.command !== 'stress') this.#ask((observer) => observer.onClose?.(world.unplaced, entry.at));
+        if (this.#state.run?.command !== 'stress')
+          this.#callRules((observer) => observer.onClose?.(store.unplaced, entry.at));
+        this.#noteRuleLimits();
         yield* timeline.advance(entry.seq, entry.at, true);
         return;
       default:
@@ -156,35 +191,36 @@ export class Judge {
   }
 
   *#readObject(entry: EntryOf<'object'>): Generator<Notice, void> {
-    // Whether a sweep has only just come or not, the tree is told of as it was until now.
-    const rested = this.world.openTree(entry.tree);
-    const converged = rested && this.#case.timeline.settle(rested, entry.seq - 1, entry.at);
+    // Report convergence before applying the change, so that the notice doesn't depend on when `advance` last ran.
+    const rested = this.store.openTree(entry.tree);
+    const converged = rested && this.#state.timeline.settle(rested, entry.seq - 1, entry.at);
     if (converged) yield converged;
-    const change = this.world.see(entry);
-    const tree = this.world.openTree(entry.tree);
-    if (tree && entry.event === 'listed' && entry.role === 'target') this.#case.timeline.expectConvergence(tree);
+    this.#callRules((observer) => observer.beforeObject?.(entry));
+    const change = this.store.see(entry);
+    const tree = this.store.openTree(entry.tree);
+    if (tree && entry.event === 'listed' && entry.role === 'target') this.#state.timeline.expectConvergence(tree);
     if (!change) return;
-    this.#case.writes.ledger.noteChange(change);
-    yield* this.#case.timeline.take(change);
-    this.#ask((observer) => observer.onChange?.(change));
+    this.#state.writes.recentWrites.noteChange(change);
+    yield* this.#state.timeline.take(change);
+    this.#callRules((observer) => observer.onChange?.(change));
   }
 
   #readAttempts(attempts: Attempt[]): Notice[] {
     const notices: Notice[] = [];
-    const command = this.#case.run?.command;
+    const command = this.#state.run?.command;
     for (const attempt of attempts) {
       if (attempt.write.background) continue;
       if (attempt.write.code === 409) notices.push(noticeOf(attempt));
-      if (command === 'check') notices.push(...this.#case.timeline.takeWrite(attempt));
-      // What the controller does outside the trials is counted, but is no part of the experiment.
-      if (command !== 'stress' || attempt.tree.trial)
-        this.#ask((observer) => observer.onWrite?.(attempt), this.#writeObservers);
+      if (command === 'check') notices.push(...this.#state.timeline.takeWrite(attempt));
+      // In stress, writes outside the trials are counted but not judged.
+      if (command !== 'stress' || (attempt.tree.trial && isUnderTest(this.store, attempt.tree, attempt.client)))
+        this.#callRules((observer) => observer.onWrite?.(attempt), this.#writeObservers);
     }
     return notices;
   }
 
   #readTrial(entry: EntryOf<'step' | 'fault' | 'snapshot' | 'check' | 'trial-end'>): void {
-    const tree = this.world.openTree(entry.trial);
+    const tree = this.store.openTree(entry.trial);
     if (!tree) return;
     switch (entry.type) {
       case 'step':
@@ -193,50 +229,75 @@ export class Judge {
         tree.faulted ||= entry.fault === true;
         return tree.noteInput(entry.at);
       case 'fault':
-        return this.#case.trials.fault(tree, entry);
+        return this.#state.trials.fault(tree, entry);
       case 'snapshot':
         return this.assessor.keep(entry.id, tree);
       case 'check': {
         const assessment = this.assessor.assess(tree, entry.expected);
-        tree.outcome = assessment.holds ? 'converged' : assessment.unrepaired ? undefined : 'failed';
-        tree.differing = assessment.unfinished
+        tree.result.outcome = assessment.holds ? 'converged' : assessment.unrepaired ? undefined : 'failed';
+        tree.result.differing = assessment.unfinished
           ? undefined
           : assessment.differences.map(({subject}) => nameOf(subject.source));
-        tree.moot = assessment.moot !== undefined;
-        if (tree.moot)
-          this.#case.limits.push({message: `A ${tree.trial?.scenario} trial was skipped: ${assessment.moot}.`});
-        this.#case.trials.check(tree, entry, assessment);
-        return this.#ask((observer) => observer.onCheck?.({tree, entry, assessment}));
+        if (assessment.holds) tree.settledAtStep = tree.steps.length;
+        // A controller that keeps a Deployment rolling is still to blame for its loop.
+        tree.result.isVoid = assessment.skipReason !== undefined && !assessment.unmet;
+        if (assessment.skipReason !== undefined)
+          this.#state.limits.push({message: `A ${tree.trial?.scenario} trial was skipped: ${assessment.skipReason}.`});
+        this.#state.trials.check(tree, entry, assessment);
+        return this.#callRules((observer) => observer.onCheck?.({tree, entry, assessment}));
       }
       case 'trial-end':
-        this.#ask((observer) => observer.onClose?.(tree, entry.at));
-        if (tree.moot || (entry.skipped !== undefined && tree.trial?.purpose === 'reference'))
-          this.findings.dismiss(tree);
-        this.#case.trials.end(tree, entry);
+        this.#callRules((observer) => observer.onClose?.(tree, entry.at));
+        this.#dismissIfExcused(tree, entry);
+        this.#state.trials.end(tree, entry);
         tree.closedAt = entry.at;
         return tree.members.clear();
     }
   }
 
+  /** Drops the findings of a trial that failed because of a generated value, or of something that the cluster lacks. */
+  #dismissIfExcused(tree: Tree, {skipped, excused}: EntryOf<'trial-end'>): void {
+    const isDropped = skipped !== undefined && tree.trial?.purpose === 'reference';
+    if (tree.result.isVoid || excused || isDropped) {
+      this.findings.dismiss(tree);
+      this.#callRules((observer) => observer.onDismissed?.(tree));
+    }
+    if (isDropped && !excused) this.#callRules((observer) => observer.onValueDropped?.(tree));
+  }
+
   #noteDoubts(tree: Tree): void {
-    const unallowed = this.#observers.filter(({rule}) => !this.world.settings.policy?.allow?.includes(rule.id));
-    this.#ask((observer) => {
+    const unallowed = this.#observers.filter(({rule}) => !this.store.settings.policy?.allow?.includes(rule.id));
+    this.#callRules((observer) => {
       const message = observer.doubtOf?.(tree);
-      if (message !== undefined) this.#case.limits.push({message, inconclusive: true});
+      if (message !== undefined) this.#state.limits.push({message, inconclusive: true});
     }, unallowed);
   }
 
-  /** A rule that crashes is set aside, and rules out a pass. */
-  #ask(question: (observer: Observer) => Iterable<Charge> | void, whom = this.#observers): void {
-    for (const each of whom) {
+  /** A rule that is allowed can't rule out a pass, so its limits are only notes. */
+  #noteRuleLimits(): void {
+    for (const each of this.#observers) {
+      const isAllowed = this.store.settings.policy?.allow?.includes(each.rule.id);
+      this.#callRules(
+        (observer) => {
+          for (const limit of observer.limits?.() ?? [])
+            this.#state.limits.push(isAllowed ? {...limit, inconclusive: false} : limit);
+        },
+        [each],
+      );
+    }
+  }
+
+  /** Calls a hook on each rule. A rule that throws is not called again, and makes the run inconclusive. */
+  #callRules(hook: (observer: Observer) => Iterable<FindingDraft> | void, observers = this.#observers): void {
+    for (const each of observers) {
       const {rule, observer, crashed} = each;
       try {
-        const charges = crashed ? undefined : question(observer);
-        if (charges) for (const charge of charges) this.findings.file(rule, charge);
+        const drafts = crashed ? undefined : hook(observer);
+        if (drafts) for (const draft of drafts) this.findings.file(rule, draft);
       } catch (error) {
         each.crashed = true;
         const message = `The rule ${rule.id} crashed on entry ${this.#seq}: ${String(error)}. Please report this, with a --record file.`;
-        this.#case.limits.push({message, inconclusive: true});
+        this.#state.limits.push({message, inconclusive: true});
       }
     }
   }

@@ -1,7 +1,7 @@
-import {isMap, type KubeObject} from '../history/object.js';
-import {formatPath, valueAt} from '../history/path.js';
+import {isMap, type KubeObject} from '../model/object.js';
+import {formatPath, valueAt} from '../model/path.js';
 import {conditionOf, isTrue, showCondition} from './conditions.js';
-import type {Status} from './status.js';
+import type {Status} from './status-type.js';
 
 // What built-in kinds wait for once their observedGeneration is current. Each gives undefined when that is nothing.
 
@@ -46,7 +46,7 @@ export function daemonSetStatus(object: KubeObject): Status | undefined {
   return counts(object, wanted, 'currentNumberScheduled', 'numberAvailable', ...updated);
 }
 
-/** A Job may run for days, so one whose Pods are all at work has done what its spec asks. */
+/** A Job may run for days, so it counts as converged once all of its Pods are running. */
 export function jobStatus(object: KubeObject): Status | undefined {
   const failed = conditionOf(object, 'Failed');
   if (isTrue(failed)) return {state: 'stalled', message: showCondition(failed), path: 'status.conditions'};

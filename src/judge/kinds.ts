@@ -1,5 +1,5 @@
-import {groupOf, type KubeObject} from '../history/object.js';
-import {valueAt} from '../history/path.js';
+import {groupOf, type KubeObject} from '../model/object.js';
+import {valueAt} from '../model/path.js';
 import {conditionOf, isTrue} from './conditions.js';
 import {
   daemonSetStatus,
@@ -10,18 +10,18 @@ import {
   replicaSetStatus,
   statefulSetStatus,
 } from './kind-status.js';
-import type {Status} from './status.js';
+import type {Status} from './status-type.js';
 
-/** The intent of a built-in kind: what Kubernetes documents of it that would otherwise look like a fault. */
+/** Documented behaviour of a built-in kind that would otherwise look like a fault. */
 export interface KnownKind {
   status?: (object: KubeObject) => Status | undefined;
-  /** Fields that record the path taken. A difference in them is residue. */
+  /** Fields that record the object's update history. A difference in them is harmless residue. */
   history?: string[];
   /** Fields that the cluster fills in, differently each time. A copy must not carry them, and they aren't compared. */
   assigned?: string[];
-  /** Fields that follow objects outside the tree, so that they move with no input that we can see. */
+  /** Fields that depend on objects outside the tree, and so change with no visible input. */
   shared?: string[];
-  /** Fields that existing children don't follow. */
+  /** Fields whose changes are not applied to existing children. */
   creationOnly?: string[];
   /** Kinds of children that it leaves behind on purpose. */
   retains?: string[];
@@ -37,6 +37,15 @@ export interface KnownKind {
 const annotation = (key: string): string => `metadata.annotations[${JSON.stringify(key)}]`;
 const label = (key: string): string => `metadata.labels[${JSON.stringify(key)}]`;
 const JOB_LABELS = ['controller-uid', 'batch.kubernetes.io/controller-uid', 'job-name', 'batch.kubernetes.io/job-name'];
+/** What the binder, the scheduler and a storage driver note on a claim. Which of them it gets depends on timing. */
+const CLAIM_ANNOTATIONS = [
+  'pv.kubernetes.io/bind-completed',
+  'pv.kubernetes.io/bound-by-controller',
+  'volume.beta.kubernetes.io/storage-provisioner',
+  'volume.kubernetes.io/storage-provisioner',
+  'volume.kubernetes.io/storage-resizer',
+  'volume.kubernetes.io/selected-node',
+];
 
 const KINDS: Record<string, KnownKind> = {
   'apps/Deployment': {
@@ -90,7 +99,7 @@ const KINDS: Record<string, KnownKind> = {
   '/PersistentVolumeClaim': {
     // A claim may wait for its first consumer for ever, and that is no fault of whoever made it.
     status: () => undefined,
-    assigned: ['spec.volumeName', 'status'],
+    assigned: ['spec.volumeName', 'status', ...CLAIM_ANNOTATIONS.map(annotation)],
     unenforced: true,
   },
   '/ResourceQuota': {status: quotaStatus, shared: ['status.used']},

@@ -1,19 +1,20 @@
-import {nameOf} from '../history/object.js';
+import {nameOf} from '../model/object.js';
+import {isInactive} from './kinds.js';
 import {isPending} from './status.js';
-import type {Tree} from './tree.js';
-import {showDuration} from './words.js';
-import type {World} from './world.js';
+import type {Member, Tree, TreeResult} from './tree.js';
+import {showDuration} from '../model/words.js';
+import type {ObjectStore} from './object-store.js';
 
-/** Where a watched tree stands. `summary` fits a table; `doubt`, if set, says why that is no pass and what to do. */
-export interface Standing {
+/** How far a watched tree has got. `summary` fits a table; `doubt`, if set, says why it can't pass and what to do. */
+export interface Convergence {
   summary: string;
   doubt?: string;
 }
 
-export function standingOf(world: World, tree: Tree, now: number): Standing {
+export function convergenceOf(store: ObjectStore, tree: Tree, now: number): Convergence {
   const target = tree.liveTarget;
-  const attended = tree.controllers.size > 0 || tree.outputAt !== undefined || tree.children().length > 0;
-  const status = target && world.statusOf(target);
+  const attended = tree.learned.controllers.size > 0 || tree.outputAt !== undefined || tree.children().length > 0;
+  const status = target && store.statusOf(target);
   if (!attended && (status?.state ?? 'silent') === 'silent') {
     return {
       summary: target ? 'no controller' : 'deleted',
@@ -28,19 +29,19 @@ export function standingOf(world: World, tree: Tree, now: number): Standing {
       doubt: `had not converged when the watch ended: ${status.message}. Watch for longer`,
     };
   }
-  const lagging = tree.children().find((child) => world.statusOf(child).state === 'behind');
+  const lagging = tree.children().find((child) => store.statusOf(child).state === 'behind');
   if (lagging) {
     const summary = `waiting for ${nameOf(lagging.object)}`;
-    return {summary, doubt: `was still ${summary}, where ${world.statusOf(lagging).message}. Watch for longer`};
+    return {summary, doubt: `was still ${summary}, where ${store.statusOf(lagging).message}. Watch for longer`};
   }
-  const {quietMs} = world.settings;
-  if (now - tree.disturbedAt < quietMs) {
+  const {quietMs} = store.settings;
+  if (now - tree.quietSince < quietMs) {
     return {
       summary: 'still changing',
       doubt: `had not been quiet for ${showDuration(quietMs)} when the watch ended. Watch for longer`,
     };
   }
-  if (tree.unansweredAt !== undefined) {
+  if (tree.waiting.unansweredSince !== undefined) {
     return {
       summary: 'no reaction',
       doubt:
@@ -57,13 +58,20 @@ export function standingOf(world: World, tree: Tree, now: number): Standing {
   return {summary: 'converged'};
 }
 
-/** At the end of a watch: whether the tree has converged, has had all its time and not, or neither. */
-export function outcomeAt(world: World, tree: Tree, now: number): Tree['outcome'] {
+/** A watched target can converge before its children do, but `expect` is checked only once they have too. */
+export function unfinishedChild(store: ObjectStore, tree: Tree): Member | undefined {
+  return tree.children().find((child) => !isInactive(child.object) && isPending(store.statusOf(child)));
+}
+
+/** At the end of a watch: converged, failed because it stalled or timed out, or undefined if it is too soon to tell. */
+export function outcomeAt(store: ObjectStore, tree: Tree, now: number): TreeResult['outcome'] {
   const target = tree.liveTarget;
-  if (world.blind || !tree.target) return undefined;
-  if (!standingOf(world, tree, now).doubt) return 'converged';
+  if (store.watchWasDown || !tree.target) return undefined;
+  if (!convergenceOf(store, tree, now).doubt) return 'converged';
   if (!target) return undefined;
   const since =
-    tree.pendingSince ?? tree.unansweredAt ?? (world.statusOf(target).state === 'silent' ? world.startedAt : Infinity);
-  return world.statusOf(target).state === 'stalled' || now - since >= world.settings.timeoutMs ? 'failed' : undefined;
+    tree.waiting.pendingSince ??
+    tree.waiting.unansweredSince ??
+    (store.statusOf(target).state === 'silent' ? store.startedAt : Infinity);
+  return store.statusOf(target).state === 'stalled' || now - since >= store.settings.timeoutMs ? 'failed' : undefined;
 }

@@ -1,28 +1,16 @@
-import {isMap, type Json, type KubeObject} from '../history/object.js';
-import {valueAt} from '../history/path.js';
+import {isMap, type Json, type KubeObject} from '../model/object.js';
 import {conditionOf, isTrue, observedGeneration, showCondition} from './conditions.js';
 import {knownKind} from './kinds.js';
+import type {State, Status} from './status-type.js';
+import {summariesOf, troubleIn} from './trouble.js';
 
-/** `silent`: no controller has written a status. `opaque`: one has, but it doesn't say whether all is well. */
-export type State = 'terminating' | 'silent' | 'behind' | 'stalled' | 'progressing' | 'opaque' | 'current';
-
-export interface Status {
-  state: State;
-  message: string;
-  path?: string;
-}
+export type {Status};
 
 const CURRENT: Status = {state: 'current', message: 'converged'};
-const SYNC_CONDITIONS = ['Reconciled', 'Synced'];
-const READY_CONDITIONS = ['Ready', 'Available', ...SYNC_CONDITIONS];
-const FAILED_CONDITIONS = ['Failed', 'Error', 'Degraded'];
-const PHASES: Array<[RegExp, State]> = [
-  [/^(ready|running|active|available|healthy|bound|succeeded|completed?|synced|reconciled)$/i, 'current'],
-  [/^(failed|error|errored|degraded)$/i, 'stalled'],
-  [/^(pending|creating|updating|progressing|reconciling|provisioning|initializing|not ?ready)$/i, 'progressing'],
-];
+const FINISHED = /available|complete|succe|finished/i;
+const READY_CONDITIONS = ['Ready', 'Available', 'Reconciled', 'Synced'];
 
-/** What an object's status says of its latest spec. No signal is never taken for a good one. */
+/** What an object's status says about its latest spec. A status with no signal never counts as healthy. */
 export function statusOf(object: KubeObject, readyCondition?: string): Status {
   const {deletionTimestamp, finalizers = [], generation} = object.metadata;
   if (deletionTimestamp !== undefined) {
@@ -44,11 +32,16 @@ export function statusOf(object: KubeObject, readyCondition?: string): Status {
   }
   const ownRule = knownKind(object).status;
   if (ownRule) return ownRule(object) ?? CURRENT;
-  // What was made from an older spec may well be Ready while the latest can't be applied.
-  const unsynced = SYNC_CONDITIONS.map((type) => conditionOf(object, type)).find((each) => each?.status === 'False');
-  if (unsynced) return fromCondition('progressing', showCondition(unsynced));
-  const said = readiness(object, READY_CONDITIONS) ?? failure(object) ?? phase(object);
-  return said ?? (observed === undefined ? {state: 'opaque', message: 'its status shows no readiness'} : CURRENT);
+  const ready = readiness(object, READY_CONDITIONS);
+  if (ready && ready !== CURRENT) return ready;
+  const trouble = troubleIn(object);
+  if (trouble) return trouble;
+  // Next to Ready or Available, Progressing often stays true for ever, as a Deployment's does.
+  const progressing = ready ? undefined : conditionOf(object, 'Progressing');
+  if (isTrue(progressing) && !FINISHED.test(showCondition({...progressing, message: undefined})))
+    return fromCondition('progressing', showCondition(progressing));
+  const saysHealthy = ready !== undefined || summariesOf(object).length > 0 || observed !== undefined;
+  return saysHealthy ? CURRENT : {state: 'opaque', message: 'its status shows no readiness'};
 }
 
 /** Whether the status says that work on the object is unfinished. */
@@ -67,23 +60,7 @@ function readiness(object: KubeObject, types: string[]): Status | undefined {
   return isTrue(ready) ? CURRENT : fromCondition('progressing', message);
 }
 
-function failure(object: KubeObject): Status | undefined {
-  const failed = FAILED_CONDITIONS.map((type) => conditionOf(object, type)).find(isTrue);
-  return failed && fromCondition('stalled', showCondition(failed));
-}
-
-function phase(object: KubeObject): Status | undefined {
-  for (const field of ['phase', 'state', 'ready']) {
-    const value = valueAt(object, ['status', field]);
-    const word = typeof value === 'boolean' ? (value ? 'ready' : 'not ready') : value;
-    const state = typeof word === 'string' ? PHASES.find(([pattern]) => pattern.test(word))?.[1] : undefined;
-    if (state === 'current') return CURRENT;
-    if (state) return {state, message: `status.${field} is ${JSON.stringify(value)}`, path: `status.${field}`};
-  }
-  return undefined;
-}
-
-/** A schema's defaults and a Go struct's zeroes fill a status too, but no field manager owns them. */
+/** Schema defaults and Go zero values also fill a status, but no field manager owns them. */
 function hasWrittenStatus(object: KubeObject): boolean {
   const {managedFields = []} = object.metadata;
   if (managedFields.length === 0) return !isBlank(object.status as Json | undefined);

@@ -1,13 +1,14 @@
-import {refOf} from '../history/object.js';
-import {Recent} from '../history/recent.js';
-import {CHATTER} from '../history/resource.js';
+import {refOf} from '../model/object.js';
+import {Recent} from '../model/recent.js';
+import {NOISY_RESOURCES} from '../model/resource.js';
 import {BurstFinder} from './bursts.js';
 import type {Change} from './change.js';
 import {observedGeneration} from './conditions.js';
-import type {Burst, Notice} from './notice.js';
-import {standingOf} from './standing.js';
+import type {Notice} from '../model/notice.js';
+import type {Burst} from '../model/report.js';
+import {convergenceOf} from './standing.js';
 import type {Member, Tree} from './tree.js';
-import type {World} from './world.js';
+import type {ObjectStore} from './object-store.js';
 import {refAt, type Attempt} from './writes/attempt.js';
 
 const BURSTS_KEPT = 100;
@@ -18,15 +19,17 @@ export interface Activity {
   bursts: number;
 }
 
-/** A tree that owes a convergence notice. */
+/** A tree whose convergence has not been announced yet. */
 interface Unsettled {
   /** Its target's last burst. */
   burst?: Burst;
-  /** The version in which it was quiet and yet not converged. Time alone won't change that. */
+  /** The tree's version when it was found quiet but not converged. It is not checked again until it changes. */
   doubted?: number;
 }
 
-/** Tells the story of the changes: each one, the bursts that they form, and the convergence that follows. */
+/**
+ * Produces the notices for the live log: each change, the bursts that changes form, and the convergence that follows.
+ */
 export class Timeline {
   readonly total: Activity = {changes: 0, bursts: 0};
   /** The largest ones, in the order in which they began. */
@@ -37,7 +40,7 @@ export class Timeline {
   readonly #bursting = new Set<BurstFinder>();
   readonly #unsettled = new Map<Tree, Unsettled>();
 
-  constructor(private readonly world: World) {}
+  constructor(private readonly store: ObjectStore) {}
 
   activityOf(member: Member): Activity {
     return this.#activity.get(member) ?? {changes: 0, bursts: 0};
@@ -56,7 +59,7 @@ export class Timeline {
     yield* this.#closeBurst(activity.finder, seq, at);
     activity.changes++;
     this.total.changes++;
-    if (change.input || tree.pendingSince !== undefined) this.expectConvergence(tree);
+    if (change.input || tree.waiting.pendingSince !== undefined) this.expectConvergence(tree);
 
     const [from, observed] = [before?.metadata.generation, observedGeneration(after)];
     const beat = {at, writer, class: change.class, from, generation, observed};
@@ -86,7 +89,7 @@ export class Timeline {
 
   /** With no watch on an object, each accepted write to it stands for a change. */
   takeWrite({write, key, client, noop}: Attempt): Notice[] {
-    if (write.code >= 400 || noop || CHATTER.has(write.resource)) return [];
+    if (write.code >= 400 || noop || NOISY_RESOURCES.has(write.resource)) return [];
     this.total.changes++;
     if (write.verb !== 'update' && write.verb !== 'patch') return [];
     const finder = this.#unfollowed.obtain(key, () => new BurstFinder(refAt(write)));
@@ -103,7 +106,7 @@ export class Timeline {
     return notices;
   }
 
-  /** The notices that the mere passing of time has brought. `ending` closes the bursts still under way. */
+  /** The notices that are due only because time has passed. `ending` closes the bursts still under way. */
   advance(seq: number, now: number, ending = false): Notice[] {
     const converged: Notice[] = [];
     for (const tree of this.#unsettled.keys()) {
@@ -117,14 +120,14 @@ export class Timeline {
 
   /** The tree's convergence, if that is due. */
   settle(tree: Tree, seq: number, now: number): Notice | undefined {
-    if (now - tree.disturbedAt < this.world.settings.quietMs) return undefined;
+    if (now - tree.quietSince < this.store.settings.quietMs) return undefined;
     const unsettled = this.#unsettled.get(tree);
     if (!unsettled || unsettled.doubted === tree.version) return undefined;
     unsettled.doubted = tree.version;
     const target = tree.liveTarget;
     if (!target) this.#unsettled.delete(tree);
-    if (!target || standingOf(this.world, tree, now).doubt) return undefined;
-    const {reactedAt, outputAt, inputAt = this.world.startedAt} = tree;
+    if (!target || convergenceOf(this.store, tree, now).doubt) return undefined;
+    const {reactedAt, outputAt, inputAt = this.store.startedAt} = tree;
     const tookMs = reactedAt && outputAt && outputAt - inputAt;
     if (unsettled.burst) unsettled.burst.settledMs = tookMs;
     this.#unsettled.delete(tree);
@@ -136,7 +139,7 @@ export class Timeline {
     const burst = finder.close(now);
     if (!burst) return [];
     this.#bursting.delete(finder);
-    // A live run hears of their ends in another order than its replay does.
+    // Bursts close in a different order live and in a replay, so they are kept sorted.
     this.bursts.splice(this.bursts.findLastIndex((each) => precedes(each, burst)) + 1, 0, burst);
     if (this.bursts.length > BURSTS_KEPT) {
       const smallest = this.bursts.reduce((least, each) => (each.changes < least.changes ? each : least));

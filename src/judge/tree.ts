@@ -1,6 +1,7 @@
-import type {Role} from '../history/entry.js';
-import type {KubeObject} from '../history/object.js';
-import type {TrialStarted} from '../history/trial.js';
+import type {Edit} from '../model/diff.js';
+import type {Role} from '../model/entry.js';
+import type {KubeObject} from '../model/object.js';
+import type {TrialStarted} from '../model/trial.js';
 
 /** A live object. */
 export interface Member {
@@ -10,34 +11,76 @@ export interface Member {
   /** The entry that last showed it. */
   seq: number;
   changedAt: number;
-  pulse?: Pulse;
+  lastBeat?: LastBeat;
 }
 
 /** An object's last change that might be a heartbeat. */
-export interface Pulse {
+interface LastBeat {
   at: number;
   paths: string;
-  /** How many like it there have been in a row, far enough apart and with no input between. */
+  /** How many such changes have come in a row, far enough apart and with no input between. */
   beats: number;
 }
 
-/** The objects that are judged together: a watched target with all that it owns, or all that one trial holds. */
+/** What the objects have shown about the controller. */
+interface Learned {
+  /** Field managers that write the target's status or create its children. */
+  controllers: Set<string>;
+  /** Kinds that the tree's members, past and present, leave behind on purpose. */
+  retainedKinds: Set<string>;
+}
+
+/** How long the tree has been waiting for its controller. */
+interface Waiting {
+  /** When a spec or data last changed. */
+  specChangedAt?: number;
+  /** Set while no output has followed that change. */
+  unansweredSince?: number;
+  /** Since when the target's status has said that it is unfinished, counted from the last change to a spec. */
+  pendingSince?: number;
+}
+
+/** Set at each check of a trial, and at the end of a watch. */
+export interface TreeResult {
+  /** Absent if it is too soon to tell. */
+  outcome?: 'converged' | 'failed';
+  /** In a trial that failed only by comparison, the objects that differed, as `Kind name`. */
+  differing?: string[];
+  /** The last check failed because of the cluster, so the trial gives no findings. */
+  isVoid?: boolean;
+}
+
+/**
+ * The objects that are judged together: a watched target with all that it owns, or all the objects of one trial. An
+ * input is a change from outside, such as a new spec. An output is a change that a controller made.
+ */
 export class Tree {
   readonly members = new Map<string, Member>();
   /** The last target seen, which may since have been deleted. */
   target?: Member;
-  /** Field managers that write the target's status or create its children. */
-  readonly controllers = new Set<string>();
-  /** Kinds that its members, past and present, leave behind on purpose. */
-  readonly retained = new Set<string>();
-  /** What the tool has done to it, in order. */
-  readonly steps: string[] = [];
-  /** The last of them, by name. */
-  action?: string;
+  /** Whether the target existed, and was not being deleted, when it was last seen. */
+  targetWasLive = false;
+  /** The entry that last changed a member. */
+  version = 0;
+  closedAt?: number;
+  readonly learned: Learned = {controllers: new Set(), retainedKinds: new Set()};
+  readonly waiting: Waiting = {};
+  readonly result: TreeResult = {};
 
-  /** Counts whatever could give a controller a reason to write: inputs, restarts, gaps. */
+  /** The text of each step that the tool has taken, in order. */
+  readonly steps: string[] = [];
+  /** The name of the last step's action, such as `update`. */
+  action?: string;
+  /** How many steps had been taken when a check last held. */
+  settledAtStep = 0;
+  /** The fields that the tool has changed in the target and inputs: the last edit of each, and the step that made it. */
+  editedFields: Array<Edit & {kind: string; step: number}> = [];
+  /** The tool has injected a fault. */
+  faulted = false;
+
+  /** Counts everything that could give a controller a reason to write: inputs, restarts and gaps in a watch. */
   stimuli = 0;
-  /** When something last asked for a new state. Absent if nothing has since the run began. */
+  /** The last input. Absent if there has been none since the run began. */
   inputAt?: number;
   /** The first output since `inputAt`. */
   reactedAt?: number;
@@ -45,29 +88,10 @@ export class Tree {
   outputAt?: number;
   /** The longest wait for an output since `inputAt`. */
   longestSilenceMs = 0;
-  /** The entry that last changed a member. */
-  version = 0;
-  /** When the quiet period last began again. */
-  disturbedAt = -Infinity;
-  /** A spec or data changed at this time, and no output has followed. */
-  unansweredAt?: number;
-  /** Since when the target's status has said that it is unfinished, counted from the last change to a spec. */
-  pendingSince?: number;
-  /** When a spec or data last changed. */
-  askedAt?: number;
+  /** When the quiet period last restarted. */
+  quietSince = -Infinity;
   /** When the last gap or outage ended. */
-  excusedAt = 0;
-  /** The tool has injected a fault into it. */
-  faulted = false;
-  /** Set at a trial's every check, and at the end of a watch, unless it is too soon to tell. */
-  outcome?: 'converged' | 'failed';
-  /** In a trial that failed only by comparison, the objects that differed, as `Kind name`. */
-  differing?: string[];
-  /** Its last check was spoilt by the cluster, so nothing in it is held against the controller. */
-  moot = false;
-  closedAt?: number;
-  /** Whether the target was there, and not being deleted, when it was last seen. */
-  targetLived = false;
+  outageEndedAt = 0;
 
   constructor(
     readonly id: string,
@@ -89,16 +113,18 @@ export class Tree {
 
   noteStimulus(at: number): void {
     this.stimuli++;
-    this.disturbedAt = at;
+    this.quietSince = at;
   }
 
-  /** The server may have been away for the controller too, so this time is not held against it. */
-  excuse(since: number, to: number): void {
+  /** The API server may have been down for the controller too, so an outage does not count toward the timeout. */
+  noteOutage(since: number, to: number): void {
     // Each kind's watch reports the same outage.
-    const from = Math.max(since, this.excusedAt);
-    this.excusedAt = to;
+    const from = Math.max(since, this.outageEndedAt);
+    this.outageEndedAt = to;
     const later = (at: number | undefined): number | undefined => at && Math.max(at, Math.min(at + to - from, to));
-    [this.pendingSince, this.unansweredAt] = [later(this.pendingSince), later(this.unansweredAt)];
+    const {waiting} = this;
+    waiting.pendingSince = later(waiting.pendingSince);
+    waiting.unansweredSince = later(waiting.unansweredSince);
   }
 
   noteInput(at: number): void {
@@ -108,10 +134,15 @@ export class Tree {
     this.longestSilenceMs = 0;
   }
 
-  /** Only a change with `substance` shows that the controller still had work to do. */
-  noteOutput(at: number, substance: boolean): void {
-    if (substance) this.longestSilenceMs = Math.max(this.longestSilenceMs, at - this.disturbedAt);
-    this.disturbedAt = this.outputAt = at;
+  noteEdits({kind}: KubeObject, edits: Edit[]): void {
+    const earlier = this.editedFields.filter((old) => old.kind !== kind || !edits.some(({path}) => path === old.path));
+    this.editedFields = [...earlier, ...edits.map((edit) => ({...edit, kind, step: this.steps.length}))];
+  }
+
+  /** A change to timestamps or order alone is not meaningful: it doesn't show that the controller still had work to do. */
+  noteOutput(at: number, isMeaningful: boolean): void {
+    if (isMeaningful) this.longestSilenceMs = Math.max(this.longestSilenceMs, at - this.quietSince);
+    this.quietSince = this.outputAt = at;
     this.firstOutputAt ??= at;
     this.reactedAt ??= at;
   }

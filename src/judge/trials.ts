@@ -1,29 +1,33 @@
-import type {EntryOf} from '../history/entry.js';
-import type {Assessment} from './end-state/assess.js';
-import type {Mask, ScenarioResult} from './report.js';
+import type {EntryOf} from '../model/entry.js';
+import type {Assessment} from './end-state/assessment.js';
+import type {IgnoredField, ScenarioResult} from '../model/report.js';
 import type {Tree} from './tree.js';
-import {showDuration} from './words.js';
+import {showDuration} from '../model/words.js';
 
 interface Outcome {
-  /** Its checks that held. A trial with none has shown nothing. */
+  /** How many of its checks held. A trial with none has shown nothing. */
   held: number;
   ended: boolean;
   skipped?: string;
+  /** It was skipped because something was missing, not because there was nothing to test. */
+  unmet?: boolean;
   faultEffects?: number;
   /** Why a check failed. A finding may account for that. */
   doubt?: string;
   /** Why it could not be judged at all. No finding accounts for that. */
   unjudged?: string;
-  /** When a check last held, and the resources that it rested on. */
+  /** When a check last held, and the resources that it depended on. */
   decided?: {at: number; resources: Set<string>};
 }
 
-/** Keeps the score of a stress run. A trial passes only if it ended, and every check that it made held. */
+/** Tracks the result of each trial. A trial passes only if it ended and all of its checks held. */
 export class Trials {
-  readonly masks = new Map<string, Mask>();
+  readonly masks = new Map<string, IgnoredField>();
   readonly residue = new Set<string>();
   readonly requested = new Set<string>();
-  /** Each time that a scenario that was asked for could not run. With several targets, its other trials may hide that. */
+  /**
+   * One line for each time a requested scenario could not run. With several targets, its other trials could hide that.
+   */
   readonly unmet: string[] = [];
   readonly elsewhere = new Set<string>();
   readonly #planned = new Map<string, string | undefined>();
@@ -48,19 +52,23 @@ export class Trials {
   check(
     tree: Tree,
     {at, rested, waitedMs}: EntryOf<'check'>,
-    {holds, doubt, moot, masks, residue, unrepaired}: Assessment,
+    {holds, doubt, skipReason, unmet, masks, residue, unrepaired}: Assessment,
   ): void {
     for (const mask of masks) this.masks.set(`${mask.object} ${mask.path}`, mask);
     if (holds) for (const trace of residue) this.residue.add(trace);
     const outcome = this.#outcomes.get(tree);
     if (!outcome) return;
-    if (moot !== undefined) return void (outcome.skipped = moot);
+    if (skipReason !== undefined) return void Object.assign(outcome, {skipped: skipReason, unmet});
     outcome.unjudged ??= doubt;
-    // What an unrepaired drift means is for its rule to say.
+    // The rule drift-unrepaired decides whether an unrepaired drift fails the run.
     if ((holds && rested) || unrepaired) {
       outcome.held++;
       outcome.decided = {at, resources: new Set([...tree.members.values()].map(({resource}) => resource))};
-    } else outcome.doubt ??= `A trial had not come to rest after ${showDuration(waitedMs)}. Raise --timeout.`;
+    } else outcome.doubt ??= `A trial had not settled after ${showDuration(waitedMs)}. Raise --timeout.`;
+  }
+
+  whySkipped(tree: Tree): string | undefined {
+    return this.#outcomes.get(tree)?.skipped;
   }
 
   /** A gap is known only once it is over, and a check made during it saw old objects. */
@@ -72,11 +80,12 @@ export class Trials {
     }
   }
 
-  end(tree: Tree, {skipped, abandoned}: EntryOf<'trial-end'>): void {
+  end(tree: Tree, {skipped, unmet, abandoned}: EntryOf<'trial-end'>): void {
     const outcome = this.#outcomes.get(tree);
     if (outcome)
       Object.assign(outcome, {
         ended: true,
+        unmet: outcome.unmet ?? unmet,
         skipped: outcome.skipped ?? skipped,
         unjudged: abandoned ?? outcome.unjudged,
       });
@@ -94,9 +103,12 @@ export class Trials {
       );
       const result = {name, trials: ran.length, faults};
       if (ran.some(([tree]) => failed.has(tree))) return {...result, verdict: 'fail'};
+      const unmet = all.find(([, outcome]) => outcome.unmet)?.[1].skipped;
+      if (ran.length === 0 && unmet !== undefined)
+        return {...result, verdict: 'inconclusive', reason: `No trial was judged: ${unmet}.`};
       if (ran.length === 0) {
         const reason =
-          skipped ?? all[0]?.[1].skipped ?? (this.elsewhere.has(name) ? 'its trials fell to other shards' : undefined);
+          skipped ?? all[0]?.[1].skipped ?? (this.elsewhere.has(name) ? 'its trials are in other shards' : undefined);
         return reason === undefined
           ? {...result, verdict: 'inconclusive', reason: 'It did not run.'}
           : {...result, verdict: 'skipped', reason};

@@ -1,44 +1,26 @@
-import type {EntryOf, Limit} from '../history/entry.js';
-import {nameOf, refOf} from '../history/object.js';
+import {nameOf, refOf} from '../model/object.js';
 import {countsOf, episodeLimits, failedWrites, scenarioLimits} from './coverage.js';
-import {failsRun, type Findings} from './findings.js';
-import type {Finding, ObjectSummary, Report, ScenarioResult} from './report.js';
+import {failsRun} from './findings.js';
+import type {JudgeState} from './judge-state.js';
+import {overConflictLimit} from './max-conflicts.js';
+import type {Finding, ObjectSummary, Report, ScenarioResult} from '../model/report.js';
+import {expectationFailed} from './rules/expectation-failed.js';
 import {notConverged} from './rules/not-converged.js';
-import {standingOf} from './standing.js';
-import type {Timeline} from './timeline.js';
+import {convergenceOf} from './standing.js';
 import type {Tree} from './tree.js';
-import type {Trials} from './trials.js';
-import {showList} from './words.js';
-import type {World} from './world.js';
-import type {Writes} from './writes/writes.js';
+import {showList} from '../model/words.js';
 
 const RANKED = 10;
 
-/** All that the judge has gathered. */
-export interface Case {
-  world: World;
-  findings: Findings;
-  timeline: Timeline;
-  writes: Writes;
-  metrics: Map<string, Report['metrics'][number]>;
-  trials: Trials;
-  run?: EntryOf<'run'>;
-  end?: EntryOf<'end'>;
-  sources: Array<EntryOf<'source'>>;
-  fields: Array<EntryOf<'field'>>;
-  limits: Array<Omit<Limit, 'type'>>;
-  gaps: number;
-  now: number;
-}
-
-/** Fail outranks inconclusive, which outranks pass. A pass needs evidence: the lack of findings is not enough. */
-export function reportOf(gathered: Case): Report {
-  const {world, run, timeline, trials, sources, limits, writes} = gathered;
-  const {policy} = world.settings;
-  const merged = gathered.findings.merge(policy, run?.replay);
+/** Fail outranks inconclusive, which outranks pass. A pass needs evidence: having no findings is not enough. */
+export function reportOf(gathered: JudgeState): Report {
+  const {store, run, timeline, trials, sources, limits, writes} = gathered;
+  const {policy} = store.settings;
+  const merged = gathered.findings.merge(policy, run);
   const treesWith = (test: (finding: Finding) => boolean): Set<Tree> =>
     new Set(merged.flatMap(({finding, trees}) => (test(finding) ? trees : [])));
-  const explained = treesWith(({severity}) => severity === 'error');
+  // A false assertion is about a settled state, so it is never the reason that another state did not settle.
+  const explained = treesWith(({rule, severity}) => severity === 'error' && rule !== expectationFailed.id);
   const scenarios = trials.results(
     treesWith((finding) => failsRun(finding, policy)),
     explained,
@@ -46,23 +28,26 @@ export function reportOf(gathered: Case): Report {
 
   const {exact, tally} = countsOf(gathered);
   const {episodes, forgotten} = writes.episodes(gathered.now);
-  const findings = [...merged.map(({finding}) => finding), ...overBudget(gathered, tally.conflicts)];
+  const findings = [...merged.map(({finding}) => finding), ...overConflictLimit(gathered, tally.conflicts)];
   const stress = run?.command === 'stress';
 
   const reasons = limits.filter(({inconclusive}) => inconclusive).map(({message}) => message);
   if (!gathered.end) reasons.push('The history stops before the run ended.');
-  if (world.blind) reasons.push('The watch was down when the run ended, so the last state seen may be out of date.');
+  if (store.watchWasDown)
+    reasons.push('The watch was down when the run ended, so the last state seen may be out of date.');
   if (
     policy?.maxConflicts !== undefined &&
-    (!exact || writes.tallies.hasHearsay || limits.some(({undercounts}) => undercounts))
+    (!exact || writes.conflictCounts.hasIndirect || limits.some(({undercounts}) => undercounts))
   ) {
     reasons.push(
       '--max-conflicts needs a source that sees every 409: a whole and readable audit log, or the controller behind the tap.',
     );
   }
-  // An allowed loop accounts for a tree that never rests, but not for one that is unfinished.
+  // An allowed hot-loop explains why a tree never goes quiet, but not why its status is unfinished.
   const decided = treesWith((finding) => failsRun(finding, policy) || finding.rule === notConverged.id);
-  const accounted = new Set([...explained].filter((tree) => tree.pendingSince === undefined || decided.has(tree)));
+  const accounted = new Set(
+    [...explained].filter((tree) => tree.waiting.pendingSince === undefined || decided.has(tree)),
+  );
   if (stress) reasons.push(...stressDoubts(gathered, scenarios, reasons));
   else reasons.push(...(run?.command === 'check' ? checkDoubts(gathered, exact) : watchDoubts(gathered, accounted)));
   const failed = findings.some((finding) => failsRun(finding, policy));
@@ -73,19 +58,19 @@ export function reportOf(gathered: Case): Report {
     subject: run?.subject ?? '',
     verdict: failed ? 'fail' : reasons.length > 0 ? 'inconclusive' : 'pass',
     reasons: [...new Set(reasons)],
-    durationMs: gathered.now - world.startedAt,
+    durationMs: gathered.now - store.startedAt,
     seed: run?.seed,
     counts: {
       ...timeline.total,
       gaps: gathered.gaps,
       ...tally,
-      provoked: stress && exact ? writes.tallies.provoked : undefined,
+      provoked: stress && exact ? writes.conflictCounts.provoked : undefined,
     },
     sources: sources.map(({name, coverage, detail, unavailable}) => ({name, coverage, detail, unavailable})),
     scenarios,
     findings,
     episodes,
-    contended: writes.tallies.mostContended(RANKED),
+    contended: writes.conflictCounts.mostContended(RANKED),
     writers: writes.clients.busiest(RANKED).map(({name, writes, rejected}) => ({client: name, writes, rejected})),
     metrics: [...gathered.metrics.values()].sort((a, b) => b.count - a.count),
     objects: stress ? [] : summaries(gathered, tally.conflicts !== null),
@@ -95,6 +80,7 @@ export function reportOf(gathered: Case): Report {
     residue: [...trials.residue].sort(),
     limits: [
       ...new Set([
+        ...limits.filter(({first}) => first).map(({message}) => message),
         ...limits.filter(({inconclusive}) => !inconclusive).map(({message}) => message),
         ...episodeLimits(gathered, forgotten),
         ...(stress ? scenarioLimits(scenarios, run.shard) : []),
@@ -104,16 +90,7 @@ export function reportOf(gathered: Case): Report {
   };
 }
 
-function overBudget({world, run}: Case, conflicts: number | null): Finding[] {
-  const budget = world.settings.policy?.maxConflicts;
-  if (budget === undefined || conflicts === null || conflicts <= budget) return [];
-  const message = `${conflicts} Conflicts, where --max-conflicts allows ${budget}`;
-  return [
-    {rule: 'max-conflicts', severity: 'error', object: {kind: 'Run', name: run?.subject ?? ''}, message, evidence: []},
-  ];
-}
-
-function stressDoubts({end, trials, run}: Case, scenarios: ScenarioResult[], known: string[]): string[] {
+function stressDoubts({end, trials, run}: JudgeState, scenarios: ScenarioResult[], known: string[]): string[] {
   if (end?.reason === 'interrupted') return ['The run was interrupted.'];
   if (known.length > 0) return [];
   const doubts = scenarios.flatMap(({name, verdict, reason}) =>
@@ -122,14 +99,14 @@ function stressDoubts({end, trials, run}: Case, scenarios: ScenarioResult[], kno
       : [],
   );
   doubts.push(...trials.unmet);
-  // A shard may well be left with no trial that takes effect. The merged run answers for the whole.
+  // A shard may have no trial that takes effect. The merged run decides whether that matters.
   return doubts.length === 0 && !run?.shard && scenarios.every(({verdict}) => verdict === 'skipped')
     ? ['No scenario could run.']
     : doubts;
 }
 
 /** For audit and controller logs with no recording. */
-function checkDoubts({writes, sources}: Case, exact: boolean): string[] {
+function checkDoubts({writes, sources}: JudgeState, exact: boolean): string[] {
   if (!exact && sources.some(({name}) => name === 'logs'))
     return [
       'A controller log shows 409s, but not whether the controller recovered. Add the audit log, or a recording.',
@@ -137,13 +114,13 @@ function checkDoubts({writes, sources}: Case, exact: boolean): string[] {
   return writes.clients.busiest(1).length > 0 ? [] : ['The evidence holds no write. Check the files, and the filters.'];
 }
 
-function watchDoubts({world, now, run}: Case, explained: Set<Tree>): string[] {
-  const trees = [...world.trees.values()].filter((tree) => tree.target);
+function watchDoubts({store, now, run}: JudgeState, explained: Set<Tree>): string[] {
+  const trees = [...store.trees.values()].filter((tree) => tree.target);
   if (trees.length === 0)
     return [`Nothing matched ${run?.subject ?? 'the target'}. Check the namespace and the selector.`];
   const byDoubt = new Map<string, string[]>();
   for (const tree of trees) {
-    const {doubt} = standingOf(world, tree, now);
+    const {doubt} = convergenceOf(store, tree, now);
     if (doubt === undefined || !tree.target || explained.has(tree)) continue;
     const names = byDoubt.get(doubt) ?? [];
     byDoubt.set(doubt, names);
@@ -152,16 +129,16 @@ function watchDoubts({world, now, run}: Case, explained: Set<Tree>): string[] {
   return [...byDoubt].map(([doubt, names]) => `${names.length > 1 ? 'Each of ' : ''}${showList(names)} ${doubt}.`);
 }
 
-function summaries({world, timeline, writes, now}: Case, observable: boolean): ObjectSummary[] {
-  return [...world.trees.values()].flatMap((tree) => {
+function summaries({store, timeline, writes, now}: JudgeState, observable: boolean): ObjectSummary[] {
+  return [...store.trees.values()].flatMap((tree) => {
     const members = new Set([...(tree.target ? [tree.target] : []), ...tree.members.values()]);
     return [...members].map((member): ObjectSummary => {
       const object = refOf(member.object);
       const {changes, bursts} = timeline.activityOf(member);
       const tally = observable
-        ? writes.tallies.on({...object, resource: member.resource})
+        ? writes.conflictCounts.on({...object, resource: member.resource})
         : {conflicts: null, alreadyExists: null};
-      const state = member === tree.target ? standingOf(world, tree, now).summary : world.statusOf(member).message;
+      const state = member === tree.target ? convergenceOf(store, tree, now).summary : store.statusOf(member).message;
       return {object, role: member.role, changes, bursts, ...tally, state};
     });
   });

@@ -1,6 +1,7 @@
-import type {Edit} from '../history/diff.js';
-import {isMap, type Json, type JsonMap, type KubeObject, type ManagedFields} from '../history/object.js';
-import {valueAt, type Path} from '../history/path.js';
+import type {Edit} from '../model/diff.js';
+import {isMap, type Json, type JsonMap, type KubeObject, type ManagedFields} from '../model/object.js';
+import {valueAt, type Path} from '../model/path.js';
+import {isTool} from '../model/tool.js';
 
 const EDITS_TRIED = 4;
 
@@ -31,6 +32,12 @@ export function statusWritersOf(object: KubeObject): string[] {
   return (object.metadata.managedFields ?? []).flatMap(({manager, fieldsV1}) =>
     manager !== undefined && fieldsV1?.['f:status'] !== undefined ? [manager] : [],
   );
+}
+
+/** Whether someone other than the tool set this field. */
+export function isOwnedByController(object: KubeObject, path: Path): boolean {
+  const owners = (object.metadata.managedFields ?? []).filter(({fieldsV1}) => owns(fieldsV1, object, path));
+  return owners.length > 0 && !owners.some(({manager}) => isTool(manager));
 }
 
 /** kubectl's own field managers: a person or a script, never a controller. */

@@ -1,6 +1,6 @@
-import {UserError} from '../user-error.js';
+import {UserError} from '../model/user-error.js';
 
-/** The API server said no. The message is the server's own. */
+/** An error status from the API server. The message is the server's own. */
 export class ApiError extends UserError {
   override readonly name = 'ApiError';
 
@@ -8,7 +8,7 @@ export class ApiError extends UserError {
     readonly code: number,
     readonly reason: string,
     message: string,
-    /** How long the server asked to be left alone. */
+    /** From the Retry-After header. */
     readonly retryAfterMs = 0,
   ) {
     super(message);

@@ -1,11 +1,11 @@
 import {KeyObject, randomBytes, webcrypto} from 'node:crypto';
 import * as x509 from '@peculiar/x509';
-import {TOOL} from '../history/tool.js';
+import {TOOL} from '../model/tool.js';
 
 const ALGORITHM = {name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256'};
 const DAY_MS = 24 * 60 * 60 * 1000;
 
-/** All PEM. */
+/** Each is PEM text. */
 export interface Certificate {
   ca: string;
   cert: string;
@@ -13,10 +13,10 @@ export interface Certificate {
 }
 
 /**
- * A certificate for 127.0.0.1 and localhost, good for a server or a client, from a new authority whose key is thrown
- * away. Strict verifiers (Python 3.13) insist on the key usages and key identifiers.
+ * A server and client certificate for 127.0.0.1, localhost and `hosts`, signed by a new CA whose key is discarded.
+ * Strict verifiers (Python 3.13) require the key usages and key identifiers.
  */
-export async function loopbackCertificate(holder = 'CN=localhost'): Promise<Certificate> {
+export async function loopbackCertificate(subjectName = 'CN=localhost', hosts: string[] = []): Promise<Certificate> {
   const [caKeys, keys] = await Promise.all([newKeys(), newKeys()]);
   const issuer = `CN=${TOOL} CA ${randomBytes(4).toString('hex')}`;
   const issue = async (subject: string, publicKey: webcrypto.CryptoKey, extensions: x509.Extension[]) => {
@@ -43,12 +43,12 @@ export async function loopbackCertificate(holder = 'CN=localhost'): Promise<Cert
       new x509.BasicConstraintsExtension(true, 0, true),
       new x509.KeyUsagesExtension(x509.KeyUsageFlags.keyCertSign, true),
     ]),
-    cert: await issue(holder, keys.publicKey, [
+    cert: await issue(subjectName, keys.publicKey, [
       new x509.BasicConstraintsExtension(false, undefined, true),
       new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
       new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.serverAuth, x509.ExtendedKeyUsage.clientAuth]),
       new x509.SubjectAlternativeNameExtension([
-        {type: 'dns', value: 'localhost'},
+        ...['localhost', ...hosts].map((value) => ({type: 'dns' as const, value})),
         {type: 'ip', value: '127.0.0.1'},
       ]),
     ]),

@@ -1,5 +1,5 @@
 import type {ClientRequest, OutgoingHttpHeaders} from 'node:http';
-import type {KubeObject} from '../history/object.js';
+import type {KubeObject} from '../model/object.js';
 
 /** A kind of object that the server serves. */
 export interface ResourceType {
@@ -38,14 +38,14 @@ export interface Cluster {
   /** A bare request with the credentials added, for streams and for the tap. The caller sends the body and ends it. */
   open(method: string, pathAndQuery: string, headers: OutgoingHttpHeaders): Promise<ClientRequest>;
 
-  /** Makes the next request open a new connection. What silenced one has often silenced the idle ones too. */
+  /** Makes the next request open a new connection. When one connection has died, the idle ones often have too. */
   dropIdle(): void;
 
   /** Drops every socket. */
   close(): void;
 }
 
-/** Where a collection, an object or one of its subresources lives. */
+/** The URL path of a collection, an object or a subresource. */
 export function pathOf(type: ResourceType, namespace?: string, name?: string, subresource?: string): string {
   const parts = [type.apiVersion.includes('/') ? '/apis' : '/api', type.apiVersion];
   if (type.namespaced && namespace !== undefined) parts.push('namespaces', encodeURIComponent(namespace));

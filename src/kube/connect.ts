@@ -1,20 +1,23 @@
 import type {IncomingMessage} from 'node:http';
 import {setTimeout as sleep} from 'node:timers/promises';
 import manifest from '../../package.json' with {type: 'json'};
-import {rememberSecret} from '../history/redact.js';
-import {TOOL} from '../history/tool.js';
-import {UserError} from '../user-error.js';
+import {rememberSecret} from '../model/redact.js';
+import {TOOL} from '../model/tool.js';
+import {UserError} from '../model/user-error.js';
 import type {ApiError} from './api-error.js';
 import type {Cluster, RequestOptions} from './cluster.js';
 import {findEndpoint, type Overrides} from './endpoint.js';
-import {networkError, refusalOf, send} from './reply.js';
+import type {Terminal} from './exec-plugin.js';
+import {networkError, apiErrorOf, send} from './reply.js';
 import {transportTo, type Transport} from './transport.js';
 
 export interface ConnectOptions extends Overrides {
-  /** For each request(), not for streams. 0 waits for ever. */
+  /** For each request(), not for streams. 0 means no timeout. */
   requestTimeoutMs?: number;
   /** The User-Agent's product, and the field manager of writes. */
   name?: string;
+  /** Without one, a credential plugin cannot prompt, and what it prints on stderr is discarded. */
+  terminal?: Terminal;
 }
 
 const DEFAULT_TIMEOUT_MS = 30_000;
@@ -22,11 +25,13 @@ const MAX_RETRIES = 5;
 const MAX_RETRY_AFTER_SECONDS = 10;
 const MANAGED_METHODS = new Set(['POST', 'PUT', 'PATCH']);
 
-/** Works out the server and the identity as kubectl does. Contacts nothing, and runs no plugin, until the first request. */
+/**
+ * Works out the server and the identity as kubectl does. Contacts nothing, and runs no plugin, until the first request.
+ */
 export async function connect(options: ConnectOptions = {}): Promise<Cluster> {
   const {name = TOOL, requestTimeoutMs = DEFAULT_TIMEOUT_MS} = options;
   const endpoint = await findEndpoint(options);
-  const transport = await transportTo(endpoint, `${name}/${manifest.version}`);
+  const transport = await transportTo(endpoint, `${name}/${manifest.version}`, options.terminal);
   return {
     server: transport.server,
     context: endpoint.context,
@@ -35,11 +40,11 @@ export async function connect(options: ConnectOptions = {}): Promise<Cluster> {
     dropIdle: transport.dropIdle,
     close: transport.close,
     async request<Reply>(method: string, path: string, request: RequestOptions = {}): Promise<Reply> {
-      // Before any reply or controller can quote it.
+      // A Secret's values must be marked for redaction before a reply or a controller's log can quote them.
       rememberSecret(request.body);
       const defaults: Record<string, string> = MANAGED_METHODS.has(method) ? {fieldManager: name} : {};
       const target = withQuery(path, request.query, defaults);
-      return (await persist(
+      return (await withRetries(
         () => attempt(transport, method, target, request, requestTimeoutMs),
         request.signal,
       )) as Reply;
@@ -57,7 +62,7 @@ function withQuery(path: string, query: RequestOptions['query'] = {}, defaults: 
 
 type Outcome = {reply: unknown} | {error: UserError | ApiError; retry?: 'once' | {afterMs: number}};
 
-async function persist(once: () => Promise<Outcome>, signal: AbortSignal | undefined): Promise<unknown> {
+async function withRetries(once: () => Promise<Outcome>, signal: AbortSignal | undefined): Promise<unknown> {
   let retriedOnce = false;
   for (let retries = 0; ; retries++) {
     signal?.throwIfAborted();
@@ -119,8 +124,8 @@ async function attempt(
 async function outcomeOf(response: IncomingMessage, server: string): Promise<Outcome> {
   const {statusCode = 0, headers} = response;
   if (statusCode >= 300) {
-    const error = await refusalOf(response, server);
-    // The transport has dropped the refused credential, so the next attempt gets a new one.
+    const error = await apiErrorOf(response, server);
+    // The transport has dropped the rejected credential, so the next attempt gets a new one.
     if (statusCode === 401) return {error, retry: 'once'};
     const seconds = Number(headers['retry-after']);
     if (statusCode !== 429 || !(seconds >= 0)) return {error};

@@ -10,6 +10,15 @@ export const PODS: ResourceType = {
   verbs: ['list', 'watch'],
 };
 
+export const SECRETS: ResourceType = {
+  resource: 'secrets',
+  plural: 'secrets',
+  apiVersion: 'v1',
+  kind: 'Secret',
+  namespaced: true,
+  verbs: ['list', 'watch'],
+};
+
 export const NAMESPACES: ResourceType = {
   resource: 'namespaces',
   plural: 'namespaces',
@@ -19,7 +28,7 @@ export const NAMESPACES: ResourceType = {
   verbs: ['list', 'watch'],
 };
 
-/** Creates the namespace, unless it is there. */
+/** Creates the namespace, unless it exists. */
 export async function ensureNamespace(cluster: Cluster, name: string): Promise<void> {
   await cluster.request('POST', '/api/v1/namespaces', {body: {metadata: {name}}}).catch((error: unknown) => {
     if (!hasCode(error, 409)) throw error;

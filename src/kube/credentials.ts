@@ -1,51 +1,21 @@
 import {readFile} from 'node:fs/promises';
-import {rememberCredential} from '../history/conceal.js';
-import {messageOf, UserError} from '../user-error.js';
+import {decodeText} from '../files/text.js';
+import {messageOf, UserError} from '../model/user-error.js';
+import {CredentialCache} from './credential-cache.js';
 import type {Endpoint} from './endpoint.js';
-import {runExecPlugin} from './exec-plugin.js';
+import {runExecPlugin, type PluginOptions} from './exec-plugin.js';
 import type {UserConfig} from './kubeconfig.js';
 
-export interface Credential {
-  authorization?: string;
-  cert?: string | Buffer;
-  key?: string | Buffer;
-  /** Epoch ms. */
-  expires?: number;
-}
-
-/** Tokens in files are rotated in place. */
+/** A token file is read again this often, because its token may be rotated. */
 const REREAD_MS = 60_000;
-
-/** Fetches a credential once, however many requests wait for it, and again when it expires or is refused. */
-export class Credentials {
-  #current?: Credential;
-  #pending?: Promise<Credential>;
-
-  constructor(private readonly fetch: () => Promise<Credential>) {}
-
-  get(): Promise<Credential> {
-    if (this.#current && Date.now() < (this.#current.expires ?? Infinity)) return Promise.resolve(this.#current);
-    return (this.#pending ??= this.fetch()
-      .then((credential) => {
-        rememberCredential(credential.authorization?.replace(/^\w+ /, '') ?? '');
-        return (this.#current = credential);
-      })
-      .finally(() => (this.#pending = undefined)));
-  }
-
-  /** A late 401 for an old credential must not discard its successor. */
-  refused(credential: Credential): void {
-    if (this.#current === credential) this.#current = undefined;
-  }
-}
 
 export async function credentialsFor(
   {url, cluster, user}: Endpoint,
   authority: Buffer | undefined,
-  signal: AbortSignal,
-): Promise<Credentials> {
-  // Like kubectl, send nothing secret in the clear.
-  if (url.protocol !== 'https:') return new Credentials(() => Promise.resolve({}));
+  pluginOptions: PluginOptions,
+): Promise<CredentialCache> {
+  // Like kubectl, send no credentials over plain HTTP.
+  if (url.protocol !== 'https:') return new CredentialCache(() => Promise.resolve({}));
 
   const cert = await readPem('client certificate', user['client-certificate-data'], user['client-certificate']);
   const key = await readPem('client key', user['client-key-data'], user['client-key']);
@@ -54,11 +24,11 @@ export async function credentialsFor(
   const {exec, 'auth-provider': provider} = user;
   if (provider && !user.token && !user.tokenFile) {
     const authorize = await authProvider(provider);
-    return new Credentials(async () => ({cert, key, authorization: await authorize(), expires: Date.now() + 1000}));
+    return new CredentialCache(async () => ({cert, key, authorization: await authorize(), expires: Date.now() + 1000}));
   }
-  return new Credentials(async () => {
+  return new CredentialCache(async () => {
     const authorization = await staticAuthorization(user);
-    if (exec && !authorization && !cert) return runExecPlugin(exec, cluster, authority, signal);
+    if (exec && !authorization && !cert) return runExecPlugin(exec, cluster, authority, pluginOptions);
     return {cert, key, authorization, expires: user.tokenFile ? Date.now() + REREAD_MS : undefined};
   });
 }
@@ -70,7 +40,7 @@ async function staticAuthorization({
   password = '',
 }: UserConfig): Promise<string | undefined> {
   if (tokenFile) {
-    const content = await readFile(tokenFile, 'utf8').catch((error: unknown) => {
+    const content = await readFile(tokenFile).then(decodeText, (error: unknown) => {
       if (!token) throw new UserError(`Cannot read the token file: ${messageOf(error)}`);
       return '';
     });
@@ -81,7 +51,9 @@ async function staticAuthorization({
   return username && `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
 }
 
-/** OIDC is the one auth provider that kubectl still has. Its client is large and rarely needed, so it loads late. */
+/**
+ * OIDC is the one auth provider that kubectl still has. Its client is large and rarely needed, so it loads on demand.
+ */
 async function authProvider(provider: NonNullable<UserConfig['auth-provider']>): Promise<() => Promise<string>> {
   if (provider.name !== 'oidc') {
     throw new UserError(
@@ -107,7 +79,7 @@ export async function readPem(what: string, base64?: string, path?: string): Pro
   if (base64) return Buffer.from(base64, 'base64');
   if (!path) return undefined;
   try {
-    return await readFile(path);
+    return Buffer.from(decodeText(await readFile(path)));
   } catch (error) {
     throw new UserError(`Cannot read the ${what}: ${messageOf(error)}`);
   }

@@ -1,24 +1,24 @@
 import {closest, distance} from 'fastest-levenshtein';
-import {groupOf} from '../history/object.js';
-import {UserError} from '../user-error.js';
+import {groupOf} from '../model/object.js';
+import {UserError} from '../model/user-error.js';
 import type {Cluster, ResourceType} from './cluster.js';
-import {fetchCatalogue, type Catalogue, type Served} from './served.js';
+import {fetchApiResources, type ApiResources, type Served} from './served.js';
 
-/** What the server served when it was asked. Discover again after installing a CRD. */
+/** The resource types that the server had at the time of discovery. Discover again after installing a CRD. */
 export interface Discovery {
   /** The preferred version of each resource. No subresources. */
   readonly types: ResourceType[];
   /** A short name, singular, plural or Kind, alone or followed by `.group` or `.version.group`. */
   resolve(name: string): ResourceType;
-  /** That exact version. */
+  /** The type with exactly this apiVersion and kind. */
   typeOf(object: {apiVersion: string; kind: string}): ResourceType;
 }
 
 export async function discover(cluster: Cluster): Promise<Discovery> {
-  return discoveryOf(await fetchCatalogue(cluster));
+  return discoveryOf(await fetchApiResources(cluster));
 }
 
-export function discoveryOf({served, broken}: Catalogue): Discovery {
+export function discoveryOf({served, broken}: ApiResources): Discovery {
   const preferred = new Map<string, ResourceType>();
   for (const {type} of served) if (!preferred.has(type.resource)) preferred.set(type.resource, type);
 
@@ -51,7 +51,7 @@ export function discoveryOf({served, broken}: Catalogue): Discovery {
   };
 }
 
-/** A full name beats a short one; after that, the server's order decides. */
+/** A full name takes precedence over a short one; after that, the server's order decides. */
 function find(served: Served[], name: string): Served | undefined {
   const [head = '', ...rest] = name.split('.');
   const qualifier = rest.join('.');

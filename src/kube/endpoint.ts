@@ -1,6 +1,6 @@
 import {existsSync, readFileSync} from 'node:fs';
 import {join, resolve} from 'node:path';
-import {UserError} from '../user-error.js';
+import {UserError} from '../model/user-error.js';
 import {loadKubeconfig, type ClusterConfig, type Kubeconfig, type UserConfig} from './kubeconfig.js';
 
 /** kubectl's connection flags. */
@@ -35,7 +35,7 @@ type Choice = Omit<Endpoint, 'url' | 'namespace'> & {namespace?: string};
 
 const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
 
-/** Flags, then the kubeconfig, then the Pod's service account. Unlike kubectl, never a guess at localhost:8080. */
+/** Flags, then the kubeconfig, then the Pod's service account. Unlike kubectl, it never tries localhost:8080. */
 export async function findEndpoint(
   flags: Overrides,
   env: NodeJS.ProcessEnv = process.env,
@@ -49,7 +49,7 @@ export async function findEndpoint(
   const cluster = overrideCluster(choice.cluster, flags);
   if (!cluster.server) throw new UserError(whyNoServer(config, choice.context));
   const user = overrideUser(choice.user, flags);
-  refuseAmbiguity(cluster, user);
+  rejectConflictingSettings(cluster, user);
   const url = serverUrl(cluster.server, cluster, user);
   // As in kubectl, the Pod's namespace applies even to a context for another cluster.
   const namespace = flags.namespace || choice.namespace || pod?.namespace || 'default';
@@ -97,7 +97,7 @@ function inCluster(env: NodeJS.ProcessEnv, folder: string): Choice | undefined {
 function overrideCluster(base: ClusterConfig, flags: Overrides): ClusterConfig {
   const cluster = {...base};
   if (flags.server) cluster.server = flags.server;
-  // The configured name belongs to the configured server.
+  // The kubeconfig's tls-server-name does not apply to a server that --server names.
   if (flags.server || flags.tlsServerName) cluster['tls-server-name'] = flags.tlsServerName || undefined;
   if (flags.certificateAuthority || flags.insecureSkipTlsVerify) {
     cluster['certificate-authority'] = flags.certificateAuthority ? resolve(flags.certificateAuthority) : undefined;
@@ -124,8 +124,8 @@ function overrideUser(base: UserConfig, flags: Overrides): UserConfig {
   return user;
 }
 
-/** Settings that contradict each other, between which kubectl won't choose either. */
-function refuseAmbiguity(cluster: ClusterConfig, user: UserConfig): void {
+/** kubectl rejects the same pairs of settings. */
+function rejectConflictingSettings(cluster: ClusterConfig, user: UserConfig): void {
   const authority = cluster['certificate-authority'] ?? cluster['certificate-authority-data'];
   const pairs = {
     'A certificate authority and insecure-skip-tls-verify': [authority, cluster['insecure-skip-tls-verify']],
@@ -156,8 +156,7 @@ function whyNoServer({searched, found, contexts}: Kubeconfig, context: string): 
     const where = searched.length > 0 ? ` at ${searched.join(' or ')}` : '';
     return `No kubeconfig was found${where}. Pass --kubeconfig or set KUBECONFIG.`;
   }
-  if (context)
-    return `The context "${context}" names no cluster with a server. Mend it, or pass --context or --server.`;
+  if (context) return `The context "${context}" names no cluster with a server. Fix it, or pass --context or --server.`;
   const files = found.join(', ');
   return contexts.size === 0
     ? `The kubeconfig ${files} has no contexts. Pass another with --kubeconfig.`

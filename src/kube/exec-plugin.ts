@@ -1,23 +1,39 @@
 import {spawn} from 'node:child_process';
+import {isatty} from 'node:tty';
 import * as z from 'zod/mini';
-import {parseYaml} from '../bounded-yaml.js';
-import {UserError} from '../user-error.js';
-import type {Credential} from './credentials.js';
+import {parseYaml} from '../files/bounded-yaml.js';
+import {UserError} from '../model/user-error.js';
+import type {Credential} from './credential-cache.js';
 import type {ClusterConfig, ExecConfig} from './kubeconfig.js';
+
+const STDERR_FD = 2;
 
 const text = z.nullish(z.string());
 const outputSchema = z.object({
   status: z.object({token: text, clientCertificateData: text, clientKeyData: text, expirationTimestamp: text}),
 });
 
+/** The user's terminal, for a credential plugin that prompts or prints a login link. */
+export interface Terminal {
+  /** Whether stdin is a terminal that the plugin may read. */
+  interactive: boolean;
+  /** Gets the plugin's stderr, unless the plugin may prompt and stderr is a terminal: then it writes there directly. */
+  write(text: string): void;
+}
+
+export interface PluginOptions {
+  terminal?: Terminal;
+  signal: AbortSignal;
+}
+
 /** Asks a credential plugin, such as a cloud's login command, for a token or a client certificate. */
 export async function runExecPlugin(
   exec: ExecConfig,
   cluster: ClusterConfig,
   authority: Buffer | undefined,
-  signal: AbortSignal,
+  {terminal, signal}: PluginOptions,
 ): Promise<Credential> {
-  const interactive = exec.interactiveMode !== 'Never' && process.stdin.isTTY === true;
+  const interactive = exec.interactiveMode !== 'Never' && terminal?.interactive === true;
   if (exec.interactiveMode === 'Always' && !interactive) {
     throw new UserError(`The credential plugin ${exec.command} needs a terminal (its interactiveMode is Always).`);
   }
@@ -32,20 +48,23 @@ export async function runExecPlugin(
     KUBERNETES_EXEC_INFO: JSON.stringify(info),
   };
   const output = await new Promise<string>((resolve, reject) => {
-    // Its stderr is the user's, since that is where it prints a login link.
+    // Outside a terminal, stderr is piped so that the caller can escape CI commands in it.
     const child = spawn(exec.command, exec.args ?? [], {
       env,
       signal,
-      stdio: [interactive ? 'inherit' : 'ignore', 'pipe', 'inherit'],
+      stdio: [interactive ? 'inherit' : 'ignore', 'pipe', interactive && isatty(STDERR_FD) ? 'inherit' : 'pipe'],
     });
     let stdout = '';
-    child.stdout.setEncoding('utf8').on('data', (chunk: string) => (stdout += chunk));
+    child.stderr?.setEncoding('utf8').on('data', (chunk: string) => terminal?.write(chunk));
+    child.stdout?.setEncoding('utf8').on('data', (chunk: string) => (stdout += chunk));
     child.on('error', ({code, message}: NodeJS.ErrnoException) => {
       const why = code === 'ENOENT' ? `was not found. ${exec.installHint ?? 'Install it.'}` : `did not run: ${message}`;
       reject(new UserError(`The kubeconfig's credential plugin ${exec.command} ${why}`));
     });
-    child.on('close', (code, killedBy) => {
-      if (code === 0) return resolve(stdout);
+    // The child's `close` event may never come, because a browser that the plugin opened can keep its stderr open.
+    const stdoutClosed = new Promise((done) => child.stdout?.on('close', done));
+    child.on('exit', (code, killedBy) => {
+      if (code === 0) return void stdoutClosed.then(() => resolve(stdout));
       const how = killedBy ?? `exit code ${code}`;
       reject(new UserError(`The kubeconfig's credential plugin ${exec.command} failed (${how}). Log in again.`));
     });

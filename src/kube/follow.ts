@@ -1,55 +1,53 @@
 import {setMaxListeners} from 'node:events';
-import type {KubeObject} from '../history/object.js';
-import {UserError} from '../user-error.js';
+import type {KubeObject} from '../model/object.js';
+import {UserError} from '../model/user-error.js';
 import {hasCode} from './api-error.js';
-import {backOff, isRefusal, persistently} from './backoff.js';
+import {backOff, isPermanent, retryBriefly} from './backoff.js';
 import type {Cluster, ResourceType} from './cluster.js';
 import {latestVersion, list, listMetadata, type Selection} from './list.js';
-import {Mirror, type FollowEvent} from './mirror.js';
-import {hasReached, isOlder} from './resource-version.js';
+import {ObjectCache, type FollowEvent} from './object-cache.js';
+import {isOlder} from './resource-version.js';
+import {WatchProgress, type Outage} from './watch-progress.js';
 import {watch, type WatchEnd} from './watch.js';
 
 export type {FollowEvent};
 
-/** Changes after `since` (epoch ms) may have been missed. */
-export interface Lapse {
-  since: number;
-  reason: string;
-}
-
 export interface FollowOptions extends Selection {
   signal: AbortSignal;
-  /** With `since`, it is late: it happened at any time after that, while the watch was down. */
+  /** With `since`, the event is late: it happened at some time after that, while the watch was down. */
   onEvent(event: FollowEvent, object: KubeObject, since?: number): void;
-  /** The net effect of what was missed is delivered next. */
-  onGap?(lapse: Lapse): void;
+  /** Events were lost. Their net effect is delivered next. */
+  onGap?(outage: Outage): void;
   /** The watch was down from `since`, and has caught up with nothing lost. */
   onResumed?(since: number): void;
-  /** How long a watch may be silent before it is taken for dead. */
+  /** How long a watch may be silent before it counts as dead. */
   idleTimeoutMs?: number;
-  gathers?: boolean;
+  /** Whether a busy type's events may be delayed a little and read in batches, which saves CPU. */
+  batchWhenBusy?: boolean;
 }
 
 export interface Following {
   /** Set from when a watch is found to have failed until another has caught up. */
-  outage(): Lapse | undefined;
+  outage(): Outage | undefined;
   /**
-   * A dead connection looks like a quiet one. This resumes on a new one, and resolves once every change made before
-   * the call has been delivered or put in a gap. If that fails, or takes 10 s, it gives the outage.
+   * Reconnects, because a dead connection looks like a quiet one. Resolves once every change made before the call has
+   * been delivered or reported as a gap. If that fails, or takes 10 s, it resolves with the outage.
    */
-  confirm(): Promise<Lapse | undefined>;
-  /** Whether a namespace is now as delivered. Quicker than `confirm`, but blind to an object that came and went. */
+  confirm(): Promise<Outage | undefined>;
+  /**
+   * Whether a namespace's objects are now as they were last delivered. Quicker than `confirm`, but it misses an object
+   * that was created and deleted in between.
+   */
   matches(namespace: string): Promise<boolean>;
-  /** Resolves after the signal aborts. Rejects with what a callback threw; left unhandled, that ends the process. */
+  /** Resolves after the signal aborts. Rejects with what a callback threw, so handle it if a callback can throw. */
   readonly done: Promise<void>;
 }
 
 const IDLE_TIMEOUT_MS = 60_000;
-/** The shortest watch that the server offers. One that lasted this long was working. */
-const BRIEF_MS = 1000;
-/** How long an event may have been on its way, and a routine renewal may take without being an outage. */
-const LAG_MS = 1000;
-const CONFIRM_MS = 10_000;
+/** The shortest timeout that the server accepts for a watch. */
+const SHORTEST_WATCH_MS = 1000;
+/** A watch that lasted this long was working. It is a little less than the shortest, to allow for timer error. */
+const HEALTHY_WATCH_MS = SHORTEST_WATCH_MS * 0.9;
 const MAX_FAILED_CONFIRMS = 4;
 const MAX_FAILED_STARTS = 6;
 const GONE = 'the server stopped serving the resource';
@@ -60,7 +58,7 @@ const WENT_BACK = 'the server went back in time';
  * Resolves when the list has been delivered and the server has accepted the watch.
  */
 export async function follow(cluster: Cluster, type: ResourceType, options: FollowOptions): Promise<Following> {
-  // One signal commonly stops a follower for every type that the server has.
+  // Callers often share one signal among the watches of every type that the server has.
   setMaxListeners(0, options.signal);
   const follower = new Follower(cluster, type, options);
   await follower.listFirst();
@@ -71,7 +69,7 @@ export async function follow(cluster: Cluster, type: ResourceType, options: Foll
     done = running;
   });
   return {
-    outage: () => follower.outage(),
+    outage: () => follower.progress.outage(),
     confirm: () => follower.confirm(),
     matches: (namespace) => follower.matches(namespace),
     // A new promise, because the handler above would hide a later rejection.
@@ -79,30 +77,19 @@ export async function follow(cluster: Cluster, type: ResourceType, options: Foll
   };
 }
 
-type Answer = (outage: Lapse | undefined) => void;
-
-/** The server's version at one moment. A watch that reaches it has caught up, which answers those who were asking. */
-interface Mark {
-  version: string;
-  at: number;
-  askers: Answer[];
+/** How one round of the loop ended. `healthy`: the server accepted the watch and kept it open. */
+interface Attempt {
+  end: WatchEnd;
+  healthy: boolean;
 }
 
+/** The list-and-watch loop, like client-go's reflector. */
 class Follower {
-  readonly #mirror: Mirror;
+  readonly progress: WatchProgress;
+  readonly #cache: ObjectCache;
   #resourceVersion = '';
   /** Why the watch can't resume from #resourceVersion. */
-  #lostBecause?: string;
-  /** The last moment at which we are sure that nothing had been missed. */
-  #currentAt = 0;
-  #downBecause?: string;
-  /** When the watch failed, unless a gap has covered that. */
-  #failedAt?: number;
-  /** When a watch was asked for, until the server accepts it. */
-  #openingSince?: number;
-  /** Set while catching up. */
-  #mark?: Mark;
-  readonly #askers = new Set<Answer>();
+  #relistReason?: string;
   /** Aborting it starts the next attempt at once. */
   #attempt = new AbortController();
 
@@ -111,38 +98,27 @@ class Follower {
     private readonly type: ResourceType,
     private readonly options: FollowOptions,
   ) {
-    this.#mirror = new Mirror((event, object, since) => {
+    this.#cache = new ObjectCache((event, object, since) => {
       if (!options.signal.aborted) options.onEvent(event, object, since);
     });
-  }
-
-  outage(): Lapse | undefined {
-    const slow = Date.now() - (this.#openingSince ?? Infinity) >= LAG_MS;
-    const reason = this.#downBecause ?? (slow ? 'The server has not answered.' : undefined);
-    return reason === undefined ? undefined : {since: this.#currentAt, reason};
-  }
-
-  confirm(): Promise<Lapse | undefined> {
-    return new Promise((resolve) => {
-      const timer = setTimeout(() => {
-        this.#downBecause ??= `The server did not bring it up to date within ${CONFIRM_MS / 1000}s.`;
-        answer(this.outage());
-      }, CONFIRM_MS);
-      const answer: Answer = (outage) => {
-        clearTimeout(timer);
-        this.#askers.delete(answer);
-        resolve(outage);
-      };
-      if (this.#askers.size === 0) this.#attempt.abort();
-      this.#askers.add(answer);
-      if (this.options.signal.aborted) this.#stop();
+    this.progress = new WatchProgress({
+      onResumed: (since) => {
+        if (!options.signal.aborted) options.onResumed?.(since);
+      },
+      reconnect: () => this.#attempt.abort(),
     });
+  }
+
+  confirm(): Promise<Outage | undefined> {
+    const confirmed = this.progress.confirm();
+    if (this.options.signal.aborted) this.#stop();
+    return confirmed;
   }
 
   async matches(wanted: string): Promise<boolean> {
     const namespace = this.type.namespaced ? (this.options.namespace ?? wanted) : undefined;
     try {
-      return this.#mirror.equals(await listMetadata(this.cluster, this.type, {...this.options, namespace}), namespace);
+      return this.#cache.equals(await listMetadata(this.cluster, this.type, {...this.options, namespace}), namespace);
     } catch (error) {
       if (error instanceof UserError) return false;
       throw error;
@@ -150,13 +126,12 @@ class Follower {
   }
 
   async listFirst(): Promise<void> {
-    this.#currentAt = Date.now();
-    const {objects, resourceVersion} = await persistently(
+    const {objects, resourceVersion} = await retryBriefly(
       () => list(this.cluster, this.type, this.options),
       this.options.signal,
     );
     this.#resourceVersion = resourceVersion;
-    for (const object of objects) this.#mirror.deliver('listed', object);
+    for (const object of objects) this.#cache.deliver('listed', object);
   }
 
   async run(onStarted: () => void): Promise<void> {
@@ -166,126 +141,104 @@ class Follower {
       started = true;
       onStarted();
     };
-    for (let failures = 0, wasLost = false, routine = true; !this.options.signal.aborted;) {
+    let failures = 0;
+    let neededRelist = false;
+    let endedNormally = true;
+    while (!this.options.signal.aborted) {
       const {signal} = (this.#attempt = new AbortController());
-      const trouble: WatchEnd | undefined = routine ? undefined : await this.#findPlace(signal);
-      const {end, steady}: {end: WatchEnd; steady: boolean} = trouble
-        ? {end: trouble, steady: false}
-        : await this.#watch(signal, onOpen);
-      if (steady) [failures, wasLost] = [0, false];
-      routine = steady && end.how === 'closed' && !signal.aborted;
+      const failed: Attempt | undefined = endedNormally ? undefined : await this.#prepareResume(signal);
+      const {end, healthy}: Attempt = failed ?? (await this.#watch(signal, onOpen));
+      if (healthy) [failures, neededRelist] = [0, false];
+      endedNormally = healthy && end.how === 'closed' && !signal.aborted;
       if (signal.aborted) this.cluster.dropIdle();
-      if (routine || signal.aborted) continue;
+      if (endedNormally || signal.aborted) continue;
 
       const error = end.how === 'failed' ? end.error : undefined;
-      const lost = whyLost(end);
-      // The first such answer shows that the server is back, so an outage before it says nothing of the list to come.
-      if (lost !== undefined && !wasLost) [failures, wasLost] = [0, true];
+      const relistReason = whyRelist(end);
+      // The first reply that calls for a relist shows that the server is back, so the back-off starts again.
+      if (relistReason !== undefined && !neededRelist) [failures, neededRelist] = [0, true];
       failures++;
-      if (error && !started && (isRefusal(error) || failures >= MAX_FAILED_STARTS)) throw error;
-      this.#downBecause = error?.message ?? 'The server did not keep the watch going.';
-      this.#failedAt ??= end.how === 'failed' && end.silent ? this.#currentAt : Date.now();
-      this.#lostBecause ??= lost;
-      if (failures >= MAX_FAILED_CONFIRMS) for (const answer of this.#askers) answer(this.outage());
+      if (error && !started && (isPermanent(error) || failures >= MAX_FAILED_STARTS)) throw error;
+      const wasSilent = end.how === 'failed' && end.silent === true;
+      this.progress.onFailure(error?.message ?? 'The server closed the watch early.', wasSilent);
+      this.#relistReason ??= relistReason;
+      if (failures >= MAX_FAILED_CONFIRMS) this.progress.failConfirms(this.progress.outage());
       await backOff(failures, error, signal);
     }
   }
 
   #stop(): void {
     this.#attempt.abort();
-    for (const answer of this.#askers) answer({since: this.#currentAt, reason: 'The watch was stopped.'});
+    this.progress.failConfirms({since: this.progress.currentAt, reason: 'The watch was stopped.'});
   }
 
-  /** Sets the mark to catch up with, and lists again if it must. Gives what went wrong. */
-  async #findPlace(signal: AbortSignal): Promise<WatchEnd | undefined> {
+  /** Sets the checkpoint for the next watch to reach, and lists again if it must. Undefined if that worked. */
+  async #prepareResume(signal: AbortSignal): Promise<Attempt | undefined> {
     const selection = {...this.options, signal};
-    const asked = {at: Date.now(), askers: [...this.#askers]};
+    const request = this.progress.requestVersion();
     try {
-      if (this.#lostBecause === undefined) {
-        this.#mark = {...asked, version: await latestVersion(this.cluster, this.type, selection)};
-        // After etcd is restored, the server accepts a watch from the future, and sends nothing until it gets there.
-        if (!isOlder(this.#mark.version, this.#resourceVersion)) return undefined;
-        this.#lostBecause = WENT_BACK;
+      if (this.#relistReason === undefined) {
+        const latest = await latestVersion(this.cluster, this.type, selection);
+        this.progress.setCheckpoint(request, latest);
+        // After etcd is restored, the server accepts a watch from a version that it has yet to reach, and stays silent.
+        if (!isOlder(latest, this.#resourceVersion)) return undefined;
+        this.#relistReason = WENT_BACK;
       }
       const {objects, resourceVersion} = await list(this.cluster, this.type, selection);
-      this.#bridge(this.#lostBecause, objects, asked.at);
-      this.#lostBecause = undefined;
+      this.#reportGap(this.#relistReason, objects, request.at);
+      this.#relistReason = undefined;
       this.#resourceVersion = resourceVersion;
-      this.#mark = {...asked, version: resourceVersion};
+      this.progress.setCheckpoint(request, resourceVersion);
       return undefined;
     } catch (error) {
-      if (signal.aborted) return {how: 'closed'};
+      if (signal.aborted) return {end: {how: 'closed'}, healthy: false};
       if (!(error instanceof UserError)) throw error;
-      // The objects went with their CRD, which may yet come back.
-      if (hasCode(error, 404) && !this.#mirror.isEmpty) this.#bridge(GONE, [], asked.at);
-      return {how: 'failed', error};
+      // The CRD was deleted, and its objects with it. The loop goes on, since the CRD may be installed again.
+      if (hasCode(error, 404) && !this.#cache.isEmpty) this.#reportGap(GONE, [], request.at);
+      return {end: {how: 'failed', error}, healthy: false};
     }
   }
 
-  #bridge(reason: string, objects: KubeObject[], listedAt: number): void {
-    if (!this.options.signal.aborted) this.options.onGap?.({since: this.#currentAt, reason});
-    this.#mirror.become(objects, this.#currentAt);
-    this.#currentAt = listedAt;
-    this.#failedAt = undefined;
+  /** Reports the gap, then delivers the differences between the cache and the listed objects. */
+  #reportGap(reason: string, objects: KubeObject[], listedAt: number): void {
+    const since = this.progress.currentAt;
+    if (!this.options.signal.aborted) this.options.onGap?.({since, reason});
+    this.#cache.replace(objects, since);
+    this.progress.onRelisted(listedAt);
   }
 
-  async #watch(signal: AbortSignal, onOpen: () => void): Promise<{end: WatchEnd; steady: boolean}> {
-    const [from, askedAt] = [this.#resourceVersion, Date.now()];
-    const behind = this.#mark !== undefined && !hasReached(from, this.#mark.version);
-    this.#openingSince = askedAt;
+  async #watch(signal: AbortSignal, onOpen: () => void): Promise<Attempt> {
+    const {progress} = this;
+    const [from, requestedAt] = [this.#resourceVersion, Date.now()];
+    let opened = false;
+    progress.onOpening();
     const end = await watch(this.cluster, this.type, {
       ...this.options,
       signal,
       resourceVersion: from,
       idleTimeoutMs: this.options.idleTimeoutMs ?? IDLE_TIMEOUT_MS,
-      lastMs: behind ? BRIEF_MS : undefined,
+      serverTimeoutMs: progress.isBehind(from) ? SHORTEST_WATCH_MS : undefined,
+      batched: this.options.batchWhenBusy,
       onOpen: () => {
-        this.#openingSince = undefined;
-        if (!behind) this.#caughtUp();
+        opened = true;
+        progress.onOpen(from);
         onOpen();
       },
       onEvent: (event, object) => {
-        this.#resourceVersion = object.metadata.resourceVersion ?? '';
-        if (event !== 'bookmark') this.#mirror.deliver(event, object, this.#lateSince());
-        if (!this.#mark) this.#heard();
-        else if (hasReached(this.#resourceVersion, this.#mark.version)) this.#caughtUp();
+        const version = (this.#resourceVersion = object.metadata.resourceVersion ?? '');
+        if (event !== 'bookmark') this.#cache.deliver(event, object, progress.lateSince(version));
+        progress.onVersion(version);
       },
     });
-    // The server accepts a watch before it finds that it can't serve it, so being opened proves little.
-    const steady = this.#openingSince === undefined && Date.now() - askedAt >= BRIEF_MS * 0.9;
-    if (steady && end.how === 'closed' && !signal.aborted) {
-      if (!this.#mark) this.#heard();
-      // The mark counts changes to every type, so a quiet one never reaches it. A whole watch with no news shows as much.
-      else if (this.#resourceVersion === from) this.#caughtUp();
-    }
-    return {end, steady};
-  }
-
-  /** For the event at `#resourceVersion`, if it waited for this watch to catch up. */
-  #lateSince(): number | undefined {
-    if (!this.#mark || isOlder(this.#mark.version, this.#resourceVersion)) return undefined;
-    const since = this.#failedAt ?? this.#currentAt;
-    return Date.now() - since > LAG_MS ? since : undefined;
-  }
-
-  #heard(): void {
-    this.#currentAt = Math.max(this.#currentAt, Date.now() - LAG_MS);
-  }
-
-  #caughtUp(): void {
-    if (!this.#mark) return;
-    const {at, askers} = this.#mark;
-    if (this.#failedAt !== undefined && !this.options.signal.aborted) this.options.onResumed?.(this.#failedAt);
-    this.#mark = this.#downBecause = this.#failedAt = undefined;
-    this.#currentAt = at;
-    for (const answer of askers) answer(undefined);
-    // Those who asked later need a later mark.
-    if (this.#askers.size > 0) this.#attempt.abort();
+    // The server accepts a watch before it checks that it can serve it, so opening alone does not show that it works.
+    const healthy = opened && Date.now() - requestedAt >= HEALTHY_WATCH_MS;
+    if (healthy && end.how === 'closed' && !signal.aborted) progress.onCompleted(this.#resourceVersion !== from);
+    return {end, healthy};
   }
 }
 
 /** Undefined if the next watch can resume where this one ended. */
-function whyLost(end: WatchEnd): string | undefined {
+function whyRelist(end: WatchEnd): string | undefined {
   if (end.how === 'closed') return undefined;
   if (end.how === 'garbled') return 'the watch sent an unreadable event';
   if (hasCode(end.error, 404)) return GONE;

@@ -1,5 +1,5 @@
 import type {OutgoingHttpHeaders} from 'node:http';
-import {UserError} from '../user-error.js';
+import {UserError} from '../model/user-error.js';
 import type {UserConfig} from './kubeconfig.js';
 
 export function impersonation(user: UserConfig): OutgoingHttpHeaders {
@@ -16,6 +16,6 @@ export function impersonation(user: UserConfig): OutgoingHttpHeaders {
 
 /** The server reads headers as UTF-8, and Node writes them as Latin-1. */
 function asHeader(name: string): string {
-  if (/\p{Cc}/u.test(name)) throw new UserError('A name to impersonate holds a control character. Check --as.');
+  if (/\p{Cc}/u.test(name)) throw new UserError('A name to impersonate contains a control character. Check --as.');
   return Buffer.from(name).toString('latin1');
 }

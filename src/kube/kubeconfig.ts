@@ -1,9 +1,9 @@
-import {readFile} from 'node:fs/promises';
 import {homedir} from 'node:os';
 import {basename, delimiter, dirname, join, resolve} from 'node:path';
 import * as z from 'zod/mini';
-import {BoundedYaml} from '../bounded-yaml.js';
-import {messageOf, UserError} from '../user-error.js';
+import {BoundedYaml} from '../files/bounded-yaml.js';
+import {messageOf, UserError} from '../model/user-error.js';
+import {decodeYaml, readYamlFile} from '../files/yaml-file.js';
 
 /** To kubectl, null and the empty string both mean "not set". */
 const unsetIfEmpty = <Schema extends z.ZodMiniType>(schema: Schema) =>
@@ -14,7 +14,7 @@ const unsetIfEmpty = <Schema extends z.ZodMiniType>(schema: Schema) =>
     ),
   );
 const text = unsetIfEmpty(z.string());
-/** kubectl reads YAML 1.1, which has more words for these. */
+/** kubectl reads YAML 1.1, in which yes, no, on and off are booleans too. */
 const flag = unsetIfEmpty(
   z.union([z.boolean(), z.stringbool({truthy: ['y', 'yes', 'on'], falsy: ['n', 'no', 'off']})]),
 );
@@ -75,7 +75,7 @@ export type ExecConfig = z.infer<typeof execSchema>;
 
 /** Every file merged into one, with absolute paths. */
 export interface Kubeconfig {
-  /** Where we looked, and which of those exist. */
+  /** The paths that were tried. `found` has those that exist. */
   searched: string[];
   found: string[];
   currentContext?: string;
@@ -94,8 +94,9 @@ export async function loadKubeconfig(explicit: string | undefined, env: NodeJS.P
   for (const path of searched) {
     let source: string;
     try {
-      source = await readFile(path, 'utf8');
+      source = decodeYaml(await readYamlFile(resolve(path), `The kubeconfig ${path}`));
     } catch (error) {
+      if (error instanceof UserError) throw error;
       const missing = (error as NodeJS.ErrnoException).code === 'ENOENT';
       if (missing && !explicit) continue;
       throw new UserError(
@@ -109,9 +110,9 @@ export async function loadKubeconfig(explicit: string | undefined, env: NodeJS.P
     merged.found.push(path);
     merged.currentContext ??= file['current-context'];
     for (const {name, cluster = {}} of file.clusters ?? []) {
-      keepFirst(merged.clusters, name, {...cluster, ...anchored(folder, cluster, ['certificate-authority'])});
+      keepFirst(merged.clusters, name, {...cluster, ...absolutePaths(folder, cluster, ['certificate-authority'])});
     }
-    for (const {name, user = {}} of file.users ?? []) keepFirst(merged.users, name, anchoredUser(folder, user));
+    for (const {name, user = {}} of file.users ?? []) keepFirst(merged.users, name, withAbsolutePaths(folder, user));
     for (const {name, context = {}} of file.contexts ?? []) keepFirst(merged.contexts, name, context);
   }
   return merged;
@@ -155,16 +156,16 @@ function keepFirst<Value>(entries: Map<string, Value>, name: string, value: Valu
   if (!entries.has(name)) entries.set(name, value);
 }
 
-/** Relative paths start from the file that holds them. */
-function anchored<Key extends string>(folder: string, entry: Partial<Record<Key, string>>, keys: Key[]): object {
+/** A relative path is resolved against the folder of the kubeconfig that contains it. */
+function absolutePaths<Key extends string>(folder: string, entry: Partial<Record<Key, string>>, keys: Key[]): object {
   return Object.fromEntries(keys.flatMap((key) => (entry[key] ? [[key, resolve(folder, entry[key])]] : [])));
 }
 
-function anchoredUser(folder: string, user: UserConfig): UserConfig {
+function withAbsolutePaths(folder: string, user: UserConfig): UserConfig {
   const {exec} = user;
   return {
     ...user,
-    ...anchored(folder, user, ['client-certificate', 'client-key', 'tokenFile']),
+    ...absolutePaths(folder, user, ['client-certificate', 'client-key', 'tokenFile']),
     // A bare command is looked up on PATH instead.
     exec: exec && basename(exec.command) !== exec.command ? {...exec, command: resolve(folder, exec.command)} : exec,
   };

@@ -1,5 +1,5 @@
-import type {KubeObject} from '../history/object.js';
-import {UserError} from '../user-error.js';
+import type {KubeObject} from '../model/object.js';
+import {UserError} from '../model/user-error.js';
 import {hasCode} from './api-error.js';
 import {pathOf, type Cluster, type ResourceType} from './cluster.js';
 
@@ -30,7 +30,7 @@ export async function list(cluster: Cluster, type: ResourceType, selection: Sele
     return await readPages(cluster, type, selection, PAGE_SIZE);
   } catch (error) {
     if (!hasCode(error, 410)) throw error;
-    // The snapshot expired between pages. Asking for it whole cannot lose that race again.
+    // The continue token expired between pages. A list without paging cannot expire.
     return readPages(cluster, type, selection, undefined);
   }
 }
@@ -40,7 +40,7 @@ export async function listMetadata(cluster: Cluster, type: ResourceType, selecti
   return (await readPage(cluster, type, selection, {}, METADATA_ONLY)).items ?? [];
 }
 
-/** The version that a list would have now, for the price of one object's metadata. */
+/** The version that a list would have now, fetching only one object's metadata. */
 export async function latestVersion(cluster: Cluster, type: ResourceType, selection: Selection): Promise<string> {
   return (await readPage(cluster, type, selection, {limit: '1'}, METADATA_ONLY)).metadata.resourceVersion ?? '';
 }

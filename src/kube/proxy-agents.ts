@@ -6,7 +6,7 @@ import {HttpProxyAgent, HttpsProxyAgent} from 'hpagent';
 import {SocksProxyAgent} from 'socks-proxy-agent';
 
 export function socksAgent(proxy: URL, options: AgentOptions): Agent {
-  // Go leaves name resolution to the proxy under either scheme.
+  // kubectl lets the proxy resolve host names under both socks5 and socks5h.
   return new SocksProxyAgent(proxy.href.replace(/^socks5:/, 'socks5h:'), options);
 }
 
@@ -17,7 +17,7 @@ export function tunnelAgent(proxy: URL, secure: boolean, options: AgentOptions):
 
 /** As in kubectl, an HTTPS proxy's certificate is checked by the cluster's settings. */
 class TlsTunnelAgent extends HttpsProxyAgent {
-  /** hpagent's, read for each CONNECT. */
+  /** A field of hpagent, which reads it for each CONNECT. */
   declare proxyRequestOptions: RequestOptions;
 
   override createConnection(options: RequestOptions, done?: (error: Error | null, socket: Duplex) => void) {

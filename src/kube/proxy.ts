@@ -1,8 +1,8 @@
 import http from 'node:http';
 import https from 'node:https';
 import {BlockList, isIP} from 'node:net';
-import {rememberCredential} from '../history/conceal.js';
-import {UserError} from '../user-error.js';
+import {rememberCredential} from '../model/conceal.js';
+import {UserError} from '../model/user-error.js';
 
 /** The proxy that kubectl would use: the cluster's own, else the environment's, which never applies to loopback. */
 export function proxyFor(server: URL, configured: string | undefined, env: NodeJS.ProcessEnv): URL | undefined {

@@ -1,7 +1,7 @@
 import type {ClientRequest, IncomingMessage} from 'node:http';
 import {buffer} from 'node:stream/consumers';
-import {isMap} from '../history/object.js';
-import {messageOf, UserError} from '../user-error.js';
+import {isMap} from '../model/object.js';
+import {messageOf, UserError} from '../model/user-error.js';
 import {ApiError} from './api-error.js';
 
 /** Sends the request and waits for the reply's headers. Later failures surface when the body is read. */
@@ -12,7 +12,7 @@ export function send(request: ClientRequest, body?: Buffer): Promise<IncomingMes
 }
 
 /** Reads a reply whose status is not a success. */
-export async function refusalOf(response: IncomingMessage, server: string): Promise<ApiError> {
+export async function apiErrorOf(response: IncomingMessage, server: string): Promise<ApiError> {
   const code = response.statusCode ?? 0;
   const body = (await buffer(response)).toString();
   if (code === 401) {

@@ -1,10 +1,10 @@
 const DECIMAL = /^[1-9]\d*$/;
 
-/** kube-apiserver counts its versions upwards. An extension server need not, and then no order is known. */
+/** kube-apiserver's versions are increasing integers. An extension server's may not be, and then this is false. */
 export function isOlder(version: string, than: string): boolean {
   return DECIMAL.test(version) && DECIMAL.test(than) && BigInt(version) < BigInt(than);
 }
 
-export function hasReached(version: string, mark: string): boolean {
-  return (version === mark && mark !== '') || isOlder(mark, version);
+export function hasReached(version: string, target: string): boolean {
+  return (version === target && target !== '') || isOlder(target, version);
 }

@@ -1,9 +1,10 @@
-import {isMap} from '../history/object.js';
-import {UserError} from '../user-error.js';
+import type {V1APIResource} from '@kubernetes/client-node/dist/gen/models/V1APIResource.js';
+import {isMap} from '../model/object.js';
+import {UserError} from '../model/user-error.js';
 import {hasCode} from './api-error.js';
 import type {Cluster, ResourceType} from './cluster.js';
 
-/** One version of one resource, with the other names that it answers to. */
+/** One version of one resource, with its singular and short names. */
 export interface Served {
   type: ResourceType;
   group: string;
@@ -12,7 +13,7 @@ export interface Served {
   shortNames: string[];
 }
 
-export interface Catalogue {
+export interface ApiResources {
   /** In the server's order of preference, for groups and for versions. */
   served: Served[];
   /** The group versions that are registered but don't answer. */
@@ -35,14 +36,8 @@ interface AggregatedGroup {
   }[];
 }
 
-interface LegacyResource {
-  name: string;
-  kind: string;
-  namespaced: boolean;
-  singularName?: string;
-  shortNames?: string[];
-  verbs?: string[];
-}
+/** An extension server may leave out fields that the type requires. */
+type LegacyResource = Pick<V1APIResource, 'name' | 'kind' | 'namespaced'> & Partial<V1APIResource>;
 
 /** What /api or /apis answers: `items` if aggregated, else `versions` or `groups`. */
 interface Root {
@@ -56,7 +51,7 @@ const ACCEPT = [
   'application/json',
 ].join(',');
 
-export async function fetchCatalogue(cluster: Cluster): Promise<Catalogue> {
+export async function fetchApiResources(cluster: Cluster): Promise<ApiResources> {
   const roots = await Promise.all(['/api', '/apis'].map((path) => fetchRoot(cluster, path)));
   const parts = await Promise.all(
     roots.map(async (root) => (root.items ? root.items.flatMap(fromAggregated) : fromLegacy(cluster, root))),
@@ -72,7 +67,7 @@ async function fetchRoot(cluster: Cluster, path: string): Promise<Root> {
   throw new UserError(`${cluster.server} does not answer like a Kubernetes API server. Check the address.`);
 }
 
-function fromAggregated({metadata, versions = []}: AggregatedGroup): Catalogue[] {
+function fromAggregated({metadata, versions = []}: AggregatedGroup): ApiResources[] {
   return versions.map(({version, freshness, resources = []}) => {
     const apiVersion = metadata?.name ? `${metadata.name}/${version}` : version;
     if (freshness === 'Stale') return {served: [], broken: [apiVersion]};
@@ -88,7 +83,7 @@ function fromAggregated({metadata, versions = []}: AggregatedGroup): Catalogue[]
   });
 }
 
-function fromLegacy(cluster: Cluster, {versions = [], groups = []}: Root): Promise<Catalogue[]> {
+function fromLegacy(cluster: Cluster, {versions = [], groups = []}: Root): Promise<ApiResources[]> {
   const grouped = groups.flatMap((group) => [group.preferredVersion ?? [], group.versions].flat());
   const apiVersions = new Set([...versions, ...grouped.map(({groupVersion}) => groupVersion)]);
   return Promise.all(

@@ -1,4 +1,4 @@
-import {UserError} from '../user-error.js';
+import {UserError} from '../model/user-error.js';
 import type {ResourceType} from './cluster.js';
 import type {Discovery} from './discovery.js';
 
@@ -38,7 +38,7 @@ function parseTypes(list: string, discovery: Pick<Discovery, 'resolve'>): Resour
   return names.map((name) => discovery.resolve(name));
 }
 
-/** These would address the collection, or something above it, instead of an object. */
+/** In a URL path, these names would address the collection or its parent instead of an object. */
 function checkedName(name: string): string {
   if (['', '.', '..'].includes(name)) throw new UserError(`"${name}" is not an object's name.`);
   return name;

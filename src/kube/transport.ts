@@ -2,10 +2,12 @@ import http, {type OutgoingHttpHeaders} from 'node:http';
 import https from 'node:https';
 import {isIP} from 'node:net';
 import {checkServerIdentity, createSecureContext, type PeerCertificate} from 'node:tls';
-import {UserError} from '../user-error.js';
+import {UserError} from '../model/user-error.js';
 import type {Cluster} from './cluster.js';
-import {credentialsFor, readPem, type Credential} from './credentials.js';
+import type {Credential} from './credential-cache.js';
+import {credentialsFor, readPem} from './credentials.js';
 import type {Endpoint} from './endpoint.js';
+import type {Terminal} from './exec-plugin.js';
 import {impersonation} from './impersonation.js';
 import {agentFor, hostOf, proxyFor} from './proxy.js';
 
@@ -15,7 +17,7 @@ export type Transport = Pick<Cluster, 'server' | 'open' | 'dropIdle' | 'close'> 
 };
 
 /** Sockets, TLS and identity for one server. */
-export async function transportTo(endpoint: Endpoint, userAgent: string): Promise<Transport> {
+export async function transportTo(endpoint: Endpoint, userAgent: string, terminal?: Terminal): Promise<Transport> {
   const {url, cluster, user} = endpoint;
   const closed = new AbortController();
   const ca = await readPem(
@@ -23,12 +25,12 @@ export async function transportTo(endpoint: Endpoint, userAgent: string): Promis
     cluster['certificate-authority-data'],
     cluster['certificate-authority'],
   );
-  const credentials = await credentialsFor(endpoint, ca, closed.signal);
+  const credentials = await credentialsFor(endpoint, ca, {terminal, signal: closed.signal});
   const proxy = proxyFor(url, cluster['proxy-url'], process.env);
   const agent = await agentFor(url, proxy);
   const prefix = url.pathname.replace(/\/+$/, '');
   const server = url.origin + prefix;
-  const certifiedName = cluster['tls-server-name'] ?? hostOf(url);
+  const expectedName = cluster['tls-server-name'] ?? hostOf(url);
   const base: https.RequestOptions = {
     agent,
     protocol: url.protocol,
@@ -36,10 +38,10 @@ export async function transportTo(endpoint: Endpoint, userAgent: string): Promis
     port: url.port || undefined,
     ca,
     rejectUnauthorized: !cluster['insecure-skip-tls-verify'],
-    // SNI cannot carry an address, so the name to verify is given apart from it.
-    servername: isIP(certifiedName) ? '' : certifiedName,
+    // SNI cannot carry an address, so the name to verify is passed separately.
+    servername: isIP(expectedName) ? '' : expectedName,
     checkServerIdentity: (_host: string, certificate: PeerCertificate) =>
-      checkServerIdentity(certifiedName, certificate),
+      checkServerIdentity(expectedName, certificate),
   };
   const identity = impersonation(user);
   const checked = new WeakSet<Credential>();
@@ -55,11 +57,11 @@ export async function transportTo(endpoint: Endpoint, userAgent: string): Promis
     async open(method, pathAndQuery, given) {
       const credential = await credentials.get();
       if (closed.signal.aborted) throw new UserError(`The connection to ${server} is closed.`);
-      if (!checked.has(credential)) checked.add(usable(credential));
+      if (!checked.has(credential)) checked.add(validated(credential));
 
       const headers: OutgoingHttpHeaders = {'user-agent': userAgent};
       for (const [name, value] of Object.entries(given)) if (value !== undefined) headers[name.toLowerCase()] = value;
-      // Both describe the caller's own hop, and its token is not for this server.
+      // The tap passes on its client's headers. Its Host and Authorization were meant for the tap, not for this server.
       delete headers.host;
       delete headers.authorization;
       Object.assign(headers, identity, credential.authorization && {authorization: credential.authorization});
@@ -77,7 +79,7 @@ export async function transportTo(endpoint: Endpoint, userAgent: string): Promis
       let reply: http.IncomingMessage | undefined;
       request.once('response', (response) => {
         reply = response;
-        if (response.statusCode === 401) credentials.refused(credential);
+        if (response.statusCode === 401) credentials.invalidate(credential);
       });
       request.once('close', () => {
         live.delete(request);
@@ -96,11 +98,13 @@ export async function transportTo(endpoint: Endpoint, userAgent: string): Promis
   };
 }
 
-/** Node would throw its own, obscure errors for these, some of them from inside a proxy agent's callback. */
-function usable(credential: Credential): Credential {
+/**
+ * Node would throw its own, obscure errors for a bad token or key, some of them from inside a proxy agent's callback.
+ */
+function validated(credential: Credential): Credential {
   const {authorization = '', cert, key} = credential;
   if (/[^\x20-\x7e]/.test(authorization)) {
-    throw new UserError('The token holds a line break or another character that HTTP cannot carry. Copy it again.');
+    throw new UserError('The token contains a line break or another character that HTTP cannot carry. Copy it again.');
   }
   try {
     if (cert) createSecureContext({cert, key});

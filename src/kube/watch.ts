@@ -1,22 +1,22 @@
 import type {ClientRequest, IncomingMessage} from 'node:http';
-import {isMap, type KubeObject} from '../history/object.js';
-import {LineSplitter} from '../line-splitter.js';
-import {UserError} from '../user-error.js';
+import {isMap, type KubeObject} from '../model/object.js';
+import {LineSplitter} from '../files/line-splitter.js';
+import {UserError} from '../model/user-error.js';
 import {ApiError} from './api-error.js';
 import {pathOf, type Cluster, type ResourceType} from './cluster.js';
-import {gatherWhenBusy} from './gather.js';
+import {batchWhenBusy} from './batch-when-busy.js';
 import type {Selection} from './list.js';
-import {networkError, refusalOf, send} from './reply.js';
+import {networkError, apiErrorOf, send} from './reply.js';
 
 export type ChangeEvent = 'added' | 'modified' | 'deleted';
 
 export interface WatchRequest extends Selection {
   resourceVersion: string;
   idleTimeoutMs: number;
-  /** When the server should end it, if sooner than usual. */
-  lastMs?: number;
-  /** Whether a busy kind's events may wait a moment, to be taken together. */
-  gathers?: boolean;
+  /** How soon the server should end the watch. Defaults to somewhat less than `idleTimeoutMs`. */
+  serverTimeoutMs?: number;
+  /** Whether a busy type's events may be delayed a little and read in batches. */
+  batched?: boolean;
   signal: AbortSignal;
   onOpen(): void;
   onEvent(event: ChangeEvent | 'bookmark', object: KubeObject): void;
@@ -24,7 +24,7 @@ export interface WatchRequest extends Selection {
 
 export type WatchEnd =
   | {how: 'closed'}
-  /** `silent`: it may have been dead since its last event. */
+  /** `silent`: the connection may have been dead since its last event. */
   | {how: 'failed'; error: UserError; silent?: boolean}
   /** Resuming would skip the unreadable event, or meet it again. */
   | {how: 'garbled'};
@@ -36,7 +36,9 @@ const EVENTS = new Map<unknown, ChangeEvent | 'bookmark'>([
   ['BOOKMARK', 'bookmark'],
 ]);
 
-/** One watch request, to its end. Trouble with the server is a result; only an exception from a callback rejects. */
+/**
+ * Runs one watch request to its end. A server or network error is returned; only an exception from a callback rejects.
+ */
 export async function watch(cluster: Cluster, type: ResourceType, options: WatchRequest): Promise<WatchEnd> {
   const {signal, idleTimeoutMs} = options;
   const failed = (error: unknown): WatchEnd => ({how: 'failed', error: networkError(error, cluster.server)});
@@ -53,27 +55,27 @@ export async function watch(cluster: Cluster, type: ResourceType, options: Watch
     const error = new UserError(`The watch of ${type.resource} was silent for ${idleTimeoutMs / 1000}s.`);
     finish({how: 'failed', error, silent: true});
   }, idleTimeoutMs);
-  let over = false;
+  let finished = false;
   try {
     return await new Promise<WatchEnd>((resolve, reject) => {
       finish = (end) => {
-        over = true;
+        finished = true;
         resolve(end);
       };
       const guarded = (step: () => void): void => {
         try {
-          if (!over) step();
+          if (!finished) step();
         } catch (error) {
-          over = true;
+          finished = true;
           reject(error instanceof Error ? error : new Error(String(error)));
         }
       };
       const read = async (response: IncomingMessage): Promise<void> => {
-        if (response.statusCode !== 200) throw await refusalOf(response, cluster.server);
+        if (response.statusCode !== 200) throw await apiErrorOf(response, cluster.server);
         const lines = new LineSplitter();
         response.on('error', (error) => finish(failed(error)));
         response.on('end', () =>
-          finish(lines.midLine ? failed(new UserError('The watch ended inside an event.')) : {how: 'closed'}),
+          finish(lines.midLine ? failed(new UserError('The watch ended in the middle of an event.')) : {how: 'closed'}),
         );
         response.on('data', (chunk: Buffer) =>
           guarded(() => {
@@ -81,11 +83,11 @@ export async function watch(cluster: Cluster, type: ResourceType, options: Watch
             for (const line of lines.split(chunk)) {
               const end = deliver(line, options);
               if (end) finish(end);
-              if (over) return;
+              if (finished) return;
             }
           }),
         );
-        if (options.gathers) gatherWhenBusy(response);
+        if (options.batched) batchWhenBusy(response);
         guarded(() => options.onOpen());
       };
       send(request)
@@ -97,7 +99,7 @@ export async function watch(cluster: Cluster, type: ResourceType, options: Watch
   } finally {
     clearTimeout(idle);
     signal.removeEventListener('abort', abort);
-    // Does nothing to a request that ended well, whose socket is kept for the next.
+    // This does nothing to a completed request, whose socket is kept for reuse.
     request.destroy();
   }
 }
@@ -105,12 +107,12 @@ export async function watch(cluster: Cluster, type: ResourceType, options: Watch
 function watchPath(type: ResourceType, options: WatchRequest): string {
   const {namespace, labelSelector, fieldSelector, resourceVersion, idleTimeoutMs} = options;
   // The server ends each watch before our idle timeout would, so that silence can only mean a dead connection.
-  const lastMs = options.lastMs ?? idleTimeoutMs * (0.5 + Math.random() / 4);
+  const serverTimeoutMs = options.serverTimeoutMs ?? idleTimeoutMs * (0.5 + Math.random() / 4);
   const query = new URLSearchParams({
     watch: 'true',
     allowWatchBookmarks: 'true',
     resourceVersion,
-    timeoutSeconds: String(Math.max(1, Math.floor(lastMs / 1000))),
+    timeoutSeconds: String(Math.max(1, Math.floor(serverTimeoutMs / 1000))),
     ...(labelSelector && {labelSelector}),
     ...(fieldSelector && {fieldSelector}),
   });

@@ -1,14 +1,14 @@
 import {rm, writeFile} from 'node:fs/promises';
-import {rememberCredential} from '../history/conceal.js';
+import {rememberCredential} from '../model/conceal.js';
 
 export interface KubeconfigFields {
-  /** Of the context, the cluster and the user. */
+  /** The name of the context, the cluster and the user. */
   name: string;
   server: string;
   /** PEM. */
   ca: string;
   token: string;
-  /** One is always written, since a client in a Pod would otherwise take the Pod's. */
+  /** Defaults to `default`. If the kubeconfig had none, a client in a Pod would use the Pod's namespace. */
   namespace?: string;
 }
 

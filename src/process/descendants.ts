@@ -2,30 +2,32 @@ import {randomBytes} from 'node:crypto';
 import {hasVariable, runningProcesses} from './process-table.js';
 
 /**
- * The process groups of one command and of all that it starts. A process that has made its own group is known by its
- * parent or, on Linux, where that may be gone, by a variable that it inherited.
+ * The process groups of one command and of all that it starts. A process that has made its own group is found through
+ * its parent. On Linux it is also found by an inherited environment variable, which works after the parent has gone.
  */
 export class Descendants {
-  readonly #mark = `KUBECTL_RECONCILE_TREE_${randomBytes(8).toString('hex')}`;
+  readonly #marker = `KUBECTL_RECONCILE_TREE_${randomBytes(8).toString('hex')}`;
   readonly #groups = new Set<number>();
 
   /** The environment to start the command with. */
-  marked(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-    return {...env, [this.#mark]: '1'};
+  withMarker(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+    return {...env, [this.#marker]: '1'};
   }
 
-  beginAt(group: number): void {
+  addGroup(group: number): void {
     this.#groups.add(group);
   }
 
-  /** Adds the groups that descendants have made for themselves, drops the empty ones, and tells if any are left. */
+  /**
+   * Adds the groups that descendants have made for themselves, drops the empty ones, and returns whether any are left.
+   */
   refresh(): boolean {
     const groups = this.#groups;
     if (groups.size === 0) return false;
     const table = runningProcesses();
     const ourStart = table.find(({pid}) => pid === process.pid)?.started ?? 0;
     const members = new Set(
-      table.filter((row) => groups.has(row.group) || (row.started >= ourStart && hasVariable(row, this.#mark))),
+      table.filter((row) => groups.has(row.group) || (row.started >= ourStart && hasVariable(row, this.#marker))),
     );
     groups.clear();
     for (const member of members) {
@@ -40,12 +42,15 @@ export class Descendants {
       try {
         process.kill(-group, signal);
       } catch {
-        // It ended after we looked.
+        // The group has ended since the last refresh.
       }
     }
   }
 
-  /** The same search for a watchdog, whose `$1` is the first group. Each is frozen as it is found, so none gets away. */
+  /**
+   * The same search as a script for a watchdog, with the first group in `$1`. It stops each group as it finds it, so
+   * that none can fork during the search, and then kills them all.
+   */
   get killScript(): string {
     return String.raw`
 table() {
@@ -56,7 +61,7 @@ groups=" $1 " pids=" " known=
 kill -s STOP -- "-$1"
 while [ "$known" != "$pids$groups" ]; do
   known=$pids$groups
-  marked=$(grep -l ${this.#mark}= /proc/[0-9]*/environ)
+  marked=$(grep -l ${this.#marker}= /proc/[0-9]*/environ)
   while read -r pid parent group _; do
     case $pids in *" $pid "*) continue ;; esac
     case $groups in *" $group "*) ;; *)

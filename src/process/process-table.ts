@@ -48,7 +48,9 @@ function fromProc(): string[][] {
 }
 
 function fromPs(): string[][] {
-  return execFileSync('ps', ['-A', '-o', 'pid=', '-o', 'state=', '-o', 'ppid=', '-o', 'pgid='], {encoding: 'utf8'})
+  const args = ['-A', '-o', 'pid=', '-o', 'state=', '-o', 'ppid=', '-o', 'pgid='];
+  // By default, execFileSync copies the child's stderr to ours.
+  return execFileSync('ps', args, {encoding: 'utf8', stdio: 'pipe'})
     .split('\n')
     .map((line) => line.trim().split(/\s+/));
 }

@@ -2,14 +2,14 @@ import {spawn} from 'node:child_process';
 import {once} from 'node:events';
 import {existsSync} from 'node:fs';
 import {createInterface} from 'node:readline';
-import {setTimeout as sleep} from 'node:timers/promises';
-import {messageOf, UserError} from '../user-error.js';
+import {setImmediate as nextTurn, setTimeout as sleep} from 'node:timers/promises';
+import {messageOf, UserError} from '../model/user-error.js';
 import {Descendants} from './descendants.js';
 import {startWatchdog} from './watchdog.js';
 
 const KEPT_LINES = 40;
 const GRACE_MS = 5000;
-/** A process that outlasts SIGKILL by this long is not ours to kill (sudo) or is stuck in the kernel. */
+/** A process that outlasts SIGKILL by this long belongs to another user (sudo) or is stuck in the kernel. */
 const KILL_WAIT_MS = 10_000;
 /** How long to wait for the last output, since a surviving child can hold the pipes open for ever. */
 const DRAIN_MS = 250;
@@ -23,7 +23,7 @@ export interface SpawnOptions {
   /** The whole environment. Defaults to ours. */
   env?: NodeJS.ProcessEnv;
   cwd?: string;
-  /** Each line of stdout and stderr. */
+  /** Each line of stdout and stderr. They are separate pipes, so the order between the two is not kept. */
   onLine?: (line: string) => void;
 }
 
@@ -33,19 +33,19 @@ export interface ProcessTree {
   /** The command itself has ended. Its children may live on until `stop` or `kill`. */
   readonly exited: Promise<Exit>;
   lastLines(): string[];
-  /** SIGTERM, then SIGKILL after the grace period. Resolves once the whole tree is gone. */
+  /** SIGTERM, then SIGKILL after the grace period. Resolves once the whole tree is gone and its output is read. */
   stop(graceMs?: number): Promise<void>;
   kill(): Promise<void>;
 }
 
-/** Starts a command in its own process group: Ctrl-C reaches only us, and the tree dies with us, however we die. */
+/** Starts a command in its own process group: Ctrl-C reaches only us, and the tree is killed if we exit or die. */
 export async function spawnTree(command: string, args: string[], options: SpawnOptions = {}): Promise<ProcessTree> {
   const tree = new Descendants();
   const watchdog = await startWatchdog(tree.killScript);
   let child;
   try {
     child = spawn(command, args, {
-      env: tree.marked(options.env ?? process.env),
+      env: tree.withMarker(options.env ?? process.env),
       cwd: options.cwd,
       detached: true,
       stdio: ['ignore', 'pipe', 'pipe'],
@@ -67,12 +67,14 @@ export async function spawnTree(command: string, args: string[], options: SpawnO
     });
   }
 
-  tree.beginAt(pid);
+  tree.addGroup(pid);
   const closed = new Promise((resolve) => child.once('close', resolve));
+  // After a stall the timer fires before the pipes are polled, so reading them takes one more turn of the event loop.
+  const readLastOutput = () => Promise.race([closed, sleep(DRAIN_MS, undefined, {ref: false}).then(() => nextTurn())]);
   const exited = new Promise<Exit>((resolve) => child.once('exit', (code, signal) => resolve({code, signal}))).then(
     async (exit) => {
-      await Promise.race([closed, sleep(DRAIN_MS, undefined, {ref: false})]);
-      // An empty group's id can be given to a stranger, so forget it now.
+      await readLastOutput();
+      // The kernel may give an empty group's id to an unrelated process, so the watchdog must not keep it.
       if (!tree.refresh()) await watchdog.dismiss();
       return exit;
     },
@@ -82,7 +84,7 @@ export async function spawnTree(command: string, args: string[], options: SpawnO
   child.once('exit', () => (reaped = true));
 
   async function kill(): Promise<void> {
-    // Finding descendants takes a moment and needs their parents alive, so the tree is frozen meanwhile.
+    // Finding descendants takes a moment and needs their parents alive, so the tree is paused with SIGSTOP first.
     if (!reaped) tree.send('SIGSTOP');
     const deadline = performance.now() + KILL_WAIT_MS;
     while (tree.refresh() && performance.now() < deadline) {
@@ -90,6 +92,8 @@ export async function spawnTree(command: string, args: string[], options: SpawnO
       await sleep(10);
     }
     if (!tree.refresh()) await exited;
+    // A child that outlived the command may have written since `exited` resolved.
+    await readLastOutput();
     for (const output of outputs) output.destroy();
     await watchdog.dismiss();
   }

@@ -1,12 +1,12 @@
 import {mkdtemp, readdir, readFile, rm, stat, writeFile} from 'node:fs/promises';
 import {tmpdir, uptime} from 'node:os';
 import {join, resolve} from 'node:path';
-import {TOOL} from '../history/tool.js';
-import {messageOf, UserError} from '../user-error.js';
-import {isOfThisHost, isRunning, ownStamp} from './stamp.js';
+import {TOOL} from '../model/tool.js';
+import {messageOf, UserError} from '../model/user-error.js';
+import {isFromThisHost, isRunning, ownProcessIdentity} from './process-identity.js';
 import {startWatchdog} from './watchdog.js';
 
-/** Holds the stamp of the process that made the folder. */
+/** Holds the identity of the process that made the folder. */
 const OWNER_FILE = '.owner';
 
 export interface ScratchDir {
@@ -14,9 +14,9 @@ export interface ScratchDir {
   remove(): Promise<void>;
 }
 
-/** A private folder (mode 0700) that is removed when we end, even by SIGKILL. */
+/** A private folder (mode 0700) that is removed when this process ends, even by SIGKILL. */
 export async function makeScratchDir(parent: string = tmpdir()): Promise<ScratchDir> {
-  // Twice, because our other processes die at the same moment and may still write there.
+  // Remove it twice, because our child processes are being killed at the same moment and may still write there.
   const watchdog = await startWatchdog('rm -rf -- "$1"; sleep 1; rm -rf -- "$1"');
   const path = await mkdtemp(resolve(parent, `${TOOL}-`)).catch(async (error: unknown) => {
     await watchdog.dismiss();
@@ -25,7 +25,7 @@ export async function makeScratchDir(parent: string = tmpdir()): Promise<Scratch
   });
   watchdog.arm(path);
   // On a full disk, whatever the folder is for will fail with a better message.
-  await writeFile(join(path, OWNER_FILE), ownStamp()).catch(() => {});
+  await writeFile(join(path, OWNER_FILE), ownProcessIdentity()).catch(() => {});
   return {
     path,
     async remove() {
@@ -35,7 +35,7 @@ export async function makeScratchDir(parent: string = tmpdir()): Promise<Scratch
   };
 }
 
-/** Those whose process has gone together with its watchdog, as in a power cut. */
+/** The scratch folders whose process and watchdog both ended without removing them, as in a power cut. */
 export async function staleScratchDirs(parent: string): Promise<string[]> {
   const names = await readdir(parent).catch(() => []);
   const paths = names.filter((name) => name.startsWith(`${TOOL}-`)).map((name) => resolve(parent, name));
@@ -44,8 +44,8 @@ export async function staleScratchDirs(parent: string): Promise<string[]> {
 }
 
 async function isStale(ownerFile: string): Promise<boolean> {
-  const [stamp, {uid, mtimeMs}] = await Promise.all([readFile(ownerFile, 'utf8'), stat(ownerFile)]);
-  if (uid !== process.getuid?.() || !isOfThisHost(stamp)) return false;
+  const [owner, {uid, mtimeMs}] = await Promise.all([readFile(ownerFile, 'utf8'), stat(ownerFile)]);
+  if (uid !== process.getuid?.() || !isFromThisHost(owner)) return false;
   const bootedAt = Date.now() - uptime() * 1000;
-  return !(isRunning(stamp) ?? mtimeMs > bootedAt);
+  return !(isRunning(owner) ?? mtimeMs > bootedAt);
 }

@@ -1,9 +1,9 @@
 import {spawn, type SpawnOptions} from 'node:child_process';
 import {once} from 'node:events';
 import type {Socket} from 'node:net';
-import {messageOf, UserError} from '../user-error.js';
+import {messageOf, UserError} from '../model/user-error.js';
 
-const AWAIT_OUR_END = 'while IFS= read -r line; do set -- "$line"; done; [ $# -gt 0 ] || exit';
+const WAIT_FOR_PARENT_EXIT = 'while IFS= read -r line; do set -- "$line"; done; [ $# -gt 0 ] || exit';
 
 export interface Watchdog {
   /** From now on, the script runs with this value as `$1`, in place of any earlier one, if our process ends. */
@@ -13,15 +13,18 @@ export interface Watchdog {
 }
 
 /**
- * Cleans up after us even when we get no chance to. A shell, in a session of its own, waits on a pipe that only we
- * hold; the kernel closes it however we die.
+ * Runs a clean-up script when this process ends, even by SIGKILL. A shell in its own session reads from a pipe that
+ * only this process holds open, and the kernel closes that pipe however the process ends.
  */
-export async function startWatchdog(script: string, place: Pick<SpawnOptions, 'cwd' | 'env'> = {}): Promise<Watchdog> {
-  const shell = spawn('/bin/sh', ['-c', `${AWAIT_OUR_END}\n${script}`], {
+export async function startWatchdog(
+  script: string,
+  options: Pick<SpawnOptions, 'cwd' | 'env'> = {},
+): Promise<Watchdog> {
+  const shell = spawn('/bin/sh', ['-c', `${WAIT_FOR_PARENT_EXIT}\n${script}`], {
     argv0: 'kubectl-reconcile-watchdog',
     cwd: '/',
     env: {PATH: `/usr/bin:/bin:${process.env.PATH ?? ''}`},
-    ...place,
+    ...options,
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   });

@@ -1,12 +1,12 @@
-import type {Report} from '../judge/report.js';
-import {showCount} from '../judge/words.js';
+import type {Report} from '../model/report.js';
 import type {Style} from './style.js';
-import {wrap} from './words.js';
+import {wrap} from '../model/lines.js';
+import {showCount} from '../model/words.js';
 
-const UNSEEN = 'not observable, since a watch never shows a rejected write. To see them,';
+const NOT_OBSERVABLE = 'not observable, since a watch never shows a rejected write. To see them,';
 const HINTS: Record<Report['command'], string> = {
-  watch: `${UNSEEN} start the controller with "-- COMMAND", or give --audit-log FILE or --logs FILE.`,
-  stress: `${UNSEEN} start the controller with "-- COMMAND", use --sandbox or give --audit-log FILE.`,
+  watch: `${NOT_OBSERVABLE} start the controller with "-- COMMAND", or give --audit-log FILE or --logs FILE.`,
+  stress: `${NOT_OBSERVABLE} start the controller with "-- COMMAND", use --sandbox or give --audit-log FILE.`,
   check:
     "not observable in these files. To see them, add an audit log or the controller's log, " +
     'or record a run with "-- COMMAND".',

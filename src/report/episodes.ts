@@ -1,10 +1,10 @@
-import type {Address} from '../history/write.js';
-import type {Episode, Outcome, Report} from '../judge/report.js';
-import {showCount, showList} from '../judge/words.js';
+import type {Address} from '../model/write.js';
+import type {Episode, Outcome, Report} from '../model/report.js';
 import {atLeast} from './counts.js';
 import {drawList, firstOf} from './list.js';
 import type {Colour, Style} from './style.js';
-import {wrap} from './words.js';
+import {wrap} from '../model/lines.js';
+import {showCount, showList} from '../model/words.js';
 
 const MOST_EPISODES = 4;
 const MOST_RANKED = 3;
@@ -12,11 +12,11 @@ const MOST_METRICS = 5;
 const INDENT = '    ';
 const COLOURS: Record<Outcome, Colour> = {stuck: 'red', open: 'yellow', recovered: 'green', superseded: 'green'};
 
-/** The first few in full, since the judge puts those that matter first, and a count of the rest. */
+/** Shows the first few in full and counts the rest. The judge sorts the most important first. */
 export function drawEpisodes(report: Report, style: Style): string[] {
   const {episodes} = report;
   if (episodes.length === 0) return [];
-  const shown = isRoutine(report) ? [] : episodes.slice(0, MOST_EPISODES);
+  const shown = isStressPass(report) ? [] : episodes.slice(0, MOST_EPISODES);
   const rest = episodes.slice(shown.length);
   if (shown.length === 0) return wrap(tally(rest), style.width, 'Episodes of 409s: ', INDENT);
   const more = `and ${showCount(rest.length, 'more episode')}: ${tally(rest)}; -o json lists them`;
@@ -28,7 +28,7 @@ export function drawEpisodes(report: Report, style: Style): string[] {
 }
 
 export function drawContended(report: Report, style: Style): string[] {
-  if (isRoutine(report)) return [];
+  if (isStressPass(report)) return [];
   const items = report.contended.slice(0, MOST_RANKED).map(({object, conflicts, alreadyExists, writers}) => {
     const amounts = [conflicts > 0 && `${conflicts} Conflict`, alreadyExists > 0 && `${alreadyExists} AlreadyExists`];
     const names = writers.map(({client, writes}) => `${client} ×${writes}`);
@@ -39,7 +39,7 @@ export function drawContended(report: Report, style: Style): string[] {
 }
 
 export function drawWriters(report: Report, style: Style): string[] {
-  if (isRoutine(report)) return [];
+  if (isStressPass(report)) return [];
   const items = report.writers.slice(0, MOST_RANKED).map(({client, writes, rejected}) => {
     const refused = rejected > 0 ? `, ${rejected} got a 409` : '';
     return `${client}: ${atLeast(report)}${showCount(writes, 'write')}${refused}`;
@@ -48,7 +48,7 @@ export function drawWriters(report: Report, style: Style): string[] {
 }
 
 export function drawMetrics(report: Report, style: Style): string[] {
-  if (isRoutine(report) && report.episodes.length > 0) return [];
+  if (isStressPass(report) && report.episodes.length > 0) return [];
   const items = report.metrics
     .toSorted((a, b) => b.count - a.count)
     .map(
@@ -61,8 +61,8 @@ export function drawMetrics(report: Report, style: Style): string[] {
   );
 }
 
-/** Stress provokes 409s on purpose, in copies that are gone by now. After a pass, their details are noise. */
-function isRoutine({command, verdict}: Report): boolean {
+/** Stress causes 409s on purpose, in copies that it has since deleted. After a pass, their details are not shown. */
+function isStressPass({command, verdict}: Report): boolean {
   return command === 'stress' && verdict === 'pass';
 }
 
@@ -94,7 +94,7 @@ function tally(episodes: Episode[]): string {
   return [...counts].map(([kind, count]) => `${count} ${kind}`).join(', ');
 }
 
-/** The namespace is left out where it says nothing: a trial's scratch one, or the only one in a watch. */
+/** The namespace is left out where it adds nothing: a trial's temporary namespace, or the only one in a watch. */
 function nameOf({resource, namespace, name = '(unnamed)'}: Address, report: Report): string {
   const objects = [...report.objects, ...report.episodes, ...report.contended];
   const plain =

@@ -1,15 +1,15 @@
-import type {FieldResult} from '../judge/report.js';
-import {showList} from '../judge/words.js';
+import type {FieldResult} from '../model/report.js';
 import {firstOf} from './list.js';
 import type {Style} from './style.js';
-import {clip, wrap} from './words.js';
+import {clip, wrap} from '../model/lines.js';
+import {showList} from '../model/words.js';
 
 const MOST_NAMED = 12;
 const MOST_REASONS = 6;
 const VALUE_WIDTH = 24;
 const TITLE_WIDTH = 21;
 
-/** What became of each field that a stress run considered. */
+/** The result for each field that a stress run considered. */
 export function drawFields(fields: FieldResult[], style: Style): string[] {
   if (fields.length === 0) return [];
   const having = (outcome: FieldResult['outcome']): FieldResult[] => fields.filter((each) => each.outcome === outcome);
@@ -18,7 +18,7 @@ export function drawFields(fields: FieldResult[], style: Style): string[] {
   const used = new Set([...having('varied'), ...having('no-effect')].map(({field}) => field));
   const byReason = new Map<string, Set<string>>();
   for (const {field, values, reason = 'no reason was recorded'} of having('left-out')) {
-    // Of a field that was used, only these values were left out.
+    // If the field was used with other values, name the values that were left out.
     const some = used.has(field) && values.length > 0 ? `=${values.map((each) => clip(each, VALUE_WIDTH)).join()}` : '';
     byReason.set(reason, (byReason.get(reason) ?? new Set<string>()).add(field + some));
   }

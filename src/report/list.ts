@@ -1,6 +1,7 @@
 import type {Style} from './style.js';
-import {wrap} from './words.js';
+import {wrap} from '../model/lines.js';
 
+/** At most `most` items, then a count of the rest. */
 export function firstOf(items: string[], most: number): string[] {
   return items.length <= most
     ? items

@@ -1,15 +1,15 @@
-import type {ObjectRef} from '../history/object.js';
-import type {ChangeNotice, Notice} from '../judge/notice.js';
-import {describeFlood, describeLongBurst, describeNotice, drawLine, type LogLine} from './log-lines.js';
+import type {ObjectRef} from '../model/object.js';
+import type {ChangeNotice, Notice} from '../model/notice.js';
+import {describeGroup, describeLongBurst, describeNotice, drawLine, type LogLine} from './log-lines.js';
 import type {Style} from './style.js';
-import {label} from './words.js';
+import {showRef} from '../model/words.js';
 
-/** How long a line waits to see whether it is the start of a burst or a flood. */
-const HOLD_MS = 1000;
-/** A burst that doesn't end would otherwise look like silence. It is mentioned at this age, then at each doubling. */
+/** How long a line waits to see whether it is the start of a burst, or of a group of similar lines. */
+export const HOLD_MS = 1000;
+/** A burst is summarised when it ends, so an endless one would print nothing. It is logged at this age, then at each doubling. */
 const LONG_BURST_MS = 5000;
-/** The fewest like lines that are folded into one. */
-const FLOOD = {conflict: 2, change: 8};
+/** The fewest similar lines that are printed as one. */
+const SMALLEST_GROUP = {conflict: 2, change: 8};
 
 interface Held {
   notice: Notice;
@@ -19,9 +19,9 @@ interface Held {
 /** Turns notices into a log that a person can keep up with. */
 export class LiveLog {
   readonly #held = new Set<Held>();
-  /** The held `modified` lines of each object, which a burst takes back. */
+  /** The held `modified` lines of each object, which are dropped if they turn out to start a burst. */
   readonly #modified = new Map<string, Held[]>();
-  readonly #floods = new Map<string, Set<Held>>();
+  readonly #groups = new Map<string, Set<Held>>();
   readonly #bursts = new Map<string, {since: number; nextAge: number}>();
   #namespace: string | undefined;
   #qualified = false;
@@ -29,6 +29,8 @@ export class LiveLog {
   constructor(
     private readonly print: (lines: string[]) => void,
     private readonly style: Style,
+    /** Applied when a line is printed, not when it is taken, since a Secret may be seen just after a copy of its value. */
+    private readonly hide: (line: LogLine) => LogLine = (line) => line,
   ) {}
 
   take(notice: Notice, now: number): void {
@@ -42,8 +44,8 @@ export class LiveLog {
     const held = {notice, due: now + HOLD_MS};
     this.#held.add(held);
     if (modified) this.#modified.set(keyOf(notice.object), [...(this.#modified.get(keyOf(notice.object)) ?? []), held]);
-    const flood = floodOf(notice);
-    if (flood) this.#floods.set(flood, (this.#floods.get(flood) ?? new Set<Held>()).add(held));
+    const group = groupOf(notice);
+    if (group) this.#groups.set(group, (this.#groups.get(group) ?? new Set<Held>()).add(held));
   }
 
   advance(now: number): void {
@@ -51,11 +53,15 @@ export class LiveLog {
     for (const held of this.#held) {
       if (held.due > now) break;
       const {notice} = held;
-      const alike = this.#floods.get(floodOf(notice) ?? '');
-      if ((notice.type === 'change' || notice.type === 'conflict') && alike && alike.size >= FLOOD[notice.type]) {
+      const alike = this.#groups.get(groupOf(notice) ?? '');
+      if (
+        (notice.type === 'change' || notice.type === 'conflict') &&
+        alike &&
+        alike.size >= SMALLEST_GROUP[notice.type]
+      ) {
         const all = [...alike];
         const notices = all.map((each) => each.notice);
-        lines.push(describeFlood(notice, notices, this.#qualified));
+        lines.push(describeGroup(notice, notices, this.#qualified));
         all.forEach((each) => this.#drop(each));
       } else {
         lines.push(describeNotice(notice, this.#qualified));
@@ -83,9 +89,9 @@ export class LiveLog {
   #drop(held: Held): void {
     const {notice} = held;
     this.#held.delete(held);
-    const flood = floodOf(notice) ?? '';
-    this.#floods.get(flood)?.delete(held);
-    if (this.#floods.get(flood)?.size === 0) this.#floods.delete(flood);
+    const group = groupOf(notice) ?? '';
+    this.#groups.get(group)?.delete(held);
+    if (this.#groups.get(group)?.size === 0) this.#groups.delete(group);
     if (notice.type !== 'change') return;
     const rest = this.#modified.get(keyOf(notice.object))?.filter((other) => other !== held) ?? [];
     if (rest.length > 0) this.#modified.set(keyOf(notice.object), rest);
@@ -93,16 +99,16 @@ export class LiveLog {
   }
 
   #draw(lines: LogLine[]): void {
-    if (lines.length > 0) this.print(lines.map((line) => drawLine(line, this.style)));
+    if (lines.length > 0) this.print(lines.map((line) => drawLine(this.hide(line), this.style)));
   }
 }
 
 function keyOf(object: ObjectRef): string {
-  return label(object, true);
+  return showRef(object, true);
 }
 
 /** Notices with the same key can share a line. Changes to what the user named are never folded. */
-function floodOf(notice: Notice): string | undefined {
+function groupOf(notice: Notice): string | undefined {
   if (notice.type === 'conflict') {
     const {reason, client, verb, written, subresource, contended} = notice;
     return [reason, client, verb, written.resource, subresource, contended.resource, contended.namespace].join(' ');

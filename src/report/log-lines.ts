@@ -1,10 +1,11 @@
-import type {FieldChange} from '../history/diff.js';
-import type {Address} from '../history/write.js';
-import type {BurstNotice, ChangeNotice, ConflictNotice, Notice} from '../judge/notice.js';
-import {showCount, showList} from '../judge/words.js';
-import {printable} from './printable.js';
+import type {FieldChange} from '../model/diff.js';
+import type {Json} from '../model/object.js';
+import type {Address} from '../model/write.js';
+import type {BurstNotice, ChangeNotice, ConflictNotice, Notice} from '../model/notice.js';
+import {printable} from '../model/printable.js';
 import type {Colour, Style} from './style.js';
-import {clip, duration, label, valueText, wrap} from './words.js';
+import {clip, wrap} from '../model/lines.js';
+import {showCount, showElapsed, showList, showRef} from '../model/words.js';
 
 export interface LogLine {
   at: number;
@@ -35,7 +36,7 @@ export function describeNotice(notice: Notice, qualified: boolean): LogLine {
   switch (notice.type) {
     case 'change': {
       const generation = notice.class === 'spec' && notice.generation ? `  gen ${notice.generation}` : '';
-      const text = label(notice.object, qualified) + generation + by([notice.writer]);
+      const text = showRef(notice.object, qualified) + generation + by([notice.writer]);
       return {at, tag: tagOf(notice), text, diff: notice.event === 'modified' ? notice.diff : []};
     }
     case 'burst':
@@ -44,27 +45,27 @@ export function describeNotice(notice: Notice, qualified: boolean): LogLine {
       return describeConflicts(notice, [notice], qualified);
     case 'converged': {
       const generation = notice.generation === undefined ? '' : `  gen ${notice.generation}`;
-      const took = notice.tookMs === undefined ? 'already at rest' : `in ${duration(notice.tookMs)}`;
-      return {at, tag: 'converged', text: `${label(notice.object, qualified)}${generation}  ${took}`};
+      const took = notice.tookMs === undefined ? 'already settled' : `in ${showElapsed(notice.tookMs)}`;
+      return {at, tag: 'converged', text: `${showRef(notice.object, qualified)}${generation}  ${took}`};
     }
     case 'gap': {
-      const details = [`changes in the last ${duration(at - notice.since)} may have gone unseen: ${notice.reason}`];
+      const details = [`changes in the last ${showElapsed(at - notice.since)} may have been missed: ${notice.reason}`];
       return {at, tag: 'gap', text: notice.resource, details};
     }
   }
 }
 
-/** One counted line for `all`, which are like `first`. */
-export function describeFlood(first: ChangeNotice | ConflictNotice, all: Notice[], qualified: boolean): LogLine {
+/** One line, with a count, for a group of similar notices. `first` is the earliest of `all`. */
+export function describeGroup(first: ChangeNotice | ConflictNotice, all: Notice[], qualified: boolean): LogLine {
   if (first.type === 'conflict') {
     const conflicts = all.filter((notice) => notice.type === 'conflict');
     return describeConflicts(first, conflicts, qualified);
   }
   const changes = all.filter((notice) => notice.type === 'change');
-  const objects = new Set(changes.map(({object}) => label(object, qualified)));
+  const objects = new Set(changes.map(({object}) => showRef(object, qualified)));
   const tags = changes.map(tagOf);
   const tally = [...new Set(tags)].map((tag) => `${tags.filter((each) => each === tag).length} ${tag}`);
-  const subject = objects.size === 1 ? label(first.object, qualified) : `${first.object.kind} ×${objects.size}`;
+  const subject = objects.size === 1 ? showRef(first.object, qualified) : `${first.object.kind} ×${objects.size}`;
   return {
     at: first.at,
     tag: 'churn',
@@ -74,7 +75,7 @@ export function describeFlood(first: ChangeNotice | ConflictNotice, all: Notice[
 }
 
 export function describeLongBurst({at, object, diff}: ChangeNotice, ageMs: number, qualified: boolean): LogLine {
-  return {at, tag: 'burst', text: `${label(object, qualified)}  still going after ${duration(ageMs)}`, diff};
+  return {at, tag: 'burst', text: `${showRef(object, qualified)}  still going after ${showElapsed(ageMs)}`, diff};
 }
 
 function describeBurst(burst: BurstNotice, qualified: boolean): LogLine {
@@ -83,12 +84,12 @@ function describeBurst(burst: BurstNotice, qualified: boolean): LogLine {
   const outcome = [
     generations ? showCount(generations, 'generation') : '',
     generations && generationsSkipped !== undefined ? `${generationsSkipped} skipped` : '',
-    settledMs === undefined ? '' : `settled ${duration(settledMs)} after the last input`,
+    settledMs === undefined ? '' : `settled ${showElapsed(settledMs)} after the last input`,
   ].filter(Boolean);
   return {
     at: burst.at,
     tag: 'burst',
-    text: `${label(object, qualified)}  ${changes} changes in ${duration(durationMs)} (${Math.round(perSecond)}/s)`,
+    text: `${showRef(object, qualified)}  ${changes} changes in ${showElapsed(durationMs)} (${Math.round(perSecond)}/s)`,
     details: [classes.join(', ') + by(burst.writers), ...(outcome.length > 0 ? [outcome.join(', ')] : [])],
   };
 }
@@ -121,7 +122,7 @@ export function drawLine({at, tag, text, details = [], diff = []}: LogLine, styl
   const clock = clockOf(new Date(at));
   const head = `${clock} ${tag.padEnd(TAG_WIDTH)} `;
   const painted = `${style.paint('dim', clock)} ${style.paint(COLOURS[tag] ?? 'dim', tag.padEnd(TAG_WIDTH))} `;
-  // The writer moves down whole, rather than leave a lone "by" at the end of the line.
+  // If the line is too long, "by WRITER" moves to the next line together, so that no line ends in "by".
   const split = head.length + text.length > style.width ? text.indexOf('  by ') : -1;
   const [title, more] = split === -1 ? [text, []] : [text.slice(0, split), [text.slice(split + 2)]];
   const [first = '', ...rest] = wrap(title, style.width, head, INDENT);
@@ -139,10 +140,14 @@ function clockOf(time: Date): string {
   return `${parts.join(':')}.${Math.floor(time.getMilliseconds() / 100)}`;
 }
 
-/** On two lines where one won't do. Long values are cut so that the place where they differ shows. */
+function printableValue(value: Json | undefined): string {
+  return value === undefined ? '(none)' : printable(JSON.stringify(value));
+}
+
+/** On two lines if it doesn't fit on one. Long values are cut so that the place where they differ shows. */
 function drawField({path, before, after}: FieldChange, width: number): string[] {
   const name = printable(path);
-  let [was, now] = [printable(valueText(before)), printable(valueText(after))];
+  let [was, now] = [printableValue(before), printableValue(after)];
   if (`${name}: ${was} → ${now}`.length <= width) return [`${name}: ${was} → ${now}`];
   const room = width - '   → '.length;
   if (was.length + now.length > room) {

@@ -1,9 +1,9 @@
 import Table from 'cli-table3';
-import type {ObjectSummary, ScenarioResult} from '../judge/report.js';
-import {showCount} from '../judge/words.js';
-import {printable} from './printable.js';
+import type {ObjectSummary, ScenarioResult} from '../model/report.js';
+import {printable} from '../model/printable.js';
 import type {Colour, Style} from './style.js';
-import {clip, label, wrap} from './words.js';
+import {clip, wrap} from '../model/lines.js';
+import {showCount, showRef} from '../model/words.js';
 
 export const VERDICT_COLOURS: Record<ScenarioResult['verdict'], Colour> = {
   pass: 'green',
@@ -27,7 +27,7 @@ export function drawObjects(objects: ObjectSummary[], qualified: boolean, lowerB
   const rows = objects
     .filter((row) => shown.has(row))
     .map((row) => [
-      label(row.object, qualified) + (row.role === 'input' ? ' (input)' : ''),
+      showRef(row.object, qualified) + (row.role === 'input' ? ' (input)' : ''),
       String(row.changes),
       String(row.bursts),
       row.conflicts === null && row.alreadyExists === null ? '?' : String(rejected(row)),
@@ -39,7 +39,7 @@ export function drawObjects(objects: ObjectSummary[], qualified: boolean, lowerB
   return hidden === 0 ? [table] : [table, `and ${showCount(hidden, 'more object')}; -o json lists them`];
 }
 
-/** One line a scenario. Reasons go below the table, each once, with the scenarios that share it. */
+/** One row for each scenario. Reasons go below the table, each once, with the scenarios that share it. */
 export function drawScenarios(scenarios: ScenarioResult[], style: Style): string[] {
   if (scenarios.length === 0) return [];
   const hasFaults = scenarios.some(({faults}) => faults?.injected);

@@ -1,4 +1,4 @@
-import type {Finding, Verdict} from '../judge/report.js';
+import type {Finding, Verdict} from '../model/report.js';
 
 /** Whether a finding is shown as an error. A warning that `--strict` fails on is still shown as a warning. */
 export function isError({severity, allowed}: Finding): boolean {
@@ -7,5 +7,5 @@ export function isError({severity, allowed}: Finding): boolean {
 
 /** The heading over a report's `reasons`. */
 export function titleOfReasons(verdict: Verdict): string {
-  return verdict === 'inconclusive' ? 'Why there is no verdict' : 'Also in the way of a pass';
+  return verdict === 'inconclusive' ? 'Why the result is inconclusive' : 'Other reasons why this is not a pass';
 }

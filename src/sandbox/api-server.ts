@@ -1,10 +1,15 @@
-import {execFile} from 'node:child_process';
-import {promisify} from 'node:util';
+import {SANDBOX_SERVICE_RANGE} from '../model/sandbox-addresses.js';
 import type {Cluster} from '../kube/cluster.js';
 import type {Binaries} from './binary-folder.js';
 import type {Components} from './components.js';
+import {runs, type ControllerList} from './controller-list.js';
+import {canSkipFsync, reportsWatchProgress} from './etcd-features.js';
 import type {Files} from './files.js';
 import type {Ports} from './ports.js';
+import {isAtLeast} from './version.js';
+
+/** The first Kubernetes with the WatchList feature gate. */
+const WATCH_LIST_SINCE = '1.27';
 
 export async function startEtcd(components: Components, {etcd}: Binaries, files: Files, ports: Ports): Promise<void> {
   const client = `https://127.0.0.1:${ports.etcd}`;
@@ -17,7 +22,7 @@ export async function startEtcd(components: Components, {etcd}: Binaries, files:
     'listen-peer-urls': peer,
     'initial-advertise-peer-urls': peer,
     'initial-cluster': `sandbox=${peer}`,
-    // Every local user can reach loopback, so both ports demand a certificate.
+    // Every local user can reach loopback, so both ports require a certificate.
     'client-cert-auth': true,
     'trusted-ca-file': files.etcd.ca,
     'cert-file': files.etcd.cert,
@@ -26,7 +31,7 @@ export async function startEtcd(components: Components, {etcd}: Binaries, files:
     'peer-trusted-ca-file': files.etcd.ca,
     'peer-cert-file': files.etcd.cert,
     'peer-key-file': files.etcd.key,
-    // A lone member still waits for an election.
+    // Even a single member waits for an election, so short timeouts speed up the start.
     'heartbeat-interval': 20,
     'election-timeout': 100,
     ...((await canSkipFsync(etcd)) && {'unsafe-no-fsync': true}),
@@ -35,11 +40,22 @@ export async function startEtcd(components: Components, {etcd}: Binaries, files:
 
 export async function startApiServer(
   components: Components,
-  {apiServer}: Binaries,
+  {apiServer, etcd, version}: Binaries,
   files: Files,
   ports: Ports,
+  controllers: ControllerList = [],
   extraFlags: Record<string, string> = {},
 ): Promise<void> {
+  // With an old etcd, the server accepts streaming lists, and treats bare watches as such, but then fails them. With
+  // the feature off, clients fall back to plain lists.
+  const disablesWatchList = isAtLeast(version, WATCH_LIST_SINCE) && !(await reportsWatchProgress(etcd));
+  const disabledPlugins = [
+    // Pods needn't wait for a ServiceAccount, and nothing would lift a new node's not-ready taint.
+    'ServiceAccount',
+    'TaintNodesByCondition',
+    // This plugin gives claims a finalizer that only the pvc-protection controller removes.
+    ...(runs(controllers, 'pvc-protection') ? [] : ['StorageObjectInUseProtection']),
+  ];
   await components.start(apiServer, {
     'bind-address': '127.0.0.1',
     'advertise-address': '127.0.0.1',
@@ -58,10 +74,13 @@ export async function startApiServer(
     'service-account-issuer': 'https://kubernetes.default.svc',
     'service-account-key-file': files.serviceAccountKey,
     'service-account-signing-key-file': files.serviceAccountKey,
-    'service-cluster-ip-range': '10.96.0.0/16',
+    'service-cluster-ip-range': SANDBOX_SERVICE_RANGE,
+    'kubelet-client-certificate': files.kubelet.cert,
+    'kubelet-client-key': files.kubelet.key,
+    'kubelet-preferred-address-types': 'InternalDNS,InternalIP',
+    ...(disablesWatchList && {'feature-gates': 'WatchList=false'}),
     'allow-privileged': true,
-    // Pods needn't wait for a ServiceAccount, and nothing would lift a new node's not-ready taint.
-    'disable-admission-plugins': 'ServiceAccount,TaintNodesByCondition',
+    'disable-admission-plugins': disabledPlugins.join(','),
     'enable-priority-and-fairness': false,
     profiling: false,
     'audit-policy-file': files.auditPolicy,
@@ -78,15 +97,4 @@ export async function waitForApiServer(components: Components, cluster: Cluster)
   for (const path of ['/readyz', '/api/v1/namespaces/default', '/api/v1/namespaces/kube-system']) {
     await components.waitFor('the API server', (signal) => cluster.request('GET', path, {signal}).then(() => true));
   }
-}
-
-async function canSkipFsync(etcd: string): Promise<boolean> {
-  // Not every version's help lists the flag, but those without it refuse it.
-  return promisify(execFile)(etcd, ['--unsafe-no-fsync', '--version'], {
-    env: {ETCD_UNSUPPORTED_ARCH: process.arch},
-    timeout: 30_000,
-  }).then(
-    () => true,
-    () => false,
-  );
 }

@@ -1,9 +1,9 @@
 import {mkdir, readdir, rename, rm} from 'node:fs/promises';
 import {homedir} from 'node:os';
 import {join, resolve} from 'node:path';
-import {TOOL} from '../history/tool.js';
+import {TOOL} from '../model/tool.js';
 import {makeScratchDir} from '../process/scratch.js';
-import {messageOf, UserError} from '../user-error.js';
+import {messageOf, UserError} from '../model/user-error.js';
 import {readBinaries, type Binaries} from './binary-folder.js';
 import {conda} from './conda.js';
 import {envtest, PLATFORM} from './envtest.js';
@@ -79,7 +79,7 @@ async function fromCache(cache: string, version: string): Promise<Binaries | und
   return partial;
 }
 
-/** The cache gains a whole, working folder in one rename, so an interrupted or parallel install can't spoil it. */
+/** The finished folder enters the cache in one rename, so an interrupted or parallel install can't corrupt it. */
 async function install(
   installer: Installer,
   cache: string,
@@ -95,17 +95,17 @@ async function install(
 
     const {version} = await readBinaries(target);
     if (!satisfies(version, request.version)) throw new Error(`it gave Kubernetes ${version}`);
-    const home = join(cache, version);
+    const destination = join(cache, version);
     try {
-      await rename(target, home);
+      await rename(target, destination);
     } catch {
       // Another run got there first, or a damaged copy is in the way.
-      const rival = await readBinaries(home).catch(() => undefined);
-      if (rival) return rival;
-      await rm(home, {recursive: true, force: true});
-      await rename(target, home);
+      const existing = await readBinaries(destination).catch(() => undefined);
+      if (existing) return existing;
+      await rm(destination, {recursive: true, force: true});
+      await rename(target, destination);
     }
-    return await readBinaries(home);
+    return await readBinaries(destination);
   } finally {
     await staging.remove();
   }

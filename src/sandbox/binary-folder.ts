@@ -2,7 +2,7 @@ import {execFile} from 'node:child_process';
 import {accessSync, constants, statSync} from 'node:fs';
 import {join, resolve} from 'node:path';
 import {promisify} from 'node:util';
-import {messageOf, UserError} from '../user-error.js';
+import {messageOf, UserError} from '../model/user-error.js';
 
 export const BINARY_NAMES = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kubectl'];
 

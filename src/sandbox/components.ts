@@ -1,7 +1,7 @@
 import {basename} from 'node:path';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {describeExit, spawnTree, type ProcessTree} from '../process/process-tree.js';
-import {messageOf, UserError} from '../user-error.js';
+import {messageOf, UserError} from '../model/user-error.js';
 
 const START_TIMEOUT_MS = 120_000;
 const POLL_MS = 50;
@@ -9,12 +9,12 @@ const POLL_MS = 50;
 /** Another process took a port between our choosing it and a component's binding it. */
 export class PortTaken extends UserError {}
 
-/** The processes of one control plane. They live and die together. */
+/** The processes of one control plane. If one exits, the whole control plane has failed. */
 export class Components {
   /** Resolves with a message if one ends by itself. */
   readonly failure: Promise<string>;
   #fail!: (message: string) => void;
-  #death?: UserError;
+  #exitError?: UserError;
   #stopping = false;
   readonly #trees: ProcessTree[] = [];
 
@@ -58,7 +58,7 @@ export class Components {
         .map((line) => `  ${line.slice(0, 300)}`);
       const headline = `The sandbox's ${basename(binary)} ${describeExit(exit)}.`;
       const message = output.length === 0 ? headline : [`${headline} Its last output:`, ...output].join('\n');
-      this.#death ??= portTaken ? new PortTaken(message) : new UserError(message);
+      this.#exitError ??= portTaken ? new PortTaken(message) : new UserError(message);
       this.#fail(message);
     });
   }
@@ -68,7 +68,7 @@ export class Components {
     const deadline = performance.now() + START_TIMEOUT_MS;
     for (let lastError = ''; ; await sleep(POLL_MS)) {
       this.signal?.throwIfAborted();
-      if (this.#death) throw this.#death;
+      if (this.#exitError) throw this.#exitError;
       if (this.#stopping) throw new UserError('The sandbox was stopped.');
       if (performance.now() > deadline) {
         throw new UserError(
@@ -76,7 +76,7 @@ export class Components {
         );
       }
       try {
-        // Whoever took our port may accept a connection and never answer.
+        // A process that took our port may accept a connection and never answer.
         if (await condition(AbortSignal.timeout(2000))) return;
       } catch (error) {
         lastError = messageOf(error).slice(0, 300);

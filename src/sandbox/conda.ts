@@ -29,7 +29,7 @@ export const conda: Installer = {
       // The binaries look for their libraries in ../lib.
       if (existsSync(join(prefix, 'lib'))) await rename(join(prefix, 'lib'), join(target, 'lib'));
     } finally {
-      // Takes it off the user's list of environments.
+      // This removes the prefix from the user's list of conda environments.
       if (existsSync(prefix)) await run(client, ['env', 'remove', ...where], ownEnv).catch(() => {});
     }
   },

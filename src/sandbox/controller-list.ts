@@ -1,4 +1,4 @@
-import {UserError} from '../user-error.js';
+import {UserError} from '../model/user-error.js';
 
 /** Items of kube-controller-manager's `--controllers`. Empty means that it doesn't run. */
 export type ControllerList = string[];
@@ -17,17 +17,20 @@ export function parseControllers(text = '*'): ControllerList {
 
 /** Whether a controller that is on by default runs. As in kube-controller-manager, its first mention decides. */
 export function runs(list: ControllerList, name: string): boolean {
-  const mention = list.find((item) => plain(item) === plain(name));
+  const mention = list.find((item) => canonical(item) === canonical(name));
   return mention === undefined ? list.includes('*') : !mention.startsWith('-');
 }
 
-/** `garbage-collector-controller` is also known as `garbagecollector`. */
-function plain(name: string): string {
-  return name.replace(/-controller$/, '').replaceAll('-', '');
+/** `garbage-collector-controller` is also known as `garbagecollector`, and `persistentvolumeclaim-…` as `pvc-…`. */
+function canonical(name: string): string {
+  return name
+    .replace(/-controller$/, '')
+    .replace('persistentvolumeclaim', 'pvc')
+    .replaceAll('-', '');
 }
 
 /** What can't be checked with only these controllers. */
-export function limitsOf(list: ControllerList): string[] {
+export function coverageNotesFor(list: ControllerList): string[] {
   if (list.length === 0) {
     return [
       'No built-in controller runs: Deployments, StatefulSets and Jobs get no Pods or status, Services no Endpoints and quotas no usage, so a controller that waits for them cannot be checked.',
@@ -49,5 +52,5 @@ export function limitsOf(list: ControllerList): string[] {
       'nodelifecycle',
     ) &&
       'The simulated node sends no heartbeats, so the node lifecycle controller will mark it and its Pods not ready.',
-  ].filter((limit) => limit !== false);
+  ].filter((note) => note !== false);
 }

@@ -1,10 +1,10 @@
 import {execFile} from 'node:child_process';
 import {randomUUID} from 'node:crypto';
 import {promisify} from 'node:util';
-import {TOOL} from '../history/tool.js';
+import {TOOL} from '../model/tool.js';
 import {hasCode} from '../kube/api-error.js';
 import type {Cluster} from '../kube/cluster.js';
-import {UserError} from '../user-error.js';
+import {UserError} from '../model/user-error.js';
 import type {Components} from './components.js';
 import {runs, type ControllerList} from './controller-list.js';
 import type {Files} from './files.js';
@@ -22,15 +22,15 @@ export async function checkControllerNames(binary: string, list: ControllerList)
       ({stdout}) => stdout,
       (error: {stderr?: string}) => error.stderr ?? '',
     );
-  const complaints = await output(`--controllers=${list.join(',')}`, '--secure-port=0', '--kubeconfig=/dev/null/none');
-  const unknown = [...complaints.matchAll(/"([^"\\]+)\\?" is not in the list of known controllers/g)];
+  const errors = await output(`--controllers=${list.join(',')}`, '--secure-port=0', '--kubeconfig=/dev/null/none');
+  const unknown = [...errors.matchAll(/"([^"\\]+)\\?" is not in the list of known controllers/g)];
   if (unknown.length === 0) return;
   const names = [...new Set(unknown.map(([, name]) => `"${name}"`))].join(' or ');
   const known = /All controllers: (.*)/.exec(await output('--help'))?.[1] ?? `see ${binary} --help`;
   throw new UserError(`--controllers: no built-in controller is called ${names}. Choose from: ${known}.`);
 }
 
-/** Resolves when the controllers are at work. */
+/** Resolves when the controllers are running. */
 export async function startControllers(
   components: Components,
   binary: string,
@@ -58,7 +58,7 @@ export async function startControllers(
     (line) => (synced ||= /caches are synced/i.test(line)),
   );
 
-  // These two begin last, after discovering every kind, so each is given a piece of work to prove itself on.
+  // These two start last, after discovering every kind, so each gets a probe object and we wait for it to be handled.
   const probes = [
     ...(runs(list, 'garbagecollector') ? [probeGarbageCollector(components, cluster)] : []),
     ...(runs(list, 'resourcequota') ? [probeQuota(components, cluster)] : []),

@@ -7,7 +7,7 @@ import {pipeline} from 'node:stream/promises';
 import {promisify} from 'node:util';
 import {parse} from 'yaml';
 import {z} from 'zod';
-import {messageOf} from '../user-error.js';
+import {messageOf} from '../model/user-error.js';
 import {BINARY_NAMES} from './binary-folder.js';
 import type {Installation, Installer} from './installer.js';
 import {candidates} from './version.js';

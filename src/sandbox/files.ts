@@ -1,7 +1,7 @@
 import {generateKeyPairSync, randomBytes} from 'node:crypto';
 import {writeFile} from 'node:fs/promises';
 import {join} from 'node:path';
-import {SIMULATED_NODE, TOOL} from '../history/tool.js';
+import {SIMULATED_NODE, TOOL} from '../model/tool.js';
 import {loopbackCertificate, type Certificate} from '../kube/certificate.js';
 import {writeKubeconfig} from '../kube/write-kubeconfig.js';
 
@@ -15,8 +15,10 @@ const AUDIT_POLICY = {
 /** Paths, all inside the sandbox's private folder. */
 export interface Files {
   serving: Certificate;
-  /** etcd's own, and the API server's proof to etcd. */
+  /** etcd's serving certificate, and also the API server's client certificate for etcd. */
   etcd: Certificate;
+  /** The simulated kubelet's serving certificate, and also the API server's client certificate for it. */
+  kubelet: Certificate;
   etcdData: string;
   serviceAccountKey: string;
   tokens: string;
@@ -55,6 +57,7 @@ export async function writeFiles(dir: string, server: string): Promise<Files> {
   return {
     serving: await writeCertificate('apiserver', serving),
     etcd: await writeCertificate('etcd', await loopbackCertificate()),
+    kubelet: await writeCertificate('kubelet', await loopbackCertificate()),
     etcdData: join(dir, 'etcd'),
     serviceAccountKey: await write('service-account.key', privateKey.export({type: 'sec1', format: 'pem'}).toString()),
     tokens: await write('tokens.csv', tokens.join('')),

@@ -1,5 +1,9 @@
-import type {JsonMap, KubeObject} from '../history/object.js';
-import {KEY_PREFIX} from '../history/tool.js';
+import {createHash} from 'node:crypto';
+import type {V1Container} from '@kubernetes/client-node/dist/gen/models/V1Container.js';
+import type {V1PodSpec} from '@kubernetes/client-node/dist/gen/models/V1PodSpec.js';
+import type {JsonMap, KubeObject} from '../model/object.js';
+import {SANDBOX_HOST_IP} from '../model/sandbox-addresses.js';
+import {KEY_PREFIX} from '../model/tool.js';
 
 /** Lets a manifest choose what becomes of its Pod. */
 export const PHASE_ANNOTATION = `${KEY_PREFIX}phase`;
@@ -7,29 +11,9 @@ export const PHASE_ANNOTATION = `${KEY_PREFIX}phase`;
 const PHASES = ['Pending', 'Running', 'Succeeded', 'Failed'] as const;
 export type Phase = (typeof PHASES)[number];
 
-interface Container {
-  name: string;
-  image?: string;
-  restartPolicy?: string;
-}
-
 export interface Pod extends KubeObject {
   metadata: KubeObject['metadata'] & {deletionGracePeriodSeconds?: number};
-  spec: {
-    nodeName?: string;
-    restartPolicy?: string;
-    containers: Container[];
-    initContainers?: Container[];
-    schedulingGates?: unknown[];
-    readinessGates?: {conditionType: string}[];
-    affinity?: {
-      nodeAffinity?: {
-        requiredDuringSchedulingIgnoredDuringExecution?: {
-          nodeSelectorTerms?: {matchFields?: {operator: string; values?: string[]}[]}[];
-        };
-      };
-    };
-  };
+  spec: V1PodSpec;
   status?: {phase?: string; conditions?: {type: string; status: string}[]};
 }
 
@@ -43,7 +27,7 @@ export function phaseFor(pod: Pod): Phase {
   return chosen ?? ((pod.spec.restartPolicy ?? 'Always') === 'Always' ? 'Running' : 'Succeeded');
 }
 
-/** What a kubelet would report. It depends on nothing but the arguments, so that like Pods end alike. */
+/** What a kubelet would report. It depends on nothing but the arguments, so equal Pods get equal statuses. */
 export function podStatus(pod: Pod, phase: Phase, ip: string): JsonMap {
   const time = pod.metadata.creationTimestamp;
   const running = phase === 'Running';
@@ -53,6 +37,8 @@ export function podStatus(pod: Pod, phase: Phase, ip: string): JsonMap {
   const condition = (type: string, holds: boolean) => ({
     type,
     status: holds ? 'True' : 'False',
+    reason: !holds && phase === 'Succeeded' ? 'PodCompleted' : undefined,
+    observedGeneration: pod.metadata.generation,
     lastTransitionTime: time,
   });
   const ended = (exitCode: number, reason: string) => ({
@@ -64,10 +50,12 @@ export function podStatus(pod: Pod, phase: Phase, ip: string): JsonMap {
     Succeeded: ended(0, 'Completed'),
     Failed: ended(1, 'Error'),
   };
-  const containerStatus = ({name, image}: Container, state: Phase) => ({
+  const containerStatus = ({name, image = '', resources}: V1Container, state: Phase) => ({
     name,
     image,
-    imageID: '',
+    imageID: state === 'Pending' ? '' : imageId(image),
+    containerID: state === 'Pending' ? undefined : `containerd://${sha256(`${pod.metadata.uid} ${name} ${image}`)}`,
+    resources: resources as JsonMap | undefined,
     ready: state === 'Running',
     started: state === 'Running',
     restartCount: 0,
@@ -77,9 +65,13 @@ export function podStatus(pod: Pod, phase: Phase, ip: string): JsonMap {
     phase,
     observedGeneration: pod.metadata.generation,
     startTime: time,
+    hostIP: SANDBOX_HOST_IP,
+    hostIPs: [{ip: SANDBOX_HOST_IP}],
     podIP: ip,
     podIPs: [{ip}],
     conditions: [
+      condition('PodScheduled', true),
+      condition('PodReadyToStartContainers', running),
       condition('Initialized', true),
       condition('Ready', running && gatesOpen),
       condition('ContainersReady', running),
@@ -91,4 +83,14 @@ export function podStatus(pod: Pod, phase: Phase, ip: string): JsonMap {
         : {...containerStatus(container, 'Succeeded'), ready: true},
     ),
   };
+}
+
+/** The image's own digest if it names one, else a digest that is the same for every Pod with that image. */
+function imageId(image: string): string {
+  const [reference = '', digest = `sha256:${sha256(image)}`] = image.split('@');
+  return `${reference.replace(/:[^:/]*$/, '')}@${digest}`;
+}
+
+function sha256(text: string): string {
+  return createHash('sha256').update(text).digest('hex');
 }

@@ -1,4 +1,4 @@
-import {SIMULATED_NODE} from '../history/tool.js';
+import {SIMULATED_NODE} from '../model/tool.js';
 import type {Cluster} from '../kube/cluster.js';
 import {connect} from '../kube/connect.js';
 import {makeScratchDir} from '../process/scratch.js';
@@ -6,11 +6,17 @@ import {startApiServer, startEtcd, waitForApiServer} from './api-server.js';
 import {findBinaries} from './binaries.js';
 import type {Binaries} from './binary-folder.js';
 import {Components, PortTaken} from './components.js';
-import {limitsOf, parseControllers, runs, type ControllerList} from './controller-list.js';
+import {coverageNotesFor, parseControllers, runs, type ControllerList} from './controller-list.js';
 import {checkControllerNames, startControllers} from './controllers.js';
+import {ExecResponder, type Exec, type ExecReply} from './exec.js';
 import {writeFiles} from './files.js';
+import {startKubelet} from './kubelet.js';
+import {nodeObject} from './node-object.js';
 import {startNode} from './node.js';
 import {freePorts} from './ports.js';
+import {startStorage} from './storage.js';
+
+export type {Exec};
 
 const PORT_ATTEMPTS = 5;
 
@@ -21,8 +27,10 @@ export interface SandboxOptions {
   assets?: string;
   /** As kube-controller-manager's `--controllers`, or `none`. */
   controllers?: string;
-  /** More flags for kube-apiserver, by name. They outrank the sandbox's own. */
+  /** More flags for kube-apiserver, by name. They override the sandbox's own. */
   apiServerFlags?: Record<string, string>;
+  /** What Pod execs answer. The first that matches wins, and with none an exec succeeds with no output. */
+  execReplies?: ExecReply[];
   /** Runs before the controllers start. Install CRDs here: the garbage collector is slow to notice later ones. */
   prepare?: (cluster: Cluster) => Promise<void>;
   progress?: (text: string) => void;
@@ -40,14 +48,16 @@ export interface Sandbox {
   version: string;
   binaries: Binaries;
   collectsGarbage: boolean;
-  /** Sentences on what can't be checked here. */
-  limits: string[];
+  /** Coverage notes: sentences on what can't be checked here. */
+  coverageNotes: string[];
   /** Resolves with a message if a component ends by itself. */
   failure: Promise<string>;
+  /** Reports each Pod exec from now on. */
+  onExec(listener: (exec: Exec) => void): void;
   stop(): Promise<void>;
 }
 
-/** Resolves once the API server, the node and the controllers are all at work. */
+/** Resolves once the API server, the node and the controllers are all running. */
 export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
   const asked = parseControllers(options.controllers);
   options.progress?.('Looking for the Kubernetes binaries');
@@ -55,16 +65,16 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
   if (binaries.controllerManager) await checkControllerNames(binaries.controllerManager, asked);
 
   const controllers = binaries.controllerManager ? asked : [];
-  const limits = limitsOf(controllers);
+  const notes = coverageNotesFor(controllers);
   if (controllers.length < asked.length) {
-    limits.unshift(
+    notes.unshift(
       `${binaries.folder} has no kube-controller-manager. To get one, install micromamba and stop using that folder, or add the binary to it.`,
     );
   }
 
   for (let attempt = 1; ; attempt++) {
     try {
-      return {...(await launch(binaries, controllers, options)), limits};
+      return await launch(binaries, controllers, notes, options);
     } catch (error) {
       if (!(error instanceof PortTaken) || attempt === PORT_ATTEMPTS) throw error;
     }
@@ -74,12 +84,14 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
 async function launch(
   binaries: Binaries,
   controllers: ControllerList,
-  {apiServerFlags, prepare, progress, signal}: SandboxOptions,
-): Promise<Omit<Sandbox, 'limits'>> {
+  notes: string[],
+  {apiServerFlags, execReplies, prepare, progress, signal}: SandboxOptions,
+): Promise<Sandbox> {
   signal?.throwIfAborted();
   const dir = await makeScratchDir();
   const components = new Components(dir.path, signal);
   const running = new AbortController();
+  const execs = new ExecResponder(execReplies);
   const connections: Cluster[] = [];
   let stopped: Promise<void> | undefined;
   const stop = () =>
@@ -95,14 +107,16 @@ async function launch(
     const ports = await freePorts();
     const files = await writeFiles(dir.path, `https://127.0.0.1:${ports.apiServer}`);
     await startEtcd(components, binaries, files, ports);
-    await startApiServer(components, binaries, files, ports, apiServerFlags);
+    await startApiServer(components, binaries, files, ports, controllers, apiServerFlags);
     const cluster = await connect({kubeconfig: files.kubeconfigs.admin});
     connections.push(cluster);
     await waitForApiServer(components, cluster);
 
     const nodeCluster = await connect({kubeconfig: files.kubeconfigs.node, name: SIMULATED_NODE});
     connections.push(nodeCluster);
-    await startNode(nodeCluster, binaries.version, running.signal);
+    const kubeletPort = await startKubelet(files.kubelet, execs, running.signal);
+    const storage = await startStorage(nodeCluster, runs(controllers, 'persistentvolume-binder'), running.signal);
+    await startNode(nodeCluster, nodeObject(binaries.version, kubeletPort), storage, running.signal);
     await prepare?.(cluster);
 
     if (binaries.controllerManager && controllers.length > 0) {
@@ -117,7 +131,9 @@ async function launch(
       version: binaries.version,
       binaries,
       collectsGarbage: runs(controllers, 'garbagecollector'),
+      coverageNotes: notes,
       failure: components.failure,
+      onExec: (listener) => execs.onExec(listener),
       stop,
     };
   } catch (error) {

@@ -1,4 +1,4 @@
-import {UserError} from '../user-error.js';
+import {UserError} from '../model/user-error.js';
 
 export const DEFAULT_VERSION = '1.34';
 
@@ -14,6 +14,11 @@ export function parseVersion(text: string): string {
 /** Whether `version` is the wanted one, or a patch release of it. */
 export function satisfies(version: string, wanted: string): boolean {
   return `${version}.`.startsWith(`${wanted}.`);
+}
+
+/** Whether `version` is `least` or a later one. */
+export function isAtLeast(version: string, least: string): boolean {
+  return version.localeCompare(least, 'en', {numeric: true}) >= 0;
 }
 
 /** The full releases that satisfy `wanted`, newest first. */

@@ -1,5 +1,5 @@
-import type {Write} from '../history/write.js';
-import {parseRejection} from './rejection.js';
+import type {Write} from '../model/write.js';
+import {parseRejection} from '../kube/rejection.js';
 
 /** The resource of an apply conflict, whose message names no object, when nothing else names it either. */
 export const UNKNOWN_RESOURCE = 'unknown';
@@ -15,16 +15,18 @@ const WHY = [
 const FIELD = String.raw`(?:\.[\w/-]+|\[[^\]\n]{1,200}\])+`;
 const OWNER = String.raw`conflicts? with "[^"\n]{1,128}"(?: with subresource "\w+")?(?: using [\w./-]*\w)?(?: at [\dT:-]+Z)?`;
 
-/** Each matches the server's own words and no more: the rest of a line may hold anything, a credential included. */
+/**
+ * Each pattern matches only the server's own message, since the rest of a line may contain anything, even a credential.
+ */
 const MESSAGES = [
   String.raw`Operation cannot be fulfilled on (?<resource>[\w.-]+)(?:/\w+)? ${NAME}(?:: (?:${WHY}))?`,
-  // Only a plural will do, since databases and clouds say `user "a" already exists` too.
+  // Requires a plural, since databases and clouds also say `user "a" already exists`.
   String.raw`(?:object is being deleted: )?(?<![\w.-])(?<resource>[a-z][a-z\d]*(?<![su]|alia)s(?:\.[a-z\d.-]+)?) ${NAME} already exists`,
   String.raw`Apply failed with \d+ conflicts?(?::(?:\s${OWNER}:?(?: ${FIELD}|(?:\n\s*- ${FIELD})*))+)?`,
 ].map((source) => new RegExp(source, 'g'));
 const HINT = /cannot be fulfilled on|already exists|Apply failed with/;
 
-/** A controller logs its parent's namespace even when the object that it fought over has none. */
+/** A controller logs the parent's namespace even when the conflicting object is cluster-scoped. */
 const CLUSTER_SCOPED =
   /^(?:namespaces|nodes|persistentvolumes)$|^(?:cluster(?:roles|rolebindings|resourcequotas)|customresourcedefinitions|apiservices|\w+webhookconfigurations|(?:storage|priority|ingress|runtime)classes|csi(?:drivers|nodes)|volumeattachments|certificatesigningrequests)\./;
 
@@ -51,7 +53,7 @@ export function conflictsIn(text: string, source: 'logs' | 'events', namespace?:
   return [...found.values()];
 }
 
-/** Equal for two tellings of what may be one 409. */
+/** Equal for two reports that may be of the same 409. */
 export function conflictKey({resource, name, rejection}: Write): string {
   return rejection?.case === 'apply' ? 'apply' : `${resource}/${name}/${rejection?.reason}`;
 }

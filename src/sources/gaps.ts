@@ -1,4 +1,4 @@
-import type {Draft, Gap} from '../history/entry.js';
+import type {NewEntry, Gap} from '../model/entry.js';
 
 export type Outage = Pick<Gap, 'resource' | 'since' | 'reason'>;
 
@@ -8,8 +8,8 @@ const CATCH_UP_MS = 10_000;
 export const NOTABLE_OUTAGE_MS = 2000;
 
 /**
- * Dozens of kinds are watched in case a child turns up. A gap in one that never held a followed object is a small limit
- * on the verdict, so those are named together, once, and only the others are recorded as gaps.
+ * Dozens of kinds are watched in case a child appears. A gap in a kind that never had a followed object barely affects
+ * the verdict, so those kinds are listed in one note, and only the others are recorded as gaps.
  */
 export class Gaps {
   readonly #relevant: Set<string>;
@@ -17,12 +17,12 @@ export class Gaps {
 
   constructor(
     named: string[],
-    private readonly append: (draft: Draft) => void,
+    private readonly append: (draft: NewEntry) => void,
   ) {
     this.#relevant = new Set(named);
   }
 
-  /** Whether a gap in this resource bears on the verdict. */
+  /** Whether a gap in this resource affects the verdict. */
   matters(resource: string): boolean {
     return this.#relevant.has(resource);
   }
@@ -53,6 +53,9 @@ export class Gaps {
     if (this.#others.size === 0) return;
     const kinds = [...this.#others.keys()].sort();
     const named = kinds.slice(0, 5).join(', ') + (kinds.length > 5 ? ` and ${kinds.length - 5} more kinds` : '');
-    this.append({type: 'limit', message: `No child was seen among ${named}, but the watch on them had a gap.`});
+    this.append({
+      type: 'limit',
+      message: `The watch on ${named} had a gap. No child of those kinds was seen, but one may have been missed.`,
+    });
   }
 }

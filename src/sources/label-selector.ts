@@ -1,4 +1,4 @@
-import {UserError} from '../user-error.js';
+import {UserError} from '../model/user-error.js';
 
 export type LabelMatcher = (labels: Record<string, string> | undefined) => boolean;
 
@@ -8,8 +8,8 @@ const COMPARES = new RegExp(String.raw`^(${KEY})\s*(==|=|!=|<|>)\s*([\w.-]*)$`);
 const IN_SET = new RegExp(String.raw`^(${KEY})\s+(in|notin)\s*\(([\w\s.,-]*)\)$`);
 
 /**
- * Matches labels as the API server does. A watch filtered by the server would not do: it shows an object that lost its
- * label as deleted, and hides the unselected ones, whose writes must be told from ours.
+ * Matches labels as the API server does. Filtering on the server would not work: a watch would show an object that lost
+ * its label as deleted, and would hide the unselected objects, whose writes must be distinguished from the targets'.
  */
 export function parseLabelSelector(selector: string): LabelMatcher {
   if (selector.trim() === '') return () => true;

@@ -1,7 +1,7 @@
-import type {ObjectSeen, Role} from '../history/entry.js';
-import {uidOf, type KubeObject} from '../history/object.js';
-import {redact} from '../history/redact.js';
-import {Affiliations} from './affiliations.js';
+import type {ObjectSeen, Role} from '../model/entry.js';
+import {uidOf, type KubeObject} from '../model/object.js';
+import {redact} from '../model/redact.js';
+import {OwnershipIndex} from './ownership-index.js';
 
 export type WatchEvent = Exclude<ObjectSeen['event'], 'released'>;
 
@@ -23,24 +23,27 @@ interface Node {
   uid: string;
   resource: string;
   owners: string[];
-  /** Dropped for an object that only an event of its own could bring into a tree: most of a namespace. */
+  /**
+   * Dropped to save memory if only an event on the object itself could bring it into a tree, as for most of a
+   * namespace.
+   */
   object?: KubeObject;
-  /** It is not new to the run, so coming into a tree must not look like being created. */
+  /** The run has seen it before, so joining a tree must not look like a creation. */
   old: boolean;
   place?: Place;
 }
 
 /**
- * Picks the targets, all that they own and the inputs out of the events of many watches. Those come in no order from
- * one kind to the next, so a child may be seen before its owner, or after its owner has gone.
+ * Picks the targets, their descendants and the inputs out of the events of many watches. Events are not ordered across
+ * kinds, so a child may be seen before its owner, or after its owner was deleted.
  */
 export class ObjectTree {
-  readonly affiliations = new Affiliations();
+  readonly ownershipIndex = new OwnershipIndex();
   readonly #nodes = new Map<string, Node>();
   /** By the owner's UID, whether or not that owner has been seen. */
-  readonly #dependants = new Map<string, Set<Node>>();
+  readonly #dependents = new Map<string, Set<Node>>();
   #open = false;
-  /** That of the event being taken. */
+  /** The `since` of the event being processed. */
   #since?: number;
 
   constructor(
@@ -48,17 +51,17 @@ export class ObjectTree {
     private readonly emit: (seen: ObjectSeen) => void,
   ) {}
 
-  /** Until now events were only noted. Lists what is there, owners before children. */
+  /** Starts emitting. First lists the objects seen so far, owners before children. */
   open(): void {
     this.#open = true;
     this.#since = undefined;
     const nodes = [...this.#nodes.values()];
     for (const node of nodes) node.old = true;
-    for (const node of nodes) if (this.#placeOf(node)?.role === 'target') this.#settle(node);
-    for (const node of nodes) this.#settle(node);
+    for (const node of nodes) if (this.#placeOf(node)?.role === 'target') this.#relocate(node);
+    for (const node of nodes) this.#relocate(node);
   }
 
-  /** `since` is for an event that was heard of late. */
+  /** `since` is set for an event that arrived late: the earliest that it may have happened. */
   take(resource: string, event: WatchEvent, raw: KubeObject, since?: number): void {
     this.#since = since;
     const uid = uidOf(raw);
@@ -73,15 +76,15 @@ export class ObjectTree {
       .map((owner) => owner.uid);
     this.#link(node, owners);
     if (!node.place) {
-      this.affiliations.set(
+      this.ownershipIndex.set(
         resource,
         object,
-        owners.length > 0 || this.selection.isTargetKind(resource) ? 'foreign' : 'free',
+        owners.length > 0 || this.selection.isTargetKind(resource) ? 'foreign' : 'unowned',
       );
     }
     if (this.#open) {
       const before = node.place;
-      if (!this.#settle(node) && before) this.#say('modified', node, before);
+      if (!this.#relocate(node) && before) this.#emitEvent('modified', node, before);
     }
     if (!node.place && owners.length === 0 && !this.#placeOf(node)) node.object = undefined;
   }
@@ -96,24 +99,24 @@ export class ObjectTree {
   }
 
   #remove(node: Node, object: KubeObject): void {
-    if (node.place) this.#say('deleted', node, node.place);
+    if (node.place) this.#emitEvent('deleted', node, node.place);
     this.#nodes.delete(node.uid);
     this.#link(node, []);
-    this.affiliations.bury(node.resource, object, node.place?.tree);
+    this.ownershipIndex.markDeleted(node.resource, object, node.place?.tree);
   }
 
-  /** Moves a node, and then what it owns, to where it now belongs. Says whether it moved. */
-  #settle(node: Node): boolean {
+  /** Moves a node, and then its dependents, to the tree where it now belongs. Returns whether it moved. */
+  #relocate(node: Node): boolean {
     const [was, now] = [node.place, this.#placeOf(node)];
     node.place = now;
     if (!node.object || (was?.role === now?.role && was?.tree === now?.tree)) return false;
-    if (was) this.#say('released', node, was);
+    if (was) this.#emitEvent('released', node, was);
     if (now) {
-      this.affiliations.set(node.resource, node.object, {tree: now.tree});
-      this.#say(node.old ? 'listed' : 'added', node, now);
+      this.ownershipIndex.set(node.resource, node.object, {tree: now.tree});
+      this.#emitEvent(node.old ? 'listed' : 'added', node, now);
       node.old = true;
     }
-    for (const dependant of this.#dependants.get(node.uid) ?? []) this.#settle(dependant);
+    for (const dependent of this.#dependents.get(node.uid) ?? []) this.#relocate(dependent);
     return true;
   }
 
@@ -121,9 +124,9 @@ export class ObjectTree {
     if (!object) return undefined;
     if (this.selection.isTarget(resource, object)) return {role: 'target', tree: uid};
     for (const via of owners) {
-      // A child stays in the tree of an owner that was deleted: whether it goes too is part of the story.
+      // A child stays in the tree of a deleted owner, since the judge checks whether it is deleted too.
       const tree = this.#nodes.has(via)
-        ? this.#treeOfLiving(via, uid)
+        ? this.#treeOfLiveOwner(via, uid)
         : via === place?.via
           ? place.tree
           : this.treeOf(via);
@@ -132,30 +135,30 @@ export class ObjectTree {
     return this.selection.isInput(resource, object) ? {role: 'input'} : undefined;
   }
 
-  /** Objects may own each other in a ring, which must not keep itself in a tree. */
-  #treeOfLiving(owner: string, dependant: string): string | undefined {
+  /** Owner references may form a cycle, which must not keep itself in a tree. */
+  #treeOfLiveOwner(owner: string, dependent: string): string | undefined {
     for (let at: string | undefined = owner; at !== undefined; at = this.#nodes.get(at)?.place?.via) {
-      if (at === dependant) return undefined;
+      if (at === dependent) return undefined;
     }
     return this.treeOf(owner);
   }
 
   /** The tree that an object is in, or was in when it was deleted. */
   treeOf(uid: string): string | undefined {
-    return this.#nodes.get(uid)?.place?.tree ?? this.affiliations.treeOfDeleted(uid);
+    return this.#nodes.get(uid)?.place?.tree ?? this.ownershipIndex.treeOfDeleted(uid);
   }
 
   #link(node: Node, owners: string[]): void {
     for (const owner of node.owners) {
-      const siblings = this.#dependants.get(owner);
+      const siblings = this.#dependents.get(owner);
       siblings?.delete(node);
-      if (siblings?.size === 0) this.#dependants.delete(owner);
+      if (siblings?.size === 0) this.#dependents.delete(owner);
     }
     node.owners = owners;
-    for (const owner of owners) this.#dependants.set(owner, (this.#dependants.get(owner) ?? new Set<Node>()).add(node));
+    for (const owner of owners) this.#dependents.set(owner, (this.#dependents.get(owner) ?? new Set<Node>()).add(node));
   }
 
-  #say(event: ObjectSeen['event'], {resource, object}: Node, {role, tree}: Place): void {
+  #emitEvent(event: ObjectSeen['event'], {resource, object}: Node, {role, tree}: Place): void {
     if (object) this.emit({type: 'object', event, resource, role, tree, object, since: this.#since});
   }
 }

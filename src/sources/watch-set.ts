@@ -7,7 +7,7 @@ interface Followed {
   following: Following;
 }
 
-/** A run's watches on objects. What they miss, and when they are down, goes to `gaps`. */
+/** A run's watches on objects. Their gaps and outages are reported to `gaps`. */
 export class WatchSet {
   readonly #all: Followed[] = [];
 
@@ -26,17 +26,17 @@ export class WatchSet {
     this.#all.push({resource, following});
   }
 
-  /** Those that bear on the verdict. */
+  /** The watches that affect the verdict. */
   relevant(): Followed[] {
     return this.#all.filter(({resource}) => this.gaps.matters(resource));
   }
 
-  /** A watch that bears on the verdict and is known to be down. */
+  /** A watch that affects the verdict and is known to be down. */
   outage(): Outage | undefined {
     return outagesOf(this.relevant())[0];
   }
 
-  /** Brings every watch up to date, and gives those that could not be. */
+  /** Brings every watch up to date, and returns those that could not be. */
   async confirm(): Promise<Outage[]> {
     const outages = this.#all.map(async ({resource, following}) => {
       const lapse = await following.confirm();
@@ -45,7 +45,7 @@ export class WatchSet {
     return (await Promise.all(outages)).flat();
   }
 
-  /** Records the watches that are down, and those that `confirm` last gave. */
+  /** Records the watches that are down, and those that `confirm` last returned. */
   close(unconfirmed: Outage[] = []): void {
     const others = this.#all.filter(({resource}) => !unconfirmed.some((each) => each.resource === resource));
     this.gaps.close([...unconfirmed, ...outagesOf(others)], Date.now());

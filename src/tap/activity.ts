@@ -1,10 +1,10 @@
-import type {EventEmitter} from 'node:events';
+import {EventEmitter} from 'node:events';
 import type {Route} from './route.js';
 
 /** `route` is undefined for what is not a resource, such as discovery. `exchange` emits `close` when the request ends. */
 export type RequestListener = (route: Route | undefined, exchange: EventEmitter) => void;
 
-/** What the controller is asking for now, and where it has looked. */
+/** Tracks the controller's open watches, and the namespaces in which it has listed or watched each resource. */
 export class Activity {
   readonly #watches = new Set<Route>();
   readonly #listeners = new Set<RequestListener>();
@@ -25,11 +25,29 @@ export class Activity {
     for (const listener of this.#listeners) listener(route, exchange);
   }
 
+  /** A streaming list counts as a list until the result is called, and as a watch from then on. */
+  noteStreamingList({resource, namespace, name}: Route, exchange: EventEmitter): () => void {
+    const list = new EventEmitter();
+    const endList = (): void => void list.emit('close');
+    this.note({resource, namespace, name, verb: 'other'}, list);
+    exchange.once('close', endList);
+    return () => {
+      // The client has disconnected, so a watch recorded now would never end.
+      if (!exchange.listeners('close').includes(endList)) return;
+      exchange.off('close', endList);
+      this.note({resource, namespace, name, verb: 'watch'}, exchange);
+      endList();
+    };
+  }
+
   watched(): Set<string> {
     return new Set([...this.#watches].map(({resource}) => resource));
   }
 
-  /** One that visits every namespace in turn comes to kube-system too. */
+  /**
+   * The first namespace in which the resource was read, or undefined if it is read in all. A controller that reads
+   * several namespaces, kube-system among them, is assumed to visit them all.
+   */
   confinedTo(resource: string): string | undefined {
     const scopes = [...(this.#scopes.get(resource) ?? [])];
     return scopes.includes(undefined) || (scopes.length > 1 && scopes.includes('kube-system')) ? undefined : scopes[0];

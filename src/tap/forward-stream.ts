@@ -2,20 +2,27 @@ import type {IncomingMessage, ServerResponse} from 'node:http';
 import {pipeline} from 'node:stream/promises';
 import {createGunzip} from 'node:zlib';
 import type {Cluster} from '../kube/cluster.js';
-import type {Route} from './route.js';
-import type {StreamFaults} from './stream-faults.js';
-import {failGateway, openUpstream, replyHeaders, replyTo} from './upstream.js';
+import {filterEvents, filterList, plainJsonHeaders} from './hide-objects.js';
+import type {StreamHandling} from './stream-handling.js';
+import {failGateway, sendDenial} from './send-status.js';
+import {openUpstream, readAll, replyHeaders, replyTo} from './upstream.js';
+import {watchFormat} from './watch-event.js';
 
-/** Passes on a watch, or any other request that stores nothing, byte by byte as it comes, unless a fault is on. */
+/**
+ * Streams a watch, or any other request that stores nothing, to the API server and back. Only faults and filters buffer
+ * it.
+ */
 export async function forwardStream(
-  {cluster, streams}: {cluster: Cluster; streams: StreamFaults},
-  route: Route | undefined,
+  cluster: Cluster,
+  {openGate, isVisible, denial}: StreamHandling,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
   try {
+    const denied = await denial;
+    if (denied) return sendDenial(response, denied);
     const chunked = request.headers['transfer-encoding'] === undefined ? {} : {'transfer-encoding': 'chunked'};
-    const upstream = await openUpstream(cluster, request, chunked);
+    const upstream = await openUpstream(cluster, request, {...chunked, ...(isVisible && plainJsonHeaders(request))});
     const replied = replyTo(upstream);
     const abort = (): void => {
       if (!response.writableFinished) upstream.destroy();
@@ -25,15 +32,20 @@ export async function forwardStream(
     request.pipe(upstream);
 
     const reply = await replied;
-    const watch = route?.verb === 'watch' && reply.statusCode === 200;
-    // A fault may begin at any moment, and the events in a zipped stream can't be told apart.
+    const watch = openGate !== undefined && reply.statusCode === 200;
+    if (isVisible && !watch && reply.statusCode === 200) {
+      const body = filterList(await readAll(reply), isVisible);
+      return void response.writeHead(200, replyHeaders(reply, ['content-length'])).end(body);
+    }
+    // A fault may begin at any moment, and it needs event boundaries, which gzip hides.
     const unzip = watch && reply.headers['content-encoding'] === 'gzip';
-    const untrue = [...(watch ? ['content-length'] : []), ...(unzip ? ['content-encoding'] : [])];
-    response.writeHead(reply.statusCode ?? 502, replyHeaders(reply, untrue));
+    const staleHeaders = [...(watch ? ['content-length'] : []), ...(unzip ? ['content-encoding'] : [])];
+    response.writeHead(reply.statusCode ?? 502, replyHeaders(reply, staleHeaders));
     // A client's watch call returns on the headers, and the first event may be minutes away.
     response.flushHeaders();
-    const gate = watch ? [streams.gate(route.resource, reply.headers['content-type'])] : [];
-    await pipeline([reply, ...(unzip ? [createGunzip()] : []), ...gate, response]);
+    const gate = watch ? [openGate(watchFormat(reply.headers['content-type']))] : [];
+    const filter = watch && isVisible ? [filterEvents(isVisible)] : [];
+    await pipeline([reply, ...(unzip ? [createGunzip()] : []), ...filter, ...gate, response]);
   } catch (error) {
     failGateway(response, error);
   }

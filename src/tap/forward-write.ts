@@ -1,18 +1,34 @@
 import type {ClientRequest, IncomingMessage, ServerResponse} from 'node:http';
 import type {Cluster} from '../kube/cluster.js';
+import {isDenial, type Guard} from './guard.js';
 import type {Interception, Interceptor} from './interceptor.js';
 import type {Leases} from './leases.js';
 import {pendingWrite} from './pending-write.js';
 import type {WriteRoute} from './route.js';
-import {failGateway, openUpstream, readAll, replyHeaders, replyTo} from './upstream.js';
+import {failGateway, sendDenial} from './send-status.js';
+import {openUpstream, readAll, replyHeaders, replyTo} from './upstream.js';
 import type {Reply, WriteLog} from './write-log.js';
 
-/** A write whose client has gone is usually stored all the same. This long is allowed to learn its outcome. */
+/** How long to wait for the outcome of a write whose client has disconnected. The server usually stores it anyway. */
 const ABANDONED_WRITE_MS = 1000;
 
-/** Passes on a write whole, then its reply whole. With no hook on, the client doesn't wait for bodies to be read. */
+interface WriteParts {
+  /** The controller's connection. */
+  cluster: Cluster;
+  /** The tool's own connection, for writes that compete with the controller's. */
+  own: Cluster;
+  log: WriteLog;
+  interceptor: Interceptor;
+  leases: Leases;
+  guard?: Guard;
+}
+
+/**
+ * Buffers and forwards a write, then its reply. Unless a hook is installed, the client doesn't wait for the write log
+ * to parse bodies.
+ */
 export async function forwardWrite(
-  {cluster, log, interceptor, leases}: {cluster: Cluster; log: WriteLog; interceptor: Interceptor; leases: Leases},
+  {cluster, own, log, interceptor, leases, guard}: WriteParts,
   route: WriteRoute,
   request: IncomingMessage,
   response: ServerResponse,
@@ -23,8 +39,10 @@ export async function forwardWrite(
   let headers: string[];
   try {
     const sent = {route, url: request.url ?? '/', headers: request.headers, body: await readAll(request)};
+    const permit = (await guard?.checkWrite(sent)) ?? {};
+    if (isDenial(permit)) return sendDenial(response, permit);
     const noteLease = await leases.begin(sent);
-    interception = interceptor.offer(route.resource, () => pendingWrite(cluster, sent));
+    interception = interceptor.offer(route.resource, () => pendingWrite(own, sent));
     await interception?.before();
 
     const upstream = await openUpstream(cluster, request, {'content-length': sent.body.length});
@@ -36,6 +54,7 @@ export async function forwardWrite(
     const head = await replied;
     reply = {code: head.statusCode ?? 502, headers: head.headers, body: await readAll(head), at: Date.now()};
     headers = replyHeaders(head);
+    permit.onReply?.(reply);
     if (!interception) response.writeHead(reply.code, headers).end(reply.body);
     noteLease?.(reply);
   } catch (error) {

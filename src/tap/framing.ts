@@ -1,8 +1,8 @@
 /** Finds where the events of a watch end, without copying or decoding them. */
 export interface Framing {
-  /** The bytes so far stop inside an event. */
+  /** Whether the bytes so far end in the middle of an event. */
   readonly midFrame: boolean;
-  /** Takes the stream's next chunk, and gives the offset just past each event that ends in it. */
+  /** Takes the stream's next chunk, and returns the offset just past each event that ends in it. */
   ends(chunk: Buffer): number[];
 }
 
@@ -50,7 +50,10 @@ export class LengthFraming implements Framing {
   }
 }
 
-/** Any other encoding: its chunks can still be made late. */
+/**
+ * Treats each chunk as an event. That is exact for WebSocket messages, and lets a watch in an unknown encoding still be
+ * delayed.
+ */
 export class ChunkFraming implements Framing {
   readonly midFrame = false;
 

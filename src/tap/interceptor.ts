@@ -1,4 +1,4 @@
-import type {Write, Verb} from '../history/write.js';
+import type {Write, Verb} from '../model/write.js';
 import {LEASES} from './route.js';
 
 /** A write that has reached the tap and has not been forwarded. `owners` are those that its own body names. */
@@ -9,28 +9,31 @@ export interface PendingWrite extends Pick<
   verb: Verb;
   /** The object's URL path, with no subresource or query. Absent for a generated name or a whole collection. */
   objectPath?: string;
-  /** Makes the very same create as the tool, and gives its status code. Rejects for any other verb. */
-  forestall(): Promise<number>;
+  /**
+   * Sends the same request first, as the tool, and returns its status code. Rejects if the request cannot create an
+   * object.
+   */
+  createFirst(): Promise<number>;
 }
 
-export type Fate = 'deliver' | 'lose';
+type ReplyAction = 'deliver' | 'lose';
 
 export interface Interception {
   /** Awaited just before the write is forwarded. */
   before?(): Promise<void>;
   /** Awaited once the server has replied and the write has been reported. `lose` breaks the connection instead of replying. */
-  after?(code: number): Promise<Fate> | Fate;
+  after?(code: number): Promise<ReplyAction> | ReplyAction;
 }
 
 export type Hook = (write: PendingWrite) => Interception | undefined;
 
-/** Losing an Event shows nothing, and losing a Lease ends a correct controller. */
+/** A fault on an Event tests nothing, and one on a Lease makes even a correct controller exit. */
 const NEVER_OFFERED = new Set(['events', 'events.events.k8s.io', LEASES]);
 
-/** Offers writes to hooks, and shields the writes from a hook that throws or never returns. */
+/** Offers writes to hooks. A hook that throws is ignored, and one that never returns is abandoned on close. */
 export class Interceptor {
   readonly #hooks = new Set<{hook: Hook}>();
-  readonly #waits = new Set<() => void>();
+  readonly #pendingCalls = new Set<() => void>();
   #closed = false;
 
   add(hook: Hook): () => void {
@@ -39,14 +42,14 @@ export class Interceptor {
     return () => this.#hooks.delete(entry);
   }
 
-  /** `describe` reads the body, so it is called only when a hook is on. It gives nothing for a dry run. */
+  /** `describe` parses the body, so it is only called when a hook is installed. It returns undefined for a dry run. */
   offer(resource: string, describe: () => PendingWrite | undefined): Required<Interception> | undefined {
     const write = this.#hooks.size === 0 || NEVER_OFFERED.has(resource) ? undefined : describe();
     const answer = write && this.#firstAnswer(write);
     return (
       answer && {
-        before: () => this.#shielded(() => answer.before?.()),
-        after: async (code) => (await this.#shielded(() => answer.after?.(code))) ?? 'deliver',
+        before: () => this.#callHook(() => answer.before?.()),
+        after: async (code) => (await this.#callHook(() => answer.after?.(code))) ?? 'deliver',
       }
     );
   }
@@ -54,7 +57,7 @@ export class Interceptor {
   /** Stops waiting for hooks. */
   close(): void {
     this.#closed = true;
-    for (const giveUp of this.#waits) giveUp();
+    for (const giveUp of this.#pendingCalls) giveUp();
   }
 
   #firstAnswer(write: PendingWrite): Interception | undefined {
@@ -63,22 +66,22 @@ export class Interceptor {
         const answer = hook(write);
         if (answer) return answer;
       } catch {
-        // It counts as no answer.
+        // A hook that throws doesn't intercept the write.
       }
     }
     return undefined;
   }
 
-  async #shielded<T>(step: () => Promise<T> | T): Promise<T | undefined> {
+  async #callHook<T>(step: () => Promise<T> | T): Promise<T | undefined> {
     if (this.#closed) return undefined;
     let giveUp = (): void => {};
-    const givenUp = new Promise<undefined>((resolve) => this.#waits.add((giveUp = () => resolve(undefined))));
+    const givenUp = new Promise<undefined>((resolve) => this.#pendingCalls.add((giveUp = () => resolve(undefined))));
     try {
       return await Promise.race([step(), givenUp]);
     } catch {
       return undefined;
     } finally {
-      this.#waits.delete(giveUp);
+      this.#pendingCalls.delete(giveUp);
     }
   }
 }

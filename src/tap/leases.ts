@@ -1,22 +1,17 @@
 import {hasCode} from '../kube/api-error.js';
 import type {Cluster} from '../kube/cluster.js';
-import {mapOf, textOf} from '../sources/body-facts.js';
+import {mapOf, textOf} from '../kube/body-facts.js';
 import {factsOfPayload, type Payload} from './body.js';
+import type {LeaseFacts} from './facts.js';
 import {objectPathOf, type SentWrite} from './pending-write.js';
-import {isProtobuf, tenureOfProtobuf} from './protobuf.js';
+import {isProtobuf, leaseFactsOfProtobuf} from './protobuf.js';
 import {LEASES} from './route.js';
-import {askAsTool} from './upstream.js';
+import {requestAsTool} from './upstream.js';
 import type {Reply} from './write-log.js';
-
-/** What acquiring or renewing a Lease changes. `renewed` compares only within one encoding. */
-export interface Tenure {
-  holder?: string;
-  renewed?: string;
-}
 
 const RELEASE_ATTEMPTS = 3;
 
-/** The Leases that the controller has acquired or renewed, so that its successor needn't wait for them to run out. */
+/** Tracks the Leases that the controller holds, so that a restarted controller needn't wait for them to expire. */
 export class Leases {
   readonly #cluster: Cluster;
   /** The holder that was written, by the Lease's path. */
@@ -35,14 +30,15 @@ export class Leases {
     if (name === undefined) return undefined;
     const path = objectPathOf(sent, name);
 
-    // An update that only labels another's Lease names a holder too, so the first one is compared with what it replaces.
+    // An update that only labels someone else's Lease also names a holder, so the first update is compared with the
+    // stored Lease.
     const known = route.verb === 'create' || this.#holders.has(path);
     const before = known
       ? {}
-      : await askAsTool(this.#cluster, 'GET', path, {accept: headers.accept}).then(tenureOf, () => undefined);
+      : await requestAsTool(this.#cluster, 'GET', path, {accept: headers.accept}).then(leaseFactsOf, () => undefined);
     return (reply) => {
       if (reply.code >= 300 || before === undefined) return;
-      const {holder, renewed} = tenureOf(reply);
+      const {holder, renewed} = leaseFactsOf(reply);
       if (holder === undefined) this.#holders.delete(path);
       else if (holder !== before.holder || renewed !== before.renewed) this.#holders.set(path, holder);
     };
@@ -70,8 +66,20 @@ export class Leases {
   }
 }
 
-function tenureOf({body}: Payload): Tenure {
-  if (isProtobuf(body)) return tenureOfProtobuf(body);
+/**
+ * Whether the write acquires or renews the Lease. One that only changes metadata leaves the holder and time as they
+ * were.
+ */
+export async function takesLease(cluster: Cluster, sent: SentWrite, path: string): Promise<boolean> {
+  const {holder, renewed} = leaseFactsOf(sent);
+  if (holder === undefined) return false;
+  const accept = isProtobuf(sent.body) ? 'application/vnd.kubernetes.protobuf' : 'application/json';
+  const before = leaseFactsOf(await requestAsTool(cluster, 'GET', path, {accept}));
+  return holder !== before.holder || renewed !== before.renewed;
+}
+
+function leaseFactsOf({body}: Payload): LeaseFacts {
+  if (isProtobuf(body)) return leaseFactsOfProtobuf(body);
   try {
     const spec = mapOf(mapOf(JSON.parse(body.toString())).spec);
     return {holder: textOf(spec.holderIdentity), renewed: textOf(spec.renewTime)};

@@ -1,8 +1,10 @@
-import type {BodyFacts} from '../sources/body-facts.js';
-import type {Tenure} from './leases.js';
-import type {WatchEvent} from './watch-event.js';
+import protobuf from 'protobufjs/minimal.js';
+import type {BodyFacts} from '../kube/body-facts.js';
+import type {LeaseFacts, WatchEvent} from './facts.js';
 
 const MAGIC = Buffer.from('k8s\0');
+/** The wire type of strings and nested messages. A tag holds the field number, then three bits of wire type. */
+const LENGTH_DELIMITED = 2;
 
 /** Field numbers, from apimachinery's generated.proto files. Every built-in kind has its metadata in field 1. */
 const ENVELOPE = {type: 1, object: 2};
@@ -30,32 +32,20 @@ const RAW_EXTENSION = {raw: 1};
 const LEASE = {spec: 2};
 const LEASE_SPEC = {holder: 1, renewTime: 4};
 
-/** The strings and nested messages of one protobuf message. Reading stops at the first byte that makes no sense. */
+/** The strings and nested messages of one protobuf message. Reading stops at the first malformed field. */
 class Message {
   readonly #fields: Array<[number, Buffer]> = [];
 
   constructor(bytes: Buffer = Buffer.alloc(0)) {
-    let at = 0;
-    const varint = (): number => {
-      let value = 0;
-      for (let scale = 1; at < bytes.length; scale *= 128) {
-        const byte = bytes.readUInt8(at++);
-        value += (byte & 0x7f) * scale;
-        if (byte < 0x80) return value;
+    const reader = protobuf.Reader.create(bytes);
+    try {
+      while (reader.pos < reader.len) {
+        const tag = reader.tag();
+        if (tag % 8 === LENGTH_DELIMITED) this.#fields.push([tag >>> 3, reader.bytes() as Buffer]);
+        else reader.skipType(tag % 8);
       }
-      return NaN;
-    };
-    while (at < bytes.length) {
-      const tag = varint();
-      const wireType = tag % 8;
-      if (wireType === 0) varint();
-      else if (wireType === 1) at += 8;
-      else if (wireType === 5) at += 4;
-      else if (wireType === 2) {
-        const length = varint();
-        if (!(at + length <= bytes.length)) return;
-        this.#fields.push([Math.floor(tag / 8), bytes.subarray(at, (at += length))]);
-      } else return;
+    } catch {
+      // Whether the body is valid is for the API server to say.
     }
   }
 
@@ -85,7 +75,7 @@ export function isProtobuf(body: Buffer): boolean {
   return body.subarray(0, MAGIC.length).equals(MAGIC);
 }
 
-/** From an object or a Status. */
+/** Reads an object or a Status. */
 export function factsOfProtobuf(body: Buffer): BodyFacts {
   const {kind, object} = unwrap(body);
   if (kind === 'Status') return {status: statusOf(object)};
@@ -94,13 +84,14 @@ export function factsOfProtobuf(body: Buffer): BodyFacts {
   return {
     name: metadata.text(METADATA.name),
     generateName: metadata.text(METADATA.generateName),
+    uid: metadata.text(METADATA.uid),
     version: metadata.text(METADATA.resourceVersion),
     owners: owners.length > 0 ? owners : undefined,
     released: metadata.has(METADATA.deletionTimestamp) && !metadata.has(METADATA.finalizers),
   };
 }
 
-/** From DeleteOptions, or an Eviction that holds them. */
+/** Reads DeleteOptions, or an Eviction that contains them. */
 export function factsOfProtobufDelete(body: Buffer): BodyFacts {
   const {kind, object} = unwrap(body);
   const options = kind === 'Eviction' ? object.message(EVICTION.deleteOptions) : object;
@@ -110,7 +101,7 @@ export function factsOfProtobufDelete(body: Buffer): BodyFacts {
   };
 }
 
-/** From one frame of a watch, after its length. */
+/** Reads one frame of a watch, without its length prefix. */
 export function eventOfProtobuf(frame: Buffer): WatchEvent {
   const event = new Message(frame);
   const type = event.text(WATCH_EVENT.type);
@@ -127,7 +118,7 @@ export function eventOfProtobuf(frame: Buffer): WatchEvent {
   };
 }
 
-export function tenureOfProtobuf(body: Buffer): Tenure {
+export function leaseFactsOfProtobuf(body: Buffer): LeaseFacts {
   const {kind, object} = unwrap(body);
   if (kind !== 'Lease') return {};
   const spec = object.message(LEASE.spec);

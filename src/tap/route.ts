@@ -1,11 +1,13 @@
-import type {Address, Verb} from '../history/write.js';
-import {storesNothing} from '../sources/stores-nothing.js';
+import type {Address, Verb} from '../model/write.js';
+import {storesNothing} from '../kube/stores-nothing.js';
 
 /** What a request asks of a resource. */
 export interface Route extends Address {
   subresource?: string;
   /** `other`: a read, a dry run, a review or a connection to a Pod. */
   verb: Verb | 'watch' | 'other';
+  /** A streaming list: a watch that begins with every object, and then a bookmark. */
+  listsFirst?: true;
 }
 
 export type WriteRoute = Route & {verb: Verb};
@@ -33,8 +35,11 @@ export function routeOf(method: string, url: string): Route | undefined {
   const route = {resource, namespace, name, subresource};
   const verb = WRITES[method];
   if (verb === undefined) {
-    const watchQuery = name === undefined && !/^(?:0|false)$/i.test(query.get('watch') ?? 'false');
-    return {...route, verb: watchPath || watchQuery ? 'watch' : 'other'};
+    const isSet = (option: string): boolean => !/^(?:0|false)$/i.test(query.get(option) ?? 'false');
+    if (!watchPath && !(name === undefined && isSet('watch'))) return {...route, verb: 'other'};
+    // Without bookmarks, the server doesn't say where the list ends.
+    const listsFirst = isSet('sendInitialEvents') && isSet('allowWatchBookmarks');
+    return {...route, verb: 'watch', ...(listsFirst && {listsFirst})};
   }
   if (query.get('dryRun') || storesNothing(resource, subresource)) return {...route, verb: 'other'};
   return {...route, verb: verb === 'delete' && name === undefined ? 'deletecollection' : verb};

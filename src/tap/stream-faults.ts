@@ -1,5 +1,6 @@
-import {Recent} from '../history/recent.js';
-import {watchFormat, type WatchEvent} from './watch-event.js';
+import {Recent} from '../model/recent.js';
+import type {WatchEvent} from './facts.js';
+import type {WatchFormat} from './watch-event.js';
 import {WatchGate, type Effect, type GateSetting} from './watch-gate.js';
 
 export interface StreamEffect {
@@ -11,16 +12,22 @@ export interface StreamEffect {
   owners: string[];
 }
 
+/** Applies the faults to one watch, once its encoding is known. */
+export type OpenGate = (format: WatchFormat) => WatchGate;
+
 type StreamFault = GateSetting & {resource: string};
 
 const REMEMBERED_EVENTS = 5000;
 
-/** The delays and holds that are on, and the watches that they apply to. */
+/** The active delays and holds, and the watches that they apply to. */
 export class StreamFaults {
   readonly #faults = new Set<StreamFault>();
   readonly #gates = new Map<WatchGate, string>();
   readonly #listeners = new Set<(effect: StreamEffect) => void>();
-  /** Several watches may carry one event. A new fault starts afresh, since a new watch can repeat an old event. */
+  /**
+   * Several watches may carry one event, which is reported once. A new fault resets this, since a new watch can repeat
+   * an old event.
+   */
   readonly #reported = new Map<string, Recent<boolean>>();
 
   add(fault: StreamFault): () => void {
@@ -37,8 +44,9 @@ export class StreamFaults {
     return () => this.#listeners.delete(listener);
   }
 
-  gate(resource: string, contentType: string | undefined): WatchGate {
-    const gate = new WatchGate(watchFormat(contentType), (effect, event) => this.#report(effect, resource, event));
+  /** `onListed` is for a streaming list, and is called when its closing bookmark has passed. */
+  gate(resource: string, format: WatchFormat, onListed?: () => void): WatchGate {
+    const gate = new WatchGate(format, (effect, event) => this.#report(effect, resource, event), onListed);
     this.#gates.set(gate, resource);
     gate.once('close', () => this.#gates.delete(gate));
     gate.set(this.#settingOf(resource));

@@ -1,5 +1,5 @@
 import {randomBytes, timingSafeEqual} from 'node:crypto';
-import {once} from 'node:events';
+import {once, type EventEmitter} from 'node:events';
 import type {IncomingMessage, ServerResponse} from 'node:http';
 import {createServer} from 'node:https';
 import type {AddressInfo} from 'node:net';
@@ -9,20 +9,21 @@ import {loopbackCertificate} from '../kube/certificate.js';
 import type {Cluster} from '../kube/cluster.js';
 import {writeKubeconfig} from '../kube/write-kubeconfig.js';
 import {makeScratchDir} from '../process/scratch.js';
-import type {OnWrite} from '../sources/finished-write.js';
+import type {OnWrite} from '../kube/finished-write.js';
 import {Activity, type RequestListener} from './activity.js';
+import type {Confinement} from './confinement.js';
 import type {Faults} from './faults.js';
 import {forwardStream} from './forward-stream.js';
 import {forwardUpgrade, refuseUpgrade} from './forward-upgrade.js';
 import {forwardWrite} from './forward-write.js';
+import {Guard} from './guard.js';
 import {Interceptor} from './interceptor.js';
 import {Leases} from './leases.js';
-import {isWrite, LEASES, routeOf} from './route.js';
-import {StreamFaults} from './stream-faults.js';
-import {sendStatus} from './upstream.js';
+import type {StreamHandling} from './stream-handling.js';
+import {isWrite, LEASES, routeOf, type Route} from './route.js';
+import {sendStatus} from './send-status.js';
+import {StreamFaults, type OpenGate} from './stream-faults.js';
 import {WriteLog} from './write-log.js';
-
-export type {OnWrite};
 
 /** A proxy in front of the API server, which sees every write that a controller makes. */
 export interface Tap {
@@ -33,33 +34,61 @@ export interface Tap {
   watched(): Set<string>;
   /** A namespace in which the controller looks for this resource, if it doesn't look in all. */
   confinedTo(resource: string): string | undefined;
-  /** Tells of each request as it arrives, until the result is called. */
+  /** Calls the listener for each request as it arrives. Returns a function that unsubscribes. */
   listen(listener: RequestListener): () => void;
-  /** Frees the Leases taken through the tap since the last call, unless they have a new holder. For when the taker has ended. */
+  /**
+   * Releases the Leases acquired through the tap since the last call, unless they have a new holder. Call it after the
+   * controller has exited.
+   */
   releaseLeases(): Promise<void>;
   /** Drops every client, waits for the outcome of writes already forwarded, and removes the kubeconfig. */
   close(): Promise<void>;
 }
 
-export async function startTap(cluster: Cluster, {onWrite}: {onWrite: OnWrite}): Promise<Tap> {
+export interface TapOptions {
+  onWrite: OnWrite;
+  /** The connection for the controller's requests, if it has an identity and a namespace of its own. */
+  identity?: Cluster;
+  /** Absent to let the controller see and change everything. */
+  confinement?: Confinement;
+}
+
+export async function startTap(own: Cluster, {onWrite, identity, confinement}: TapOptions): Promise<Tap> {
+  const cluster = identity ?? own;
   const {ca, cert, key} = await loopbackCertificate();
   const token = randomBytes(32).toString('hex');
   const activity = new Activity();
   const log = new WriteLog(onWrite);
   const streams = new StreamFaults();
   const interceptor = new Interceptor();
-  const leases = new Leases(cluster);
-  /** Those in flight, with their resources. */
+  const leases = new Leases(own);
+  const guard = confinement && new Guard(own, confinement);
+  /** The writes in flight, with their resources. */
   const writes = new Map<Promise<void>, string>();
   const sockets = new Set<Duplex>();
 
+  /** Records a request. For a watch, returns the function that applies faults to it. */
+  function noteRequest(route: Route | undefined, exchange: EventEmitter): OpenGate | undefined {
+    const onListed = route?.listsFirst && activity.noteStreamingList(route, exchange);
+    if (!onListed) activity.note(route, exchange);
+    return route?.verb === 'watch' ? (format) => streams.gate(route.resource, format, onListed) : undefined;
+  }
+
+  function handlingOf(route: Route | undefined, {method = 'GET', url = '/'}: IncomingMessage): StreamHandling {
+    return {
+      isVisible: guard?.filters(route, method) ? (metadata) => guard.isVisible(route.resource, metadata) : undefined,
+      denial: guard?.checkOther(route, method, url),
+    };
+  }
+
   function onRequest(request: IncomingMessage, response: ServerResponse): void {
-    if (!carries(request, token)) return sendStatus(response, 401, 'Unauthorized', 'Unauthorized');
+    if (!hasToken(request, token)) return sendStatus(response, 401, 'Unauthorized', 'Unauthorized');
     if (!request.url?.startsWith('/')) return sendStatus(response, 400, 'BadRequest', 'the target must be a path');
     const route = routeOf(request.method ?? 'GET', request.url);
-    activity.note(route, response);
-    if (!isWrite(route)) return void forwardStream({cluster, streams}, route, request, response);
-    const write = forwardWrite({cluster, log, interceptor, leases}, route, request, response).finally(() =>
+    const openGate = noteRequest(route, response);
+    if (!isWrite(route))
+      return void forwardStream(cluster, {openGate, ...handlingOf(route, request)}, request, response);
+    const write = forwardWrite({cluster, own, log, interceptor, leases, guard}, route, request, response).finally(() =>
       writes.delete(write),
     );
     writes.set(write, route.resource);
@@ -67,10 +96,18 @@ export async function startTap(cluster: Cluster, {onWrite}: {onWrite: OnWrite}):
 
   function onUpgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
     socket.on('error', () => socket.destroy());
-    if (!carries(request, token)) return refuseUpgrade(socket, '401 Unauthorized');
+    if (!hasToken(request, token)) return refuseUpgrade(socket, '401 Unauthorized');
     if (!request.url?.startsWith('/')) return refuseUpgrade(socket, '400 Bad Request');
-    activity.note(routeOf(request.method ?? 'GET', request.url), socket);
-    void forwardUpgrade(cluster, request, socket, head);
+    const route = routeOf(request.method ?? 'GET', request.url);
+    // The server would store the write despite the Upgrade header, bypassing the guard and the write log.
+    if (guard && isWrite(route)) return refuseUpgrade(socket, '400 Bad Request');
+    void forwardUpgrade(
+      cluster,
+      {openGate: noteRequest(route, socket), ...handlingOf(route, request)},
+      request,
+      socket,
+      head,
+    );
   }
 
   // No timeouts: closing an idle connection could break a write that the controller was just sending on it.
@@ -111,7 +148,7 @@ export async function startTap(cluster: Cluster, {onWrite}: {onWrite: OnWrite}):
       intercept: (hook) => interceptor.add(hook),
     },
     async releaseLeases() {
-      // Only these are waited for: another write may be waiting on the hook that asked for this.
+      // Wait only for Lease writes: another write may be blocked on the hook that called this.
       await Promise.allSettled([...writes].flatMap(([write, resource]) => (resource === LEASES ? [write] : [])));
       await leases.release();
     },
@@ -122,7 +159,7 @@ export async function startTap(cluster: Cluster, {onWrite}: {onWrite: OnWrite}):
   };
 }
 
-function carries({headers}: IncomingMessage, token: string): boolean {
+function hasToken({headers}: IncomingMessage, token: string): boolean {
   const given = Buffer.from(/^bearer (.*)$/i.exec(headers.authorization ?? '')?.[1] ?? '');
   return given.length === token.length && timingSafeEqual(given, Buffer.from(token));
 }

@@ -1,7 +1,6 @@
-import type {ClientRequest, IncomingMessage, OutgoingHttpHeaders, ServerResponse} from 'node:http';
+import type {ClientRequest, IncomingMessage, OutgoingHttpHeaders} from 'node:http';
 import {finished} from 'node:stream/promises';
 import type {Cluster} from '../kube/cluster.js';
-import {messageOf} from '../user-error.js';
 import type {Payload} from './body.js';
 
 const OWN_REQUEST_MS = 30_000;
@@ -24,15 +23,18 @@ export function openUpstream(
   request: IncomingMessage,
   extra: OutgoingHttpHeaders = {},
 ): Promise<ClientRequest> {
-  // Left out, the User-Agent would be the tool's, and the controller's writes would pass for the tool's own.
+  // Without this default the tool's User-Agent would be sent, and the controller's writes would look like the tool's.
   const headers: OutgoingHttpHeaders = {'user-agent': '', ...endToEnd(request), ...extra};
   delete headers.host;
   delete headers.authorization;
   return cluster.open(request.method ?? 'GET', request.url ?? '/', headers);
 }
 
-/** A request of the tool's own, under its own User-Agent, in whatever encoding the controller uses. */
-export async function askAsTool(
+/**
+ * Sends a request under the tool's own User-Agent. It takes raw bytes, so it works in any encoding that the controller
+ * uses.
+ */
+export async function requestAsTool(
   cluster: Cluster,
   method: string,
   target: string,
@@ -57,7 +59,7 @@ function endToEnd({headersDistinct}: IncomingMessage): OutgoingHttpHeaders {
   return Object.fromEntries(kept.map(([name, values]) => [name, values?.length === 1 ? values[0] : values]));
 }
 
-/** Names and values in turn, so that a repeated header such as Warning stays repeated. */
+/** Alternating names and values, so that a repeated header such as Warning stays repeated. */
 export function replyHeaders({rawHeaders}: IncomingMessage, without: string[] = []): string[] {
   return rawHeaders.filter((_, index) => {
     const name = rawHeaders[index - (index % 2)]?.toLowerCase() ?? '';
@@ -65,20 +67,7 @@ export function replyHeaders({rawHeaders}: IncomingMessage, without: string[] = 
   });
 }
 
-/** Its error listener stays on, because a socket can still fail after the reply has begun. */
+/** The error listener is never removed, because a socket can still fail after the reply has begun. */
 export function replyTo(upstream: ClientRequest): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => upstream.on('response', resolve).on('error', reject));
-}
-
-/** A reply that has begun is broken off, so that half a list can't pass for a whole one. */
-export function failGateway(response: ServerResponse, error: unknown): void {
-  if (response.headersSent) response.destroy();
-  else sendStatus(response, 502, 'BadGateway', `the tap could not reach the API server: ${messageOf(error)}`);
-}
-
-export function sendStatus(response: ServerResponse, code: number, reason: string, message: string): void {
-  response.writeHead(code, {'content-type': 'application/json'});
-  response.end(
-    JSON.stringify({kind: 'Status', apiVersion: 'v1', metadata: {}, status: 'Failure', message, reason, code}),
-  );
 }

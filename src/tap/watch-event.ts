@@ -1,31 +1,33 @@
-import {LIMITS} from '../limits.js';
-import {factsOfJson, mapOf, textOf} from '../sources/body-facts.js';
+import {LIMITS} from '../model/limits.js';
+import {factsOfJson, mapOf, textOf} from '../kube/body-facts.js';
+import type {WatchEvent} from './facts.js';
 import {ChunkFraming, LENGTH_BYTES, LengthFraming, LineFraming, type Framing} from './framing.js';
 import {eventOfProtobuf} from './protobuf.js';
 
-/** All that is read of one event of a watch. Bookmarks and errors have no name. */
-export interface WatchEvent {
-  type?: string;
-  namespace?: string;
-  name?: string;
-  uid?: string;
-  version?: string;
-  owners?: string[];
-}
+const OPENING_BRACE = 0x7b;
 
 export interface WatchFormat {
   framing: Framing;
-  /** A frame that can't be read gives nothing, and so is never hidden. */
+  /** Returns no fields for a malformed frame, which is therefore never dropped. */
   read: (frame: Buffer) => WatchEvent;
 }
 
 export function watchFormat(contentType = ''): WatchFormat {
-  if (contentType.includes('json')) return {framing: new LineFraming(), read: unlessHuge(eventOfJson)};
+  if (contentType.includes('json')) return {framing: new LineFraming(), read: withinSizeLimit(eventOfJson)};
   if (!contentType.includes('protobuf')) return {framing: new ChunkFraming(), read: () => ({})};
-  return {framing: new LengthFraming(), read: unlessHuge((frame) => eventOfProtobuf(frame.subarray(LENGTH_BYTES)))};
+  return {
+    framing: new LengthFraming(),
+    read: withinSizeLimit((frame) => eventOfProtobuf(frame.subarray(LENGTH_BYTES))),
+  };
 }
 
-function unlessHuge(read: WatchFormat['read']): WatchFormat['read'] {
+/** Over WebSocket each message is one event, with no length before it, and the handshake names no content type. */
+export function messageFormat(): WatchFormat {
+  const read = (message: Buffer): WatchEvent => (message[0] === OPENING_BRACE ? eventOfJson : eventOfProtobuf)(message);
+  return {framing: new ChunkFraming(), read: withinSizeLimit(read)};
+}
+
+function withinSizeLimit(read: WatchFormat['read']): WatchFormat['read'] {
   return (frame) => (frame.length > LIMITS.tapBody ? {} : read(frame));
 }
 

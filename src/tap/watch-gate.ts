@@ -1,9 +1,11 @@
 import {Transform, type TransformCallback} from 'node:stream';
-import type {WatchEvent, WatchFormat} from './watch-event.js';
+import type {WatchEvent} from './facts.js';
+import {ChunkFraming} from './framing.js';
+import type {WatchFormat} from './watch-event.js';
 
 export type Effect = 'delayed' | 'hidden';
 
-/** The sum of the faults on one resource. */
+/** The combined effect of the faults on one resource. */
 export interface GateSetting {
   delayMs: number;
   held: boolean;
@@ -17,20 +19,30 @@ interface Waiting {
   reported: boolean;
 }
 
-/** Stands in one watch. With no fault on, chunks pass as they are, and only the boundaries of events are tracked. */
+/** The server may send changes that overtook a streaming list before the bookmark that closes it. */
+const PART_OF_A_LIST = new Set<string | undefined>(['ADDED', 'MODIFIED', 'DELETED', 'ERROR']);
+
+/**
+ * Delays or holds the events of one watch. With no active fault, chunks pass unchanged and only event boundaries are
+ * tracked.
+ */
 export class WatchGate extends Transform {
   readonly #format: WatchFormat;
   readonly #report: (effect: Effect, event: WatchEvent) => void;
   #setting: GateSetting = {delayMs: 0, held: false};
-  /** In order of arrival. It and `#partial` are empty while no fault is on. */
+  /** In order of arrival. It and `#partial` are empty while the gate is open. */
   #queue: Waiting[] = [];
-  /** The start of an event that began under a fault. */
+  /** The start of an event that began under a fault, or in a streaming list. */
   #partial: Buffer[] = [];
   #timer: NodeJS.Timeout | undefined;
   #finish: TransformCallback | undefined;
+  /** Set until a streaming list has ended. Faults never apply to a list, even a streamed one. */
+  #onListed: (() => void) | undefined;
 
-  constructor(format: WatchFormat, report: (effect: Effect, event: WatchEvent) => void) {
-    super();
+  constructor(format: WatchFormat, report: (effect: Effect, event: WatchEvent) => void, onListed?: () => void) {
+    // Where a chunk is an event, two must never be read as one.
+    super({readableObjectMode: format.framing instanceof ChunkFraming});
+    this.#onListed = onListed;
     this.#format = format;
     this.#report = report;
   }
@@ -38,33 +50,38 @@ export class WatchGate extends Transform {
   set(setting: GateSetting): void {
     const released = this.#setting.held && !setting.held;
     this.#setting = setting;
-    if (released) this.#merge();
+    if (released) this.#dropSuperseded();
     this.#drain();
   }
 
   override _transform(chunk: Buffer, _encoding: string, done: TransformCallback): void {
     const {framing, read} = this.#format;
     // The controller already has the start of an event that began before the fault, so it gets the rest too.
-    let begun = framing.midFrame && this.#partial.length === 0;
+    let inStartedEvent = framing.midFrame && this.#partial.length === 0;
     const ends = framing.ends(chunk);
     if (this.#open) return done(null, chunk);
 
     const arrived: Buffer[] = [];
     let start = 0;
     for (const end of ends) {
-      const piece = chunk.subarray(start, (start = end));
-      if (begun) this.push(piece);
-      else arrived.push(Buffer.concat([...this.#partial.splice(0), piece]));
-      begun = false;
+      const part = chunk.subarray(start, (start = end));
+      if (inStartedEvent) this.push(part);
+      else arrived.push(Buffer.concat([...this.#partial.splice(0), part]));
+      inStartedEvent = false;
     }
-    for (const frame of arrived) this.#enqueue(frame, read(frame));
-    if (begun) this.push(chunk);
+    for (const frame of arrived) {
+      if (this.#onListed) this.#passListed(frame, read(frame));
+      else this.#enqueue(frame, read(frame));
+    }
+    if (inStartedEvent) this.push(chunk);
     else if (start < chunk.length) this.#partial.push(chunk.subarray(start));
     this.#drain();
     done();
   }
 
   override _flush(done: TransformCallback): void {
+    // A list that the server refused or cut short fails at once.
+    if (this.#onListed) return done(null, this.#partial.length > 0 ? Buffer.concat(this.#partial) : undefined);
     this.#finish = done;
     if (this.#partial.length > 0) this.#enqueue(Buffer.concat(this.#partial.splice(0)), {});
     this.#enqueue(null, {});
@@ -78,17 +95,25 @@ export class WatchGate extends Transform {
   }
 
   get #open(): boolean {
-    return !this.#setting.held && this.#setting.delayMs <= 0;
+    return !this.#onListed && !this.#setting.held && this.#setting.delayMs <= 0;
+  }
+
+  /** The first bookmark ends the list. So does a malformed event, or else no fault would ever apply. */
+  #passListed(frame: Buffer, {type}: WatchEvent): void {
+    this.push(frame);
+    if (PART_OF_A_LIST.has(type)) return;
+    this.#onListed?.();
+    this.#onListed = undefined;
   }
 
   #enqueue(bytes: Buffer | null, event: WatchEvent): void {
     const reported = !this.#setting.held;
     this.#queue.push({arrivedAt: performance.now(), bytes, event, reported});
-    // A listener may have lifted the fault on hearing of an earlier event in this chunk.
+    // A listener may have ended the fault when an earlier event in this chunk was reported.
     if (reported && !this.#open) this.#report('delayed', event);
   }
 
-  #merge(): void {
+  #dropSuperseded(): void {
     const modified = this.#queue.filter(({event}) => event.type === 'MODIFIED' && event.uid !== undefined);
     const last = new Map(modified.map((waiting) => [waiting.event.uid, waiting]));
     const hidden = new Set(modified.filter((waiting) => last.get(waiting.event.uid) !== waiting));
@@ -114,6 +139,6 @@ export class WatchGate extends Transform {
       if (bytes) this.push(bytes);
       else this.#finish?.();
     }
-    if (this.#open) for (const piece of this.#partial.splice(0)) this.push(piece);
+    if (this.#open) for (const part of this.#partial.splice(0)) this.push(part);
   }
 }

@@ -1,7 +1,7 @@
-import type {Address} from '../history/write.js';
-import {textOf} from '../sources/body-facts.js';
-import {finishedWrite, sendsDeleteOptions, type OnWrite} from '../sources/finished-write.js';
-import {Recent} from '../history/recent.js';
+import type {Address} from '../model/write.js';
+import {textOf} from '../kube/body-facts.js';
+import {finishedWrite, sendsDeleteOptions, type OnWrite} from '../kube/finished-write.js';
+import {Recent} from '../model/recent.js';
 import {factsOfPayload, type Payload} from './body.js';
 import type {WriteRoute} from './route.js';
 

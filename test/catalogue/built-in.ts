@@ -14,7 +14,7 @@ export const CURRENT = '1.34.3';
 /** Its Endpoints controller trusts a stale cache: kubernetes/kubernetes#125638. */
 export const OLD = '1.29.4';
 
-const fixture = (name: string) => `test/stress/fixtures/${name}.yaml`;
+const fixture = (name: string) => `test/run/stress/fixtures/${name}.yaml`;
 const manifest = (name: string) => `test/catalogue/manifests/${name}.yaml`;
 const replicas = 'spec.replicas=1,3';
 const image = 'spec.template.spec.containers[0].image=example.invalid/web:1,example.invalid/web:2';

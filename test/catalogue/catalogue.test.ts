@@ -1,7 +1,7 @@
 import {describe, expect, it} from 'vitest';
-import type {Report} from '../../src/judge/report.js';
+import type {Report} from '../../src/model/report.js';
 import {builtInArgs, CURRENT, ENDPOINTS, OLD} from './built-in.js';
-import {catalogueArgs, CORRECT, FLAWED} from './catalogue.js';
+import {catalogueArgs, CORRECT, FLAWED, planOf} from './catalogue.js';
 import {runProgram} from './run-program.js';
 
 const KUBECTL = process.env.TEST_KUBECTL!;
@@ -66,15 +66,68 @@ describe.concurrent('the catalogue', () => {
     expect({code, verdict: report.verdict, errors}, story).toEqual({code: 0, verdict: 'pass', errors: []});
   });
 
+  it('replays the stale Endpoints from their plan, which the fixed controller passes', async ({signal}) => {
+    const flags = ['--plan', 'docs/examples/endpoints-plan.yaml'];
+    const old = await kubectl(await builtInArgs(ENDPOINTS, OLD, [...flags, '--timeout', '15s']), signal);
+    expect(
+      old.errors.map(({rule, object}) => `${rule} ${object.kind}`),
+      old.story,
+    ).toEqual(['path-dependent Endpoints']);
+    expect(old.report.scenarios, old.story).toMatchObject([{name: 'lag', trials: 1, verdict: 'fail'}]);
+    const fixed = await kubectl(await builtInArgs(ENDPOINTS, CURRENT, flags), signal);
+    expect(fixed.code, fixed.story).toBe(0);
+  });
+
+  const groupOf = ({corrected = 'correct', sample}: (typeof FLAWED)[0]) => `${corrected} with ${sample[1]}`;
+  for (const group of new Set(FLAWED.map(groupOf))) {
+    it(`passes the flawed controllers' plans on ${group}`, async ({signal}) => {
+      const entries = FLAWED.filter((entry) => groupOf(entry) === group);
+      const {corrected = 'correct', sample} = entries[0]!;
+      const flags = entries.flatMap((entry) => ['--plan', planOf(entry)]);
+      const {code, report, story} = await kubectl(
+        await catalogueArgs({name: corrected, sample, vary: []}, flags),
+        signal,
+      );
+      expect({code, findings: report.findings}, story).toEqual({code: 0, findings: []});
+      expect(
+        report.scenarios.reduce((sum, {trials}) => sum + trials, 0),
+        story,
+      ).toBe(entries.length);
+    });
+  }
+
   for (const entry of FLAWED) {
-    const {name, scenario, rule, severity} = entry;
+    const {name, scenario, rule, severity, also = [], sometimes = []} = entry;
+    // A run that must converge gets time to, on a busy machine. The rest wait the timeout out.
+    const timeout = ['--timeout', severity === 'error' || scenario === 'drift' ? '10s' : '60s'];
+    const foundIn = ({findings}: Report) => {
+      const found = findings.map((finding) => `${finding.severity} ${finding.rule}`);
+      return new Set(found.filter((each) => !sometimes.includes(each)));
+    };
+
+    it(`replays ${name}'s ${rule} from its plan for ${scenario}`, async ({signal}) => {
+      const flags = ['--plan', planOf(entry), ...timeout];
+      const {code, report, story} = await kubectl(await catalogueArgs({...entry, vary: []}, flags), signal);
+      expect(
+        [...foundIn(report)].filter((each) => !also.includes(each)),
+        story,
+      ).toEqual([`${severity} ${rule}`]);
+      // A flaw that shows in a fresh object ends the run before its trial.
+      expect(
+        report.scenarios.map(({trials}) => trials),
+        story,
+      ).toBeOneOf([[0], [1]]);
+      expect(code, story).toBe(severity === 'error' ? 1 : 0);
+    });
+
     it(`reports ${name} as ${rule} in ${scenario}`, async ({signal}) => {
-      // A run that must converge gets time to, on a busy machine. The rest wait the timeout out.
-      const timeout = severity === 'error' || scenario === 'drift' ? '10s' : '60s';
-      const flags = [...SEED, '--scenario', scenario, '--no-shrink', '--timeout', timeout];
+      const flags = [...SEED, '--scenario', scenario, '--no-shrink', ...timeout];
       const {code, report, story} = await kubectl(await catalogueArgs(entry, flags), signal);
-      const found = report.findings.map((finding) => `${finding.severity} ${finding.rule}`);
-      expect(found, story).toContain(`${severity} ${rule}`);
+      expect(foundIn(report), story).toEqual(new Set([`${severity} ${rule}`, ...also]));
+      expect(
+        report.findings.filter(({plan}) => !plan),
+        story,
+      ).toEqual([]);
       expect(code, story).toBe(severity === 'error' ? 1 : 0);
     });
   }

@@ -3,8 +3,8 @@ import {existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync} from 'node
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {afterAll, afterEach, describe, expect, it} from 'vitest';
-import {shellWords} from '../../src/judge/shell.js';
-import {complaints, fixture, withReport} from '../stress/run-stress.js';
+import {shellWords} from '../../src/model/shell.js';
+import {complaints, fixture, withReport} from '../run/stress/run-stress.js';
 import {until, useControlPlane} from '../support/control-plane.js';
 import {controllerCommand, installWidgets, manifest} from '../support/controllers.js';
 
@@ -97,11 +97,13 @@ it('runs several targets from reconcile.yaml, where the printed declaration sett
   };
   const run = async (intent?: object) => {
     writeFileSync(join(folder, 'reconcile.yaml'), JSON.stringify({...config, intent}));
-    const flags = '--scenario remove --yes -ojson --no-shrink --timeout 6s'.split(' ');
+    const flags = '--scenario flip --yes -ojson --no-shrink --timeout 6s'.split(' ');
     return withReport(await plane.kubectl(['reconcile-stress', ...flags], {cwd: folder}));
   };
   const failed = await run();
   expect(failed.report).toMatchObject({subject: 'widget/sample resourcequota/web', verdict: 'fail'});
-  const passed = await run(failed.report.findings[0]!.declaration);
-  expect(passed.report).toMatchObject({verdict: 'pass', findings: [], scenarios: [{trials: 2}]});
+  const {declaration} = failed.report.findings[0]!;
+  expect(declaration).toEqual({creationOnly: [{kind: 'Widget', path: 'spec.note'}]});
+  const passed = await run(declaration);
+  expect(passed.report).toMatchObject({verdict: 'pass', findings: [], scenarios: [{trials: 24}]});
 });

@@ -3,7 +3,7 @@ import {Controller} from '../../src/demo/runtime/controller.js';
 import {Informer, keyOf} from '../../src/demo/runtime/informer.js';
 import {controllerOf, referenceTo} from '../../src/demo/runtime/ownership.js';
 import {serve} from '../../src/demo/runtime/serve.js';
-import type {KubeObject} from '../../src/history/object.js';
+import type {KubeObject} from '../../src/model/object.js';
 import {pathOf, type Cluster, type ResourceType} from '../../src/kube/cluster.js';
 
 interface Reader extends KubeObject {

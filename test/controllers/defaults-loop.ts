@@ -3,7 +3,7 @@ import type {Widget} from '../../src/demo/resources.js';
 import {keyOf} from '../../src/demo/runtime/informer.js';
 import {referenceTo} from '../../src/demo/runtime/ownership.js';
 import {serve} from '../../src/demo/runtime/serve.js';
-import type {KubeObject} from '../../src/history/object.js';
+import type {KubeObject} from '../../src/model/object.js';
 import {Uncached} from './uncached.js';
 
 /** Compares the Service it wants with one that the server has filled in. They never match, so it updates and requeues. */

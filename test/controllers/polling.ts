@@ -4,7 +4,7 @@ import {keyOf} from '../../src/demo/runtime/informer.js';
 import {log} from '../../src/demo/runtime/log.js';
 import {serve} from '../../src/demo/runtime/serve.js';
 import {pathOf} from '../../src/kube/cluster.js';
-import {messageOf} from '../../src/user-error.js';
+import {messageOf} from '../../src/model/user-error.js';
 import {Uncached} from './uncached.js';
 
 /** Opens no watch. It lists every second, and reconciles all that it finds. */

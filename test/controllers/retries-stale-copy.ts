@@ -4,7 +4,7 @@ import {log} from '../../src/demo/runtime/log.js';
 import {serve} from '../../src/demo/runtime/serve.js';
 import {WidgetController} from '../../src/demo/widget-controller.js';
 import {pathOf} from '../../src/kube/cluster.js';
-import {messageOf} from '../../src/user-error.js';
+import {messageOf} from '../../src/model/user-error.js';
 
 /** Outdates its own copy of the Widget with a label, then sends that copy 30 times before it reads a new one. */
 class RetriesStaleCopy extends WidgetController {

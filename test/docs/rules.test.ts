@@ -1,8 +1,8 @@
 import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, it} from 'vitest';
-import {drawRule, drawRules} from '../../src/explain/draw.js';
-import {explain, EXPLAINED} from '../../src/explain/explain.js';
+import {drawRule, drawRules} from '../../src/cli/explain/draw.js';
+import {explain, EXPLAINED} from '../../src/cli/explain/explain.js';
 import {RULE_IDS} from '../../src/judge/rule-ids.js';
 import {PLAIN} from '../../src/report/style.js';
 import {kubectl} from '../support/control-plane.js';
@@ -46,7 +46,7 @@ it('fits 80 columns', () => {
 
 it.each([
   ['HotLoop', 'Did you mean "hot-loop"?'],
-  ['child', 'Did you mean "duplicate-child" or "orphaned-child"?'],
+  ['child', 'Did you mean "duplicate-child" or "orphaned-child" or "invalid-child"?'],
   ['constructor', 'Run "kubectl reconcile explain" to list them.'],
   ['', 'Run "kubectl reconcile explain" to list them.'],
 ])('points the way from "%s"', (typed, hint) => {
@@ -62,6 +62,6 @@ it('lists the rules, explains one and refuses a typo, through kubectl', async ()
   expect(typo).toEqual({
     code: 2,
     stdout: '',
-    stderr: 'error: "path-dependant" is no rule. Did you mean "path-dependent"?\n',
+    stderr: 'error: unknown rule "path-dependant". Did you mean "path-dependent"?\n',
   });
 });

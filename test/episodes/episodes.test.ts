@@ -2,13 +2,13 @@ import {mkdtempSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {afterAll, describe, expect, it, onTestFinished} from 'vitest';
-import type {Report} from '../../src/judge/report.js';
+import type {Report} from '../../src/model/report.js';
 import {hasCode} from '../../src/kube/api-error.js';
 import {connect} from '../../src/kube/connect.js';
-import {complaints, withReport} from '../stress/run-stress.js';
+import {complaints, withReport} from '../run/stress/run-stress.js';
 import {until, useControlPlane} from '../support/control-plane.js';
 import {controllerCommand, installWidgets, manifest, runController} from '../support/controllers.js';
-import {readJsonLines, startWatch} from '../watch/start-watch.js';
+import {readJsonLines, startWatch} from '../run/watch/start-watch.js';
 
 const plane = useControlPlane({controllers: 'none', prepare: installWidgets});
 const folder = mkdtempSync(join(tmpdir(), 'episodes-'));

@@ -1,13 +1,13 @@
 import {expect, it} from 'vitest';
-import type {Write} from '../../src/history/write.js';
+import type {Write} from '../../src/model/write.js';
 import type {Cluster} from '../../src/kube/cluster.js';
 import {connect} from '../../src/kube/connect.js';
 import {startTap} from '../../src/tap/tap.js';
-import {askAsTool} from '../../src/tap/upstream.js';
-import {useFolder} from '../check/saved-files.js';
-import {withReport} from '../stress/run-stress.js';
+import {requestAsTool} from '../../src/tap/upstream.js';
+import {useFolder} from '../run/check/saved-files.js';
+import {withReport} from '../run/stress/run-stress.js';
 import {until, useControlPlane} from '../support/control-plane.js';
-import {startWatch} from '../watch/start-watch.js';
+import {startWatch} from '../run/watch/start-watch.js';
 
 const save = useFolder();
 const TREES = '/apis/example.com/v1/namespaces/default/trees';
@@ -19,7 +19,7 @@ const plane = useControlPlane({
     const spec = {group: 'example.com', scope: 'Namespaced', names: {kind: 'Tree', plural: 'trees'}, versions};
     const body = {metadata: {name: 'trees.example.com'}, spec};
     await cluster.request('POST', '/apis/apiextensions.k8s.io/v1/customresourcedefinitions', {body});
-    await until(async () => (await askAsTool(cluster, 'GET', TREES, {})).code === 200);
+    await until(async () => (await requestAsTool(cluster, 'GET', TREES, {})).code === 200);
   },
 });
 
@@ -27,7 +27,7 @@ const plane = useControlPlane({
 async function apply(cluster: Cluster, name: string, spec: string) {
   const body = `{"apiVersion":"example.com/v1","kind":"Tree","metadata":{"name":"${name}"},"spec":{"a":${spec}}}`;
   const headers = {'content-type': 'application/apply-patch+yaml'};
-  const reply = await askAsTool(cluster, 'PATCH', `${TREES}/${name}?fieldManager=test`, headers, Buffer.from(body));
+  const reply = await requestAsTool(cluster, 'PATCH', `${TREES}/${name}?fieldManager=test`, headers, Buffer.from(body));
   return {code: reply.code, text: reply.body.toString()};
 }
 

@@ -3,12 +3,12 @@ import {dirname} from 'node:path';
 import {gzipSync} from 'node:zlib';
 import fc from 'fast-check';
 import {beforeAll, expect, it} from 'vitest';
-import {runCheck} from '../../src/check/check.js';
-import {useFolder} from '../check/saved-files.js';
+import {runCheck} from '../../src/run/check/check.js';
+import {useFolder} from '../run/check/saved-files.js';
 import {runs, unlessRefused} from '../fuzz/mutations.js';
-import {fixture, withReport} from '../stress/run-stress.js';
+import {fixture, withReport} from '../run/stress/run-stress.js';
 import {kubectl, useControlPlane} from '../support/control-plane.js';
-import {startWatch} from '../watch/start-watch.js';
+import {startWatch} from '../run/watch/start-watch.js';
 
 const save = useFolder();
 const plane = useControlPlane();

@@ -3,8 +3,8 @@ import {randomUUID} from 'node:crypto';
 import {readdirSync, readFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {describe, expect, it} from 'vitest';
-import {samplePath, useFolder} from '../check/saved-files.js';
-import {withReport} from '../stress/run-stress.js';
+import {samplePath, useFolder} from '../run/check/saved-files.js';
+import {withReport} from '../run/stress/run-stress.js';
 import {kubectl, useControlPlane} from '../support/control-plane.js';
 
 const save = useFolder();

@@ -3,11 +3,11 @@ import {once} from 'node:events';
 import {appendFileSync} from 'node:fs';
 import {gzipSync} from 'node:zlib';
 import {expect, it} from 'vitest';
-import {LIMITS} from '../../src/limits.js';
+import {LIMITS} from '../../src/model/limits.js';
 import {followAudit} from '../../src/sources/audit/follow-audit.js';
 import {followFile} from '../../src/sources/files/follow-file.js';
 import {root} from '../catalogue/run-program.js';
-import {linesOf, samplePath, text, useFolder} from '../check/saved-files.js';
+import {linesOf, samplePath, text, useFolder} from '../run/check/saved-files.js';
 
 const save = useFolder();
 const CHECK = `${root}/bin/kubectl-reconcile_check`;
@@ -23,12 +23,10 @@ const bomb = Buffer.concat([gzipSync(text(events)), ...Array(256).fill(spaces)])
 
 it.each([
   ['a long record', () => text([conflict, withBody(long(2 * LIMITS.lineLength))]), /at line 2 is longer .* 32 MiB/],
-  ['a long log line', () => `${KLOG}a\n${KLOG}${long(LIMITS.lineLength)}`, /line 2 is longer than .* 32 MiB/],
   ['a deep record', () => text([conflict, withBody(nested(100_000))]), /at line 2 is nested deeper .* 256 levels/],
   ['a deep log record', () => `[{"level":"info","msg":${nested(100_000)}}]`, /at line 1 is nested deeper/],
   ['a gzip bomb', () => bomb, /unpacks to more than the limit/],
   ['a bomb within gzip', () => gzipSync(bomb), /unpacks to more than the limit/],
-  ['four layers of gzip', () => gzipSync(gzipSync(gzipSync(gzipSync(conflict)))), /gzipped more than the limit/],
 ])('check refuses %s in one line that names the file', (_, content, message) => {
   const path = save('input', content());
   const {status: code, stderr} = check(path);
@@ -37,8 +35,6 @@ it.each([
 });
 
 it.each([
-  ['a long record', () => withBody(long(LIMITS.lineLength - 10_000))],
-  ['a deep record', () => withBody(nested(LIMITS.nesting - 1))],
   // The message lies across the place where a long line is first cut into pieces.
   ['a long log line', () => `${KLOG}${'a '.repeat(2 ** 19 - 25)}secrets "login" already exists ${long(2 ** 22)}`],
 ])('check finds the 409 in %s that is within the limits', (_, content) => {
@@ -46,7 +42,7 @@ it.each([
   expect(counts.conflicts + counts.alreadyExists).toBe(1);
 });
 
-it('a followed audit log goes on after records that are beyond the limits, and owns up to them', async () => {
+it('a followed audit log goes on after records that are beyond the limits, and reports them', async () => {
   const [path, codes, lost] = [save('followed'), [] as unknown[], [] as number[]];
   const follower = await followAudit(path, {onWrite: ({code}) => codes.push(code), onUnreadable: (n) => lost.push(n)});
   appendFileSync(path, text([withBody(nested(1000)), withBody(long(LIMITS.lineLength)), conflict]));

@@ -26,9 +26,9 @@ export interface SetUp {
 }
 
 /** How a request differs from ann's, by the main route, in the namespace default; or what a refusal says. */
-export type Outcome = {route?: string; user?: string; namespace?: string} | RegExp;
+type Outcome = {route?: string; user?: string; namespace?: string} | RegExp;
 
-/** kubectl's outcome is given only where we mean to differ from it. docs/access.md lists those. */
+/** kubectl's outcome is given only where we mean to differ from it. docs/reference.md lists those. */
 type Case = [setUp: SetUp, ours: Outcome, kubectl?: Outcome];
 
 interface Parts {

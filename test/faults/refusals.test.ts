@@ -36,11 +36,11 @@ const requests = [
   {what: 'a write', path: maps, headers: json, body: '{"metadata": {"generateName": "a"}}', allowed: 201},
 ];
 
-test.each(['tap', 'API server'].flatMap((door) => requests.map((each) => ({door, ...each}))))(
-  'the $door takes $what only with its own token',
-  async ({door, path, headers, body, allowed}) => {
+test.each(['tap', 'API server'].flatMap((endpoint) => requests.map((each) => ({endpoint, ...each}))))(
+  'the $endpoint takes $what only with its own token',
+  async ({endpoint, path, headers, body, allowed}) => {
     const both = [read(tap.kubeconfig), read(plane.kubeconfig)];
-    const [own, other] = door === 'tap' ? both : both.toReversed();
+    const [own, other] = endpoint === 'tap' ? both : both.toReversed();
     const {server, ca, token} = own!;
     const status = async (bearer?: string, tls = {}) => {
       const sent = request(server + path, {

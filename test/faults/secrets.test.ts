@@ -2,10 +2,12 @@ import {randomBytes} from 'node:crypto';
 import {mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
+import pMap from 'p-map';
 import {afterAll, beforeAll, expect, test} from 'vitest';
-import type {Report} from '../../src/judge/report.js';
+import type {Report} from '../../src/model/report.js';
 import {useControlPlane, type KubectlResult} from '../support/control-plane.js';
 import {controllerCommand, manifest} from '../support/controllers.js';
+import {stdoutOf} from '../support/stdout-of.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'secrets-'));
 afterAll(() => rmSync(scratch, {recursive: true, force: true}));
@@ -80,8 +82,8 @@ const rulesOf = ({findings}: Report) => [...new Set(findings.map(({rule}) => rul
 
 beforeAll(async () => {
   plantTokenOf(plane.kubeconfig);
-  await plane.kubectl(['apply', '-f', manifest('crd.yaml')]);
-  await plane.kubectl(['wait', '--for=condition=Established', '-f', manifest('crd.yaml')]);
+  await stdoutOf(plane.kubectl(['apply', '-f', manifest('crd.yaml')]));
+  await stdoutOf(plane.kubectl(['wait', '--for=condition=Established', '-f', manifest('crd.yaml')]));
 });
 
 test('watch and check show no value, however it is written', async () => {
@@ -91,7 +93,7 @@ test('watch and check show no value, however it is written', async () => {
     plane.kubectl(['-n', namespace, ...line.split(' ')], {input: JSON.stringify(input), env: {KUBECONFIG}});
   const password = plant('a value that the controller copies', 'long');
   const applied = {stringData: {password, a: plant('stringData')}, data: {b: btoa(plant('data'))}};
-  await run('apply -f -', secret(applied));
+  await stdoutOf(run('apply -f -', secret(applied)));
 
   const files = everyOutput();
   const watch = [
@@ -113,7 +115,7 @@ test('watch and check show no value, however it is written', async () => {
   const text = plane.spawnKubectl(watch);
   await Promise.all([jsonl.waitFor(/Watching/), text.waitFor(/Watching/)]);
   plantTokenOf(tap);
-  await run('apply -f -', widget);
+  await stdoutOf(run('apply -f -', widget));
   await jsonl.waitFor(/sample-config/);
 
   const rotated = plant('its next value', 'long');
@@ -133,12 +135,12 @@ test('watch and check show no value, however it is written', async () => {
   const labelled = `patch configmap sample-config -p {"metadata":{"labels":{"copy":"${rotated}!"}}}`;
   expect((await run(labelled, undefined, tap)).stderr).toContain(rotated);
   await text.waitFor(/data\.encoded/);
-  await run('patch widget sample --type=merge -p {"spec":{"note":"exit"}}');
+  await stdoutOf(run('patch widget sample --type=merge -p {"spec":{"note":"exit"}}'));
 
   const tapped = files.with(await jsonl.done);
   text.signal('SIGINT');
   // Or the next test's controller would print a value that its run has never seen.
-  await run('delete widget sample');
+  await stdoutOf(run('delete widget sample'));
   expectNoLeak({...tapped, text: Object.values(await text.done).join()});
   expect(Object.keys(tapped)).toHaveLength(7);
   expect(tapped['report.json']).toMatch(/password <redacted:\w+>, in .*token\W+<redacted>/);
@@ -155,7 +157,7 @@ test('watch and check show no value, however it is written', async () => {
   ]) {
     const checked = everyOutput();
     const result = await plane.kubectl(['reconcile-check', ...inputs, `-o${output}`, ...checked.flags]);
-    expect(result.code, result.stderr).not.toBe(2);
+    expect(result.code, result.stderr).toBeOneOf([0, 1, 3]);
     expectNoLeak(checked.with(result));
   }
 });
@@ -173,7 +175,7 @@ test('stress finds a stale copy of a value without showing it, and so does a rep
   expect(result.stderr).toMatch(/last lines:[^]*password <redacted:\w+>, in .*"token":"<redacted>"/);
   const stale = files.report().findings.find(({rule}) => rule === 'path-dependent');
   expect(stale?.message, result.stdout).toMatch(/data\.dsn is "postgres:\/\/u+:<redacted:\w+>…/);
-  expect(stale?.replay).toContain('stringData.password=<redacted>');
+  expect(stale?.replay).toMatch(/--plan '.*secret\/login:stringData\.password": v\d/);
 
   const replayed = await plane.kubectl(['reconcile-check', files.recording, '-ojson']);
   expect(rulesOf(JSON.parse(replayed.stdout))).toEqual(rulesOf(files.report()));
@@ -225,4 +227,90 @@ test.concurrent.for([
   const result = await plane.kubectl(['reconcile-stress', ...given]);
   expect(result).toMatchObject({code: 2, stderr: expect.stringMatching(message)});
   expectNoLeak(files.with(result));
+});
+
+test("stress hides a Secret of the user's that the controller prints", async () => {
+  const value = plant("a Secret that is not the run's", 'long');
+  const body = secret({stringData: {value}});
+  await plane.cluster.request('POST', `/api/v1/namespaces/${await plane.namespace()}/secrets`, {body});
+  const files = everyOutput();
+  const result = await plane.kubectl(
+    [
+      ...[
+        'reconcile-stress',
+        '-f',
+        manifest('sample.yaml'),
+        '--vary=spec.note=a,b',
+        '--scenario=remove',
+        ...files.flags,
+      ],
+      ...['--timeout=8s', '--no-shrink', '--yes', '--', 'sh', '-c', 'echo "$PRINTED"; exec "$@" >/dev/null 2>&1', 'sh'],
+      ...(await controllerCommand('keeps-removed-field')),
+    ],
+    {env: {PRINTED: `password ${value}`}},
+  );
+  expectNoLeak(files.with(result));
+  expect(result.stderr).toMatch(/password <redacted:\w+>/);
+});
+
+test('a copy that came before its Secret is taken out of the files, and the report says that the live output showed it', async () => {
+  const namespace = await plane.namespace();
+  const run = (line: string) => plane.kubectl(['-n', namespace, ...line.split(' ')]);
+  await stdoutOf(run('create configmap early'));
+  const files = everyOutput();
+  const watch = plane.spawnKubectl([
+    'reconcile-watch',
+    'configmap/early',
+    '--with=secrets',
+    `-n${namespace}`,
+    ...files.flags,
+  ]);
+  await watch.waitFor(/Watching/);
+  const value = plant('a copy that came first', 'long');
+  await stdoutOf(run(`patch configmap early -p {"data":{"a":"${value}"}}`));
+  await watch.waitFor(/data\.a|data:/);
+  await stdoutOf(run(`create secret generic late --from-literal=a=${value}`));
+  await watch.waitFor(/Secret late/);
+  watch.signal('SIGINT');
+  expectNoLeak(files.with({...(await watch.done), stdout: ''}));
+  expect(files.report().limits).toContainEqual(expect.stringContaining('The live output showed a value before'));
+  expect(readFileSync(files.recording, 'utf8')).toMatch(/"name":"early".*"data":{"a":"<redacted:/);
+});
+
+// Last, since it fills the cluster.
+test('a copy stays hidden among 10,000 Secrets of 43 MB, in bounded memory', {timeout: 900_000}, async () => {
+  const namespace = await plane.namespace();
+  const create = (plural: string, body: object) =>
+    plane.cluster.request('POST', `/api/v1/namespaces/${namespace}/${plural}`, {body});
+  const random = (bytes: number) => randomBytes(bytes).toString('base64');
+  const named = (name: string, stringData: object) => secret({metadata: {name}, stringData});
+  const others = Array.from({length: 10_000}, (_, index) =>
+    index < 8000
+      ? named(`a-tls-${index}`, {'tls.crt': random(2700), 'tls.key': random(1250)})
+      : named(`b-pw-${index}`, {password: random(15)}),
+  );
+  await pMap(others, async (body) => void (await create('secrets', body)), {concurrency: 16});
+  const [listed, later] = [plant('the last Secret listed', 'long'), plant('one made during the run', 'long')];
+  await create('secrets', named('db', {password: listed}));
+  await create('configmaps', {metadata: {name: 'app'}, data: {dsn: 'none'}});
+
+  const [files, checked] = [everyOutput(), everyOutput()];
+  const env = {NODE_OPTIONS: '--max-old-space-size=128'};
+  const watch = plane.spawnKubectl(['reconcile-watch', 'configmap/app', `-n${namespace}`, ...files.flags], {env});
+  await watch.waitFor(/Watching/);
+  await create('secrets', named('z', {password: later}));
+  const data = {dsn: `postgres://app:${listed}@db`, later};
+  await plane.cluster.request('PATCH', `/api/v1/namespaces/${namespace}/configmaps/app`, {body: {data}});
+  await watch.waitFor(/data\.later/);
+  const peakKiB = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${watch.pid}/status`, 'utf8'))?.[1]);
+  watch.signal('SIGINT');
+  const outputs = files.with(await watch.done);
+  expectNoLeak(outputs);
+  for (const name of ['stdout', 'run.jsonl', 'report.html']) expect(outputs[name]).toMatch(/app:(<|\\u003c)redacted:/);
+  expect(files.report().limits.join()).not.toContain('Secret');
+  expect(peakKiB / 1024).toBeLessThan(350);
+
+  const result = await plane.kubectl(['reconcile-check', plane.sandbox.auditLog, '-ojsonl', ...checked.flags], {env});
+  expect(result.code, result.stderr).toBeOneOf([0, 1, 3]);
+  expectNoLeak(checked.with(result));
 });

@@ -1,39 +1,39 @@
 import {join} from 'node:path';
 import {describe, it} from 'vitest';
-import {TOOL} from '../../src/history/tool.js';
+import {TOOL} from '../../src/model/tool.js';
 import {useControlPlane} from '../support/control-plane.js';
 import {manifest} from '../support/controllers.js';
-import {readJsonLines} from '../watch/start-watch.js';
-import {newSite} from './stress-site.js';
+import {readJsonLines} from '../run/watch/start-watch.js';
+import {newWorkspace} from './stress-workspace.js';
 
 const plane = useControlPlane();
 const isOurListOfChildren = (url: string, agent: string) =>
   agent.startsWith(TOOL) && url.startsWith('/api/v1/configmaps?') && !url.includes('watch=true');
 
-async function siteWith(controller: string) {
-  const site = await newSite(plane);
-  await site.installCrd();
-  await site.runController(controller);
-  return site;
+async function workspaceWith(controller: string) {
+  const workspace = await newWorkspace(plane);
+  await workspace.installCrd();
+  await workspace.runController(controller);
+  return workspace;
 }
 
 describe.concurrent("with a fault in stress's own watches", () => {
   it('a silent one does not hide a change', async ({expect}) => {
-    const site = await siteWith('copies-input-version');
-    const run = await site.stress('--scenario metadata --no-shrink', [], {
+    const workspace = await workspaceWith('copies-input-version');
+    const run = await workspace.stress('--scenario metadata --no-shrink', [], {
       hold: /^PATCH \S*secrets.*touched/,
-      more: ['-f', site.regrouped(manifest('sample-with-secret.yaml'))],
+      more: ['-f', workspace.regrouped(manifest('sample-with-secret.yaml'))],
     });
     await run.untilHeld();
     run.relay.silence('configmaps');
     run.relay.release();
-    await run.done;
+    expect(await run.done, run.output()).toMatchObject({code: 1});
     expect(run.report().findings.map(({rule}) => rule)).toContain('metadata-rollout');
   });
 
   it('a silent one is not held against the controller', async ({expect}) => {
-    const site = await siteWith('correct');
-    const run = await site.stress('--scenario burst --timeout 10s', [], {hold: /^POST \S*namespaces\?.*004"/});
+    const workspace = await workspaceWith('correct');
+    const run = await workspace.stress('--scenario burst --timeout 10s', [], {hold: /^POST \S*namespaces\?.*004"/});
     await run.untilHeld();
     run.relay.silence('configmaps');
     run.relay.release();
@@ -41,10 +41,10 @@ describe.concurrent("with a fault in stress's own watches", () => {
   });
 
   it('the timeout starts again after an outage', async ({expect}) => {
-    const site = await siteWith('keeps-removed-field');
-    const record = join(site.folder, 'run.jsonl');
+    const workspace = await workspaceWith('keeps-removed-field');
+    const record = join(workspace.folder, 'run.jsonl');
     let refusals = 0;
-    const run = await site.stress('--scenario remove --vary spec.note=a,b --timeout 20s --no-shrink', [], {
+    const run = await workspace.stress('--scenario remove --vary spec.note=a,b --timeout 20s --no-shrink', [], {
       hold: /^PATCH .*"note":null/,
       more: ['--record', record],
       // Six back-offs take over three seconds.
@@ -64,16 +64,16 @@ describe.concurrent("with a fault in stress's own watches", () => {
   it('a first list that fails once is asked for again', async ({expect}) => {
     let lists = 0;
     const fail = (url: string, agent: string) => isOurListOfChildren(url, agent) && ++lists === 1;
-    const run = await (await siteWith('correct')).stress('--scenario metadata', [], {fail});
+    const run = await (await workspaceWith('correct')).stress('--scenario metadata', [], {fail});
     expect(await run.done).toMatchObject({code: 0});
     expect([lists > 1, run.report().limits.join()]).toEqual([true, expect.not.stringContaining('configmaps')]);
   });
 
   it("there is no pass if the watch on the children's kind fails before the first child", async ({expect}) => {
-    const site = await newSite(plane);
+    const workspace = await newWorkspace(plane);
     let down = false;
     const flags = '--scenario remove --vary spec.note=a,b --vary spec.size=1,2 --timeout 8s --no-shrink';
-    const run = await site.stress(flags, await site.controller('keeps-removed-field'), {
+    const run = await workspace.stress(flags, await workspace.controller('keeps-removed-field'), {
       hold: /^POST \S*widgets/,
       fail: (url, agent) => down && agent.startsWith(TOOL) && /\/configmaps\?/.test(url),
     });
@@ -87,8 +87,10 @@ describe.concurrent("with a fault in stress's own watches", () => {
   });
 
   it("there is no pass if the children's kind never gets listed", async ({expect}) => {
-    const site = await newSite(plane);
-    const run = await site.stress('--scenario metadata', await site.controller('correct'), {fail: isOurListOfChildren});
+    const workspace = await newWorkspace(plane);
+    const run = await workspace.stress('--scenario metadata', await workspace.controller('correct'), {
+      fail: isOurListOfChildren,
+    });
     expect(await run.done).toMatchObject({code: 3});
     expect(run.report().reasons.join()).toContain('The controller writes configmaps, which could not be watched');
   });

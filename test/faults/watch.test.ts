@@ -7,12 +7,12 @@ import {hasCode} from '../../src/kube/api-error.js';
 import {connect} from '../../src/kube/connect.js';
 import {relayTo} from '../kube/relay.js';
 import {spawnKubectl, until} from '../support/control-plane.js';
-import {jsonLines} from '../watch/start-watch.js';
-import {frontFor} from './watch/front.js';
-import {useMortalPlane} from './watch/mortal-plane.js';
-import {sceneIn} from './watch/scene.js';
+import {jsonLines} from '../run/watch/start-watch.js';
+import {loadBalancerFor} from './watch/load-balancer.js';
+import {useKillablePlane} from './watch/killable-plane.js';
+import {dialsIn} from './watch/dials.js';
 
-const plane = useMortalPlane();
+const plane = useKillablePlane();
 const QUICK = ['--quiet-period', '500ms'];
 const PATIENT = ['--until-converged', '--timeout', '4m', ...QUICK];
 const DOWN_AT_END = /^The watch was down when the run ended/;
@@ -22,18 +22,18 @@ const post = (path: string, body: object) => plane.cluster.request<any>('POST', 
 
 /** A watch that has seen Dial a converge, through a relay. */
 async function relayed(context: TestContext) {
-  const scene = await sceneIn(plane, context);
+  const dials = await dialsIn(plane, context);
   const relay = await relayTo(plane.cluster.server, context.onTestFinished);
-  const watching = await scene.watch('--server', relay.server, ...QUICK);
-  await scene.turn('a');
+  const watching = await dials.watch('--server', relay.server, ...QUICK);
+  await dials.change('a');
   await watching.converged('a');
-  return {...scene, relay, watching};
+  return {...dials, relay, watching};
 }
 
 /** A watch whose ServiceAccount has since been deleted, and whose token the server now refuses. */
 async function revoked(context: TestContext, userFor: (tokenFile: string) => object) {
-  const scene = await sceneIn(plane, context);
-  const {namespace, folder} = scene;
+  const dials = await dialsIn(plane, context);
+  const {namespace, folder} = dials;
   const accounts = `/api/v1/namespaces/${namespace}/serviceaccounts`;
   const tokenOf = async (name: string): Promise<string> => {
     await post(accounts, {metadata: {name}});
@@ -51,10 +51,10 @@ async function revoked(context: TestContext, userFor: (tokenFile: string) => obj
   writeFileSync(tokenFile, token);
   const first = await connect({kubeconfig: plane.kubeconfig, token});
   context.onTestFinished(() => first.close());
-  await until(() => first.request('GET', scene.path).catch(() => false));
+  await until(() => first.request('GET', dials.path).catch(() => false));
 
   const relay = await relayTo(plane.cluster.server, context.onTestFinished);
-  const watching = await scene.watch('--kubeconfig', kubeconfig, '--server', relay.server, ...QUICK);
+  const watching = await dials.watch('--kubeconfig', kubeconfig, '--server', relay.server, ...QUICK);
   await plane.cluster.request('DELETE', `${accounts}/first`);
   await until(() =>
     first.request('GET', '/version').then(
@@ -62,7 +62,7 @@ async function revoked(context: TestContext, userFor: (tokenFile: string) => obj
       (error) => hasCode(error, 401),
     ),
   );
-  return {...scene, relay, watching, renew: async () => writeFileSync(tokenFile, await tokenOf('second'))};
+  return {...dials, relay, watching, renew: async () => writeFileSync(tokenFile, await tokenOf('second'))};
 }
 
 describe.concurrent('with the server up', () => {
@@ -74,42 +74,42 @@ describe.concurrent('with the server up', () => {
     ['a token file', (tokenFile: string) => ({tokenFile})],
     ['a plugin', (tokenFile: string) => ({exec: {...exec, args: ['-e', PLUGIN, tokenFile]}})],
   ] as const)('a credential that %s renews loses nothing', async ([, userFor], context) => {
-    const {turn, relay, watching, renew} = await revoked(context, userFor);
+    const {change, relay, watching, renew} = await revoked(context, userFor);
     relay.cut();
-    await turn('a');
-    await turn('a');
+    await change('a');
+    await change('a');
     await renew();
-    relay.mend();
+    relay.restore();
     await watching.converged('a');
     expect(await watching.interrupt()).toMatchObject({code: 0, missed: 0, gaps: []});
   });
 
   test('a credential that is not renewed rules out a pass', async (context) => {
-    const {turn, relay, watching} = await revoked(context, (tokenFile) => ({tokenFile}));
+    const {change, relay, watching} = await revoked(context, (tokenFile) => ({tokenFile}));
     relay.freeze();
-    await turn('a');
+    await change('a');
     const {code, report, gaps} = await watching.interrupt();
     expect({code, gaps}).toEqual({code: 3, gaps: [expect.stringMatching(/401 Unauthorized.*Log in again/)]});
     expect(report.reasons).toContainEqual(expect.stringMatching(DOWN_AT_END));
   });
 
   test('a server that has gone silent for good rules out a pass', async (context) => {
-    const {turn, watch} = await sceneIn(plane, context);
-    const front = await frontFor(plane.cluster, context);
-    front.meddle = (url, response) => {
+    const {change, watch} = await dialsIn(plane, context);
+    const balancer = await loadBalancerFor(plane.cluster, context);
+    balancer.intercept = (url, response) => {
       if (url.pathname === '/metrics') response.writeHead(403).end();
       else if (url.searchParams.has('watch')) response.writeHead(200).flushHeaders();
     };
-    const watching = await watch(...front.flags, ...QUICK);
+    const watching = await watch(...balancer.flags, ...QUICK);
     await watching.converged('a');
-    await turn('a');
+    await change('a');
     const {code, report, gaps} = await watching.interrupt();
     expect({code, gaps}).toEqual({code: 3, gaps: [expect.stringContaining('within 10s')]});
     expect(report.reasons).toContainEqual(expect.stringMatching(DOWN_AT_END));
   });
 
   test.for(['cut', 'freeze', 'relist'] as const)('a rollout that a %s hid does not pass', async (fault, context) => {
-    const {namespace, path, watch, expire} = await sceneIn(plane, context);
+    const {namespace, path, watch, expire} = await dialsIn(plane, context);
     const {apiVersion, kind, metadata} = await plane.cluster.request('GET', `${path}/a`);
     const maps = `/api/v1/namespaces/${namespace}/configmaps`;
     await post(maps, {metadata: {name: 'a', ownerReferences: [{apiVersion, kind, name: 'a', uid: metadata.uid}]}});
@@ -125,7 +125,7 @@ describe.concurrent('with the server up', () => {
     if (fault === 'relist') await expire();
     // Longer than an outage that goes unremarked.
     await sleep(2500);
-    if (fault !== 'freeze') relay.mend();
+    if (fault !== 'freeze') relay.restore();
     watching.signal('SIGINT');
     const {code, stdout} = await watching.done;
     expect(code, stdout).toBe(3);
@@ -133,46 +133,46 @@ describe.concurrent('with the server up', () => {
   });
 
   test('Ctrl-C brings in what a silent connection hid', async (context) => {
-    const {turn, remove, relay, watching} = await relayed(context);
+    const {change, remove, relay, watching} = await relayed(context);
     relay.freeze();
-    await turn('brief');
+    await change('brief');
     await remove('brief');
-    await turn('a', {behind: true});
+    await change('a', {behind: true});
     const {report, ...outcome} = await watching.interrupt();
     expect(outcome).toEqual({code: 3, missed: 0, gaps: []});
     expect(report.reasons).toEqual([expect.stringContaining('had not converged')]);
   });
 
   test('--until-converged does not take a silent connection for rest', async (context) => {
-    const {turn, watch, path} = await sceneIn(plane, context);
-    const front = await frontFor(plane.cluster, context);
-    front.meddle = async (url, response) => {
+    const {change, watch, path} = await dialsIn(plane, context);
+    const balancer = await loadBalancerFor(plane.cluster, context);
+    balancer.intercept = async (url, response) => {
       if (url.pathname !== path || !url.searchParams.has('watch')) return;
-      front.meddle = () => {};
-      await turn('a', {behind: true});
+      balancer.intercept = () => {};
+      await change('a', {behind: true});
       response.writeHead(200).flushHeaders();
     };
-    const watching = await watch(...front.flags, ...PATIENT);
+    const watching = await watch(...balancer.flags, ...PATIENT);
     await watching.waitFor(/"type":"change"/);
-    await turn('a');
+    await change('a');
     expect(await watching.ended()).toMatchObject({code: 0, missed: 0, gaps: []});
   });
 
   test('429 and 5xx are waited out, ever more slowly, and lose nothing', async (context) => {
-    const {turn, watch, path} = await sceneIn(plane, context);
-    const front = await frontFor(plane.cluster, context);
-    await turn('a', {behind: true});
-    const watching = await watch(...front.flags, ...PATIENT);
+    const {change, watch, path} = await dialsIn(plane, context);
+    const balancer = await loadBalancerFor(plane.cluster, context);
+    await change('a', {behind: true});
+    const watching = await watch(...balancer.flags, ...PATIENT);
     const codes = [429, 500, 502, 503, 504];
     const askedAt: number[] = [];
-    front.meddle = (url, response) => {
+    balancer.intercept = (url, response) => {
       if (url.pathname !== path || !url.searchParams.has('watch')) return;
       const code = codes[askedAt.push(performance.now()) - 1];
       if (code) response.writeHead(code, code === 429 ? {'retry-after': '1'} : {}).end();
     };
-    front.hangUp();
+    balancer.hangUp();
     await until(() => askedAt.length > 0);
-    for (const behind of [true, true, false]) await turn('a', {behind});
+    for (const behind of [true, true, false]) await change('a', {behind});
     expect(await watching.ended()).toMatchObject({code: 0, missed: 0, gaps: []});
     expect(watching.output()).toMatch(/is down; retrying[^]*The watch is back/);
     expect(watching.entries()).toContainEqual(expect.objectContaining({type: 'resumed'}));
@@ -182,23 +182,23 @@ describe.concurrent('with the server up', () => {
   });
 
   test('a 410 is a gap, and changes between the pages of the next list are logged', async (context) => {
-    const {turn, remove, expire, watch, path} = await sceneIn(plane, context);
-    for (const name of ['b', 'c', 'd', 'e']) await turn(name);
-    const front = await frontFor(plane.cluster, context);
-    const watching = await watch(...front.flags, ...QUICK);
-    front.meddle = (url, response) => url.pathname === path && response.destroy();
-    front.hangUp();
-    await turn('a');
-    await turn('a');
-    await turn('c');
+    const {change, remove, expire, watch, path} = await dialsIn(plane, context);
+    for (const name of ['b', 'c', 'd', 'e']) await change(name);
+    const balancer = await loadBalancerFor(plane.cluster, context);
+    const watching = await watch(...balancer.flags, ...QUICK);
+    balancer.intercept = (url, response) => url.pathname === path && response.destroy();
+    balancer.hangUp();
+    await change('a');
+    await change('a');
+    await change('c');
     await remove('b');
     await expire();
     let laterPages = 0;
-    front.meddle = async ({pathname, searchParams}) => {
+    balancer.intercept = async ({pathname, searchParams}) => {
       if (pathname !== path || searchParams.get('limit') !== '500') return;
       searchParams.set('limit', '2');
       if (!searchParams.has('continue') || laterPages++ > 0) return;
-      for (const name of ['a', 'a', 'e', 'e', 'aa', 'f']) await turn(name);
+      for (const name of ['a', 'a', 'e', 'e', 'aa', 'f']) await change(name);
       await remove('d');
     };
     await until(() => watching.notices('change').some(({object}) => object.name === 'd'));
@@ -210,17 +210,17 @@ describe.concurrent('with the server up', () => {
   });
 
   test('a target, and then its CRD, are followed through deletion', async (context) => {
-    const {turn, remove, install, uninstall, relay, watching} = await relayed(context);
+    const {change, remove, install, uninstall, relay, watching} = await relayed(context);
     await remove('a');
-    await turn('a');
+    await change('a');
     await uninstall();
     await watching.waitFor(/is down; retrying/);
     // So that the new Dial is first seen with its status.
     relay.cut();
     await install();
-    await turn('a');
-    await turn('a');
-    relay.mend();
+    await change('a');
+    await change('a');
+    relay.restore();
     await watching.converged('a');
     const {code, gaps} = await watching.interrupt();
     // There are two if the server ended the watch before it had told of the last deletion.
@@ -238,17 +238,17 @@ describe.concurrent('with the server up', () => {
 });
 
 test('a killed API server gives a gap if it returns, and no verdict if not', async (context) => {
-  const {turn, watch, namespace} = await sceneIn(plane, context);
+  const {change, watch, namespace} = await dialsIn(plane, context);
   const relay = await relayTo(plane.cluster.server);
   const held = await relayTo(plane.cluster.server);
-  await turn('a', {behind: true});
+  await change('a', {behind: true});
   const [patient, late, early] = await Promise.all([
     watch(...PATIENT, '--server', relay.server),
     watch(...QUICK, '--server', held.server),
     watch(...QUICK),
   ]);
   held.freeze();
-  for (let turns = 0; turns < 20; turns++) await turn('a', {behind: true});
+  for (let changes = 0; changes < 20; changes++) await change('a', {behind: true});
   held.cut();
   const [before, killedAt] = [relay.connections(), Date.now()];
   await plane.killApiServer();
@@ -267,10 +267,10 @@ test('a killed API server gives a gap if it returns, and no verdict if not', asy
     involvedObject: {kind: 'ConfigMap', namespace, name: 'a'},
     message: `dials.${namespace}.example.com "a" already exists`,
   });
-  held.mend();
+  held.restore();
   await late.waitFor(/"type":"gap"/);
   await late.waitFor(/"type":"conflict".*"source":"events"/);
-  await turn('a');
+  await change('a');
 
   expect(await patient.ended()).toMatchObject({code: 0});
   await late.converged('a');

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import {expect, it} from 'vitest';
-import {durationProblem, parseDuration} from '../../src/commands/duration.js';
-import {formatPath, parsePath, valueAt, withValue} from '../../src/history/path.js';
+import {durationProblem, parseDuration} from '../../src/model/duration.js';
+import {formatPath, parsePath, valueAt, withValue} from '../../src/model/path.js';
 import {parseLabelSelector} from '../../src/sources/label-selector.js';
-import {parseValues} from '../../src/stress/values/vary.js';
-import {vary} from '../stress/values/vary-sample.js';
+import {parseValues} from '../../src/run/stress/values/vary.js';
+import {vary} from '../run/stress/values/vary-sample.js';
 import {INHERITED, mutated, runs, unlessRefused} from './mutations.js';
 
 it('reads a field path as one that it can write again, or not at all', () => {
@@ -47,10 +47,42 @@ it('takes a duration only if a timer can wait that long', () => {
   fc.assert(property, runs(1000));
 });
 
-it('reads a label selector or refuses it', async () => {
-  const property = fc.asyncProperty(mutated('app=shop,tier!=db', 'env in (a, b),!old', 'n>3,a.b/c'), async (text) => {
-    const matches = await unlessRefused(() => parseLabelSelector(text));
-    if (matches) expect(matches({})).toBe(matches(undefined));
+const labelKey = fc.constantFrom('app', 'a.b/c', 'n');
+const labelValue = fc.constantFrom('shop', 'db', '3', '10');
+const labelSets = fc.dictionary(labelKey, labelValue);
+
+/** One requirement as text, with the label values that meet it. Undefined stands for a missing label. */
+const requirement = fc.tuple(labelKey, labelValue, labelValue).chain(([key, a, b]) => {
+  const allBut = (...values) => [undefined, 'shop', 'db', '3', '10'].filter((value) => !values.includes(value));
+  const forms = {
+    [key]: allBut(undefined),
+    [`!${key}`]: [undefined],
+    [`${key}=${a}`]: [a],
+    [`${key} == ${a}`]: [a],
+    [`${key}!=${a}`]: allBut(a),
+    [`${key} in (${a}, ${b})`]: [a, b],
+    [`${key} notin (${a},${b})`]: allBut(a, b),
+    [`${key}>3`]: ['10'],
+    [`${key}<10`]: ['3'],
+  };
+  return fc.constantFrom(...Object.entries(forms).map(([text, values]) => ({text, key, values})));
+});
+
+it('selects the labels that meet every requirement of a selector', () => {
+  const property = fc.property(fc.array(requirement, {maxLength: 3}), labelSets, (requirements, labels) => {
+    const matches = parseLabelSelector(requirements.map(({text}) => text).join(', '));
+    expect(matches(labels)).toBe(requirements.every(({key, values}) => values.includes(labels[key])));
+  });
+  fc.assert(property, runs(1000));
+});
+
+it('refuses a damaged label selector, or still applies the requirements around the damage', async () => {
+  const texts = mutated('app=shop,tier!=db', 'env in (a, b),!old', 'n>3,a.b/c');
+  const property = fc.asyncProperty(texts, labelSets, async (text, labels) => {
+    const matches = await unlessRefused(() => parseLabelSelector(`first,${text},last`));
+    if (!matches) return;
+    expect([matches({...labels, first: 'a'}), matches({...labels, last: 'a'})]).toEqual([false, false]);
+    expect(matches({...labels, first: 'a', last: 'a'})).toBe(parseLabelSelector(text)(labels));
   });
   await fc.assert(property, runs(1000));
 });

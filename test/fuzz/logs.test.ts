@@ -1,8 +1,8 @@
 import {runInNewContext} from 'node:vm';
 import fc from 'fast-check';
 import {expect, it} from 'vitest';
-import {isEntry} from '../../src/history/entry-schema.js';
-import {LIMITS} from '../../src/limits.js';
+import {isEntry} from '../../src/model/is-entry.js';
+import {LIMITS} from '../../src/model/limits.js';
 import {conflictsIn} from '../../src/sources/conflict-messages.js';
 import {LogReader} from '../../src/sources/logs/log-reader.js';
 import {parseScrape} from '../../src/sources/metrics/counters.js';
@@ -37,24 +37,26 @@ it.each(Object.entries(LINES))('gives only well-formed 409s from damaged %s line
   const property = fc.property(mutated(line), (text) => {
     const reader = new LogReader(Date.parse(TIME));
     const read = [...text.split('\n'), line].map((each) => reader.read(each));
-    return read.every(({at, hits}) => !Number.isNaN(at) && hits.every((hit) => recordable(hit, at)));
+    return read.every(
+      ({at, conflicts}) => !Number.isNaN(at) && conflicts.every((conflict) => recordable(conflict, at)),
+    );
   });
   fc.assert(property, runs(500));
 });
 
 it('finds the same 409s in a message however often it is quoted', () => {
   const property = fc.property(mutated(...MESSAGES), (text) => {
-    const hits = conflictsIn(text, 'events', 'shop');
-    expect(hits.every((hit) => recordable(hit))).toBe(true);
+    const conflicts = conflictsIn(text, 'events', 'shop');
+    expect(conflicts.every((conflict) => recordable(conflict))).toBe(true);
     if (/^[ -[\]-~]*$/.test(text))
-      expect(conflictsIn(JSON.stringify(JSON.stringify(text)), 'events', 'shop')).toEqual(hits);
+      expect(conflictsIn(JSON.stringify(JSON.stringify(text)), 'events', 'shop')).toEqual(conflicts);
   });
   fc.assert(property, runs(1000));
 });
 
 /** A regular expression that backtracks for hours can't be stopped by the test's own timeout. */
 function namesIn(line: string): unknown[] {
-  const read = () => new LogReader().read(line).hits.map(({name}) => name);
+  const read = () => new LogReader().read(line).conflicts.map(({name}) => name);
   return runInNewContext('read()', {read}, {timeout: 60_000});
 }
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import {expect} from 'vitest';
-import {withValue, type Path} from '../../src/history/path.js';
-import type {Json} from '../../src/history/object.js';
-import {UserError} from '../../src/user-error.js';
+import {withValue, type Path} from '../../src/model/path.js';
+import type {Json} from '../../src/model/object.js';
+import {UserError} from '../../src/model/user-error.js';
 
 /** `FUZZ=100 FUZZ_SEED=7` tries a hundred times as many cases, and other ones. */
 export const runs = (count: number) => ({
@@ -40,7 +40,7 @@ export function mutated(...samples: string[]): fc.Arbitrary<string> {
   return fc.oneof({arbitrary: edited, weight: 8}, soup, fc.string({unit: 'binary'}));
 }
 
-export function pathsIn(value: unknown, above: Path = []): Path[] {
+function pathsIn(value: unknown, above: Path = []): Path[] {
   if (typeof value !== 'object' || value === null) return [];
   return Object.entries(value).flatMap(([key, item]) => {
     const path = [...above, Array.isArray(value) ? Number(key) : key];

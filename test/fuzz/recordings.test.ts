@@ -2,17 +2,17 @@ import {readFileSync} from 'node:fs';
 import {gunzipSync} from 'node:zlib';
 import fc from 'fast-check';
 import {expect, it} from 'vitest';
-import {runCheck} from '../../src/check/check.js';
-import {isEntry} from '../../src/history/entry-schema.js';
-import {parsePath, withValue} from '../../src/history/path.js';
+import {runCheck} from '../../src/run/check/check.js';
+import {isEntry} from '../../src/model/is-entry.js';
+import {parsePath, withValue} from '../../src/model/path.js';
 import {ReportFiles} from '../../src/report/files/report-files.js';
 import {styleOf} from '../../src/report/style.js';
 import {drawReport} from '../../src/report/terminal.js';
-import {text, useFolder} from '../check/saved-files.js';
+import {text, useFolder} from '../run/check/saved-files.js';
 import {mutated, reshaped, runs, unlessRefused} from './mutations.js';
 
 const save = useFolder();
-const fixture = readFileSync(new URL('../history/fixtures/version-1.jsonl.gz', import.meta.url));
+const fixture = readFileSync(new URL('../model/fixtures/version-1.jsonl.gz', import.meta.url));
 const lines = gunzipSync(fixture).toString().trimEnd().split('\n');
 const entries = lines.map((line) => JSON.parse(line));
 
@@ -23,7 +23,7 @@ async function checkWith(index: number, line: string) {
     {inputs: []},
   );
   const paths = [save('run.jsonl', text(lines.with(index, line)))];
-  const report = await runCheck({paths, reports, settings: {policy: {allow: ['path-dependent']}}});
+  const report = await runCheck({paths, settings: {policy: {allow: ['path-dependent']}}});
   await reports.write(report);
   drawReport(report, styleOf(process.stdout));
   return report;

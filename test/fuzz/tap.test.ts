@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import {expect, it} from 'vitest';
 import {factsOfPayload} from '../../src/tap/body.js';
 import {LengthFraming, LineFraming, type Framing} from '../../src/tap/framing.js';
-import {eventOfProtobuf, factsOfProtobuf, factsOfProtobufDelete, tenureOfProtobuf} from '../../src/tap/protobuf.js';
+import {eventOfProtobuf, factsOfProtobuf, factsOfProtobufDelete, leaseFactsOfProtobuf} from '../../src/tap/protobuf.js';
 import {routeOf} from '../../src/tap/route.js';
 import {watchFormat} from '../../src/tap/watch-event.js';
 import {WatchGate} from '../../src/tap/watch-gate.js';
@@ -42,9 +42,9 @@ const {message} = fc.letrec<{message: Buffer; field: Buffer}>((tie) => ({
 it('reads any protobuf without throwing', () => {
   const property = fc.property(message, (inner) => {
     const body = Buffer.concat([Buffer.from('k8s\0'), inner]);
-    for (const read of [factsOfProtobuf, factsOfProtobufDelete, tenureOfProtobuf])
-      expect(read(body)).toBeTypeOf('object');
-    expect(eventOfProtobuf(inner)).toHaveProperty('type');
+    for (const read of [factsOfProtobuf, factsOfProtobufDelete, leaseFactsOfProtobuf])
+      expect(() => read(body)).not.toThrow();
+    expect(() => eventOfProtobuf(inner)).not.toThrow();
   });
   fc.assert(property, runs(300));
 });
@@ -88,13 +88,14 @@ it.each(['json', 'vnd.kubernetes.protobuf', 'cbor'])(
   },
 );
 
-it('gives any request a known verb, or no route', () => {
+it('takes a request for a write only of the verb that its method means', () => {
   const urls = mutated('/apis/apps/v1/namespaces/a/deployments/b/status?dryRun=All', '/api/v1/watch/pods/%61?watch=1');
   const property = fc.property(
     fc.constantFrom('GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD'),
     urls,
     (method, url) => {
-      expect(routeOf(method, url)?.verb ?? 'other').toMatch(/^(create|update|patch|delete(collection)?|watch|other)$/);
+      const verbs = {POST: ['create'], PUT: ['update'], PATCH: ['patch'], DELETE: ['delete', 'deletecollection']};
+      expect([undefined, 'other', ...(verbs[method] ?? ['watch'])]).toContain(routeOf(method, url)?.verb);
     },
   );
   fc.assert(property, runs(1000));

@@ -2,14 +2,15 @@ import {readFileSync} from 'node:fs';
 import fc from 'fast-check';
 import {expect, it} from 'vitest';
 import {parse} from 'yaml';
-import {parseConfig} from '../../src/config/parse.js';
-import {commandOf, targetsOf} from '../../src/config/resolve.js';
-import {configToYaml} from '../../src/config/write.js';
+import {parseConfig} from '../../src/library/config/parse.js';
+import {commandOf, targetsOf} from '../../src/library/config/resolve.js';
+import {configToYaml} from '../../src/library/config/write.js';
 import {discoveryOf} from '../../src/kube/discovery.js';
 import {YamlRecords} from '../../src/sources/files/yaml-records.js';
-import {CRD_TYPE, isCrd, servedBy} from '../../src/stress/subject/definitions.js';
-import {parseManifests} from '../../src/stress/subject/manifests.js';
-import {chooseSubject} from '../../src/stress/subject/subject.js';
+import {CRD_TYPE, isCrd} from '../../src/kube/crd.js';
+import {servedBy} from '../../src/run/stress/subject/definitions.js';
+import {parseManifests} from '../../src/run/stress/subject/manifests.js';
+import {chooseSubjects} from '../../src/run/stress/subject/choose-subjects.js';
 import {mutated, reshaped, runs, unlessRefused} from './mutations.js';
 
 const damaged = (text: string, value: unknown) =>
@@ -43,11 +44,12 @@ items:
 `;
 
 it('finds the target in damaged manifests, or refuses them', async () => {
-  const choose = (text: string) => {
-    const manifests = parseManifests(text, 'a.yaml');
+  const choose = async (text: string) => {
+    const manifests = await parseManifests(text, 'a.yaml');
     const known = discoveryOf({served: manifests.filter(isCrd).flatMap(servedBy), broken: []});
     const discovery = {...known, typeOf: (object: any) => (isCrd(object) ? CRD_TYPE : known.typeOf(object))};
-    return chooseSubject({manifests, discovery, target: ['w'], with: [], origin: () => Promise.reject(new Error())});
+    const origin = () => Promise.reject(new Error());
+    return (await chooseSubjects({manifests, discovery, target: ['w'], with: [], origin}))[0]!;
   };
   expect((await choose(MANIFESTS)).target.object.metadata.name).toBe('a');
   const property = fc.asyncProperty(damaged(MANIFESTS, parse(MANIFESTS, {merge: true})), async (text) => {
@@ -58,7 +60,7 @@ it('finds the target in damaged manifests, or refuses them', async () => {
 });
 
 it('reads a damaged reconcile.yaml as one that it can use and write again, or refuses it', async () => {
-  const sample = readFileSync(new URL('../config/fixtures/version-1.yaml', import.meta.url), 'utf8');
+  const sample = readFileSync(new URL('../library/config/fixtures/version-1.yaml', import.meta.url), 'utf8');
   const read = (text: string) => parseConfig(Buffer.from(text), 'r.yaml');
   const property = fc.asyncProperty(damaged(sample, read(sample)), async (text) => {
     const config = await unlessRefused(() => read(text));
@@ -73,7 +75,7 @@ it('picks up again after a damaged record of a YAML export', () => {
   const sample = 'insertId: a\nprotoPayload: &p\n  status: {code: 10}\nagain: *p\n---\n- a: [1]\n';
   const property = fc.property(mutated(sample), (text) => {
     const found: unknown[] = [];
-    const records = new YamlRecords({record: (value) => found.push(value), stray: () => {}});
+    const records = new YamlRecords({record: (value) => found.push(value), unparsed: () => {}});
     `${text}\n---\nlast: 1`.split('\n').forEach((line, index) => records.write(line, index + 1));
     records.end();
     expect(JSON.stringify(found)).toMatch(/\{"last":1\}\]$/);

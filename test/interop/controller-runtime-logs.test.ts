@@ -3,7 +3,7 @@ import {once} from 'node:events';
 import {closeSync, openSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {beforeAll, expect, it, onTestFinished} from 'vitest';
-import {withReport} from '../stress/run-stress.js';
+import {withReport} from '../run/stress/run-stress.js';
 import {kubectl, until, useControlPlane} from '../support/control-plane.js';
 import {folder, useGoOperator} from './go-operator.js';
 

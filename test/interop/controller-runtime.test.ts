@@ -1,5 +1,5 @@
 import {describe, expect, it} from 'vitest';
-import {complaints, withReport} from '../stress/run-stress.js';
+import {complaints, withReport} from '../run/stress/run-stress.js';
 import {kubectl} from '../support/control-plane.js';
 import {folder, useGoOperator} from './go-operator.js';
 

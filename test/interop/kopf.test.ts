@@ -5,9 +5,9 @@ import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {promisify} from 'node:util';
 import {afterAll, beforeAll, it} from 'vitest';
-import {complaints, withReport} from '../stress/run-stress.js';
+import {complaints, withReport} from '../run/stress/run-stress.js';
 import {kubectl} from '../support/control-plane.js';
-import {readJsonLines} from '../watch/start-watch.js';
+import {readJsonLines} from '../run/watch/start-watch.js';
 
 const run = promisify(execFile);
 const cwd = join(import.meta.dirname, 'kopf');
@@ -51,8 +51,9 @@ it.concurrent('passes the correct operator on every scenario, with no --vary', a
 
 it.concurrent('shows that an operator with only a create handler keeps the first spec', async ({expect}) => {
   const {code, report} = await stress(['--scenario=flip', '--no-shrink', '--timeout=10s'], operator('create_only'));
+  // Its labels are as stale as its text. They make one finding, and the seed decides which is told first.
   expect(complaints(report)).toContainEqual(
-    expect.stringMatching(/^path-dependent ConfigMap \(flip\): data\.text is "\w+"; a fresh Greeting .* gives "\w+"/),
+    expect.stringMatching(/^path-dependent ConfigMap \(flip\): (?=.*a fresh Greeting)[^]*data\.text/),
   );
   expect(code).toBe(1);
 });

@@ -13,6 +13,8 @@ const config = (text: string) => ({'ConfigMap a': {'data.text': text}});
 const pods = (...suffixes: string[]) =>
   Object.fromEntries(suffixes.map((end) => [`Pod a-${end}`, {'metadata.generateName': 'a-', 'spec.image': 'x'}]));
 const runner = (spec: object) => ({'Runner a': {spec}});
+const claim = (storage: string) => ({'PersistentVolumeClaim a': {'spec.resources.requests.storage': storage}});
+const service = (policy: string) => ({'Service a': {'spec.ipFamilyPolicy': policy}});
 const conditions = (...list: object[]) => ({status: {conditions: list}});
 
 describe('an end state', () => {
@@ -28,6 +30,14 @@ describe('an end state', () => {
     ['a leftover at zero', {}, runner({replicas: 0}), 'pass'],
     ['another time', config(time(1)), config(time(2)), 'pass'],
     ['a stale label', runner({}), {'Runner a': {'metadata.labels.old': 'x'}}, 'fail'],
+    ['a restart mark', runner({size: 1}), runner({size: 1, annotations: {restartedAt: time(1)}}), 'pass'],
+    ['a stale annotation', runner({size: 1}), runner({size: 1, annotations: {owner: 'old'}}), 'fail'],
+    ['a claim that has grown', claim('900Mi'), claim('1Gi'), 'pass'],
+    ['a claim that has not', claim('1Gi'), claim('900Mi'), 'fail'],
+    ['an IP family policy that the server kept', service('SingleStack'), service('PreferDualStack'), 'pass'],
+    ['one that was never set', service('PreferDualStack'), service('SingleStack'), 'fail'],
+    ['a False condition that was never set', conditions({type: 'Busy', status: 'False'}), {}, 'pass'],
+    ['a True one that was never set', conditions({type: 'Bound', status: 'True'}), {}, 'fail'],
     ['a stale status', {status: {size: 1}}, {status: {size: 2}}, 'fail'],
     ['reordered hosts', runner({hosts: ['a', 'b']}), runner({hosts: ['b', 'a']}), 'pass'],
     ['reordered args', runner({args: ['a', 'b']}), runner({args: ['b', 'a']}), 'fail'],
@@ -72,6 +82,25 @@ describe('an end state', () => {
       children[0]?.set({'data.text': `${time(second)} size=2`});
     }
     expect(story.check(trial, story.references(fresh, fresh)).end().rules).toEqual(['path-dependent']);
+  });
+
+  it('finds no difference in the order in which two kinds with one generated name were seen', () => {
+    const made = (end: string, kinds: string[], named = `a-${end}`) => ({
+      ...Object.fromEntries(kinds.map((kind) => [`${kind} a-${end}`, {'metadata.generateName': 'a-'}])),
+      ...config(named),
+    });
+    const [one, other] = [made('bbbbb', ['Service', 'Endpoints']), made('ccccc', ['Service', 'Endpoints'])];
+    expect(judged(one, other, made('ddddd', ['Endpoints', 'Service'])).findings).toEqual([]);
+    expect(judged(one, other, made('ddddd', ['Endpoints', 'Service'], 'a-stale')).verdict).toBe('fail');
+  });
+
+  it('neither fails nor passes by a difference from a lone fresh object, which may be noise', () => {
+    const against = (text: string) => {
+      const story = new StressStory();
+      return story.check(story.trial('scenario', config(text)).trial, story.references(config('1'))).end();
+    };
+    expect(against('2')).toMatchObject({verdict: 'inconclusive', findings: []});
+    expect(against('1').verdict).toBe('pass');
   });
 
   it('matches generated names as a multiset', () => {

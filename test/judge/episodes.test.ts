@@ -1,6 +1,6 @@
 import {describe, expect, it} from 'vitest';
-import type {Write} from '../../src/history/write.js';
-import {parseRejection} from '../../src/sources/rejection.js';
+import type {Write} from '../../src/model/write.js';
+import {parseRejection} from '../../src/kube/rejection.js';
 import {Story, watching} from './story.js';
 
 const address = {resource: 'configmaps', namespace: 'w', name: 'a'};

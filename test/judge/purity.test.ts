@@ -6,8 +6,8 @@ import {expect, it} from 'vitest';
 const eslint = new ESLint({overrideConfig: tseslint.configs.disableTypeChecked as ESLint.Options['overrideConfig']});
 
 it.each([
-  ['src/judge/a.ts', "import '../history/diff.js';", []],
-  ['src/judge/rules/a.ts', "import '../../history/diff.js';", []],
+  ['src/judge/a.ts', "import '../model/diff.js';", []],
+  ['src/judge/rules/a.ts', "import '../../model/diff.js';", []],
   ['src/judge/a.ts', "import '../kube/cluster.js';", ['no-restricted-imports']],
   ['src/judge/rules/a.ts', "import '../../kube/cluster.js';", ['no-restricted-imports']],
   ['src/judge/a.ts', "import 'node:fs';", ['no-restricted-imports']],

@@ -25,6 +25,20 @@ it.each([
   [{conditions: [is('Ready'), is('Stalled')]}, 'stalled'],
   [{phase: 'Failed'}, 'stalled'],
   [{phase: 'Running'}, 'current'],
+  [{observedGeneration: 2, conditions: [is('ReconcileSuccess', 'False')]}, 'progressing'],
+  [{conditions: [is('Ready'), is('StorageReady', 'False')]}, 'progressing'],
+  [{conditions: [is('Ready'), is('BackupReady', 'Unknown'), is('UpgradeAvailable', 'False')]}, 'current'],
+  [{conditions: [is('Ready'), {...is('BackupReady', 'False'), reason: 'NotConfigured'}]}, 'current'],
+  [{conditions: [is('Available'), is('Degraded')]}, 'stalled'],
+  [{conditions: [is('Available'), is('InvalidSpec')]}, 'stalled'],
+  [{conditions: [is('Ready'), is('NoWarnings', 'False'), is('NoError'), is('NotReady', 'False')]}, 'current'],
+  [{observedGeneration: 2, conditions: [is('Progressing')]}, 'progressing'],
+  [{observedGeneration: 2, conditions: [{...is('Progressing'), reason: 'RolloutComplete'}]}, 'current'],
+  [{conditions: [is('Progressing'), is('Available')]}, 'current'],
+  [{stage: 'error'}, 'stalled'],
+  [{phase: 'Running', health: 'red'}, 'stalled'],
+  [{phase: 'Pending', conditions: [is('Ready')]}, 'progressing'],
+  [{observedGeneration: 2, errorMessage: 'no such user'}, 'stalled'],
 ])('a custom status of %j is %s', (status, state) => {
   expect(statusOf(widget(status)).state).toBe(state);
 });

@@ -1,11 +1,11 @@
-import {diffObjects} from '../../src/history/diff.js';
-import type {Draft, Role} from '../../src/history/entry.js';
-import type {KubeObject} from '../../src/history/object.js';
-import {parsePath, withValue} from '../../src/history/path.js';
-import type {Settings} from '../../src/history/settings.js';
-import {TOOL} from '../../src/history/tool.js';
+import {diffObjects} from '../../src/model/diff.js';
+import type {NewEntry, Role} from '../../src/model/entry.js';
+import type {KubeObject} from '../../src/model/object.js';
+import {parsePath, withValue} from '../../src/model/path.js';
+import type {Settings} from '../../src/model/settings.js';
+import {TOOL} from '../../src/model/tool.js';
 import {Judge} from '../../src/judge/judge.js';
-import type {Notice} from '../../src/judge/notice.js';
+import type {Notice} from '../../src/model/notice.js';
 
 type Fields = Record<string, any>;
 
@@ -24,7 +24,7 @@ export class Story {
     this.say({type: 'run', command, subject: 'widget/a', settings: {timeoutMs: 30_000, quietMs: 2000, ...settings}});
   }
 
-  say(draft: Draft) {
+  say(draft: NewEntry) {
     this.notices.push(...this.judge.take({seq: ++this.#seq, at: this.now, ...draft}));
   }
 

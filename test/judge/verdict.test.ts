@@ -1,5 +1,5 @@
 import {describe, expect, it} from 'vitest';
-import {TOOL} from '../../src/history/tool.js';
+import {TOOL} from '../../src/model/tool.js';
 import {Story, StressStory, time, watching} from './story.js';
 
 describe('a watch', () => {

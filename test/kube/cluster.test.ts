@@ -10,7 +10,8 @@ import {parse} from 'yaml';
 import {loopbackCertificate} from '../../src/kube/certificate.js';
 import {pathOf, type Cluster, type ResourceType} from '../../src/kube/cluster.js';
 import {discover} from '../../src/kube/discovery.js';
-import {follow, type FollowOptions, type Lapse} from '../../src/kube/follow.js';
+import {follow, type FollowOptions} from '../../src/kube/follow.js';
+import type {Outage} from '../../src/kube/watch-progress.js';
 import {send} from '../../src/kube/reply.js';
 import {parseTargets} from '../../src/kube/target.js';
 import {until, useControlPlane} from '../support/control-plane.js';
@@ -282,7 +283,7 @@ describe('follow', () => {
     const stop = new AbortController();
     onTestFinished(() => stop.abort());
     const seen: string[] = [];
-    const gaps: Lapse[] = [];
+    const gaps: Outage[] = [];
     const lateSince = new Map<string, number | undefined>();
     const {apiVersion, kind} = type;
     const at = (name?: string) => pathOf(type, namespace, name);
@@ -342,7 +343,7 @@ describe('follow', () => {
     await edit('a', '2');
     await create('brief');
     await remove('brief');
-    relay.mend();
+    relay.restore();
     await until(() => seen.length >= 5);
     expect(seen).toEqual(['listed a', 'modified a', 'modified a', 'added brief', 'deleted brief']);
     await until(() => !following.outage());
@@ -415,7 +416,7 @@ describe('follow', () => {
     await until(async () => (await plane.cluster.request('GET', at('same'))).rebuilt);
     // However many tries failed during the outage, the 410 that ends it is followed by a list.
     expect(await following.confirm()).toBeDefined();
-    relay.mend();
+    relay.restore();
     expect(await following.confirm()).toBeUndefined();
     expect(seen).toEqual([
       'gap',
@@ -438,7 +439,7 @@ describe('follow', () => {
     relay.cut();
     await plane.cluster.request('DELETE', `${CRDS}/${type.resource}`);
     await until(async () => !(await discover(plane.cluster)).types.some(({kind}) => kind === 'Sprocket'));
-    relay.mend();
+    relay.restore();
     await until(() => seen.includes('deleted old'));
     expect(seen).toEqual(['listed old', 'gap', 'deleted old']);
     await installCrd('Sprocket');

@@ -37,7 +37,7 @@ export async function relayTo(server: string, onFinished = onTestFinished) {
     server: `https://127.0.0.1:${(listener.address() as AddressInfo).port}`,
     connections: () => connections,
     cut,
-    mend: () => void (open = true),
+    restore: () => void (open = true),
     /** Present connections stay open and carry nothing more. */
     freeze: () => sockets.forEach((socket) => socket.unpipe()),
   };

@@ -1,4 +1,4 @@
-import {existsSync} from 'node:fs';
+import {existsSync, writeFileSync} from 'node:fs';
 import {stat, writeFile} from 'node:fs/promises';
 import {join} from 'node:path';
 import {build} from 'esbuild';
@@ -6,7 +6,7 @@ import {expect, onTestFinished, test} from 'vitest';
 import {runningProcesses} from '../../src/process/process-table.js';
 import {spawnTree} from '../../src/process/process-tree.js';
 import {makeScratchDir} from '../../src/process/scratch.js';
-import {UserError} from '../../src/user-error.js';
+import {UserError} from '../../src/model/user-error.js';
 import {until} from '../support/control-plane.js';
 
 const isRunning = (pid) => runningProcesses().some((row) => row.pid === Number(pid));
@@ -47,11 +47,53 @@ test.each(['stop', 'kill'] as const)('%s ends a grandchild too, and can be repea
 test('stop lets a process finish, and kills one that will not', async () => {
   const polite = await start('sh', '-c', 'trap "echo bye; exit 0" TERM; echo up; while :; do sleep 0.05; done');
   await polite.tree.stop(60_000);
-  expect([await polite.tree.exited, polite.tree.lastLines().at(-1)]).toEqual([{code: 0, signal: null}, 'bye']);
+  expect(await polite.tree.exited).toEqual({code: 0, signal: null});
+  // The shell may also print "Terminated" on stderr, and lines from two pipes come in either order.
+  expect(polite.tree.lastLines()).toContain('bye');
 
   const deaf = await start('sh', '-c', 'trap "" TERM; echo up; sleep 600');
   await deaf.tree.stop(50);
   expect((await deaf.tree.exited).signal).toBe('SIGKILL');
+});
+
+/** Blocks the event loop, as heavy work or a busy machine does, so that no output is read meanwhile. */
+function block(ms) {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}
+
+function blockUntilEnded(pid) {
+  while (isRunning(pid)) block(10);
+}
+
+const BYE_ONCE_FILE_EXISTS = 'until [ -e "$0" ]; do sleep 0.02; done; echo bye';
+
+test.each(['stop', 'kill'] as const)('%s keeps the unread output of a child that outlived the command', async (how) => {
+  const file = join((await scratch()).path, 'go');
+  const {tree, firstLine: child} = await start('sh', '-c', `(${BYE_ONCE_FILE_EXISTS}) & echo $!`, file);
+  await tree.exited;
+  writeFileSync(file, '');
+  blockUntilEnded(child);
+  await tree[how]();
+  expect(tree.lastLines()).toEqual([child, 'bye']);
+});
+
+test('the exit comes after the last output, even if the event loop stalls in between', async () => {
+  const {path} = await scratch();
+  const [file, ready] = [join(path, 'go'), join(path, 'ready')];
+  // With SIGCHLD already pending, Node sees the exit in the same turn as "up", and "bye" only in the next.
+  const script = `sleep 600 & echo up; kill -s CHLD $PPID; : > "$1"; ${BYE_ONCE_FILE_EXISTS}`;
+  const tree = await spawnTree('sh', ['-c', script, file, ready], {
+    onLine(line) {
+      if (line !== 'up') return;
+      writeFileSync(file, '');
+      blockUntilEnded(tree.pid);
+      setImmediate(() => block(500));
+    },
+  });
+  onTestFinished(() => tree.kill());
+  while (!existsSync(ready)) block(10);
+  await tree.exited;
+  expect(tree.lastLines()).toEqual(['up', 'bye']);
 });
 
 test('stop ends a child that outlived the command', async () => {

@@ -1,4 +1,4 @@
-import type {Report} from '../../src/judge/report.js';
+import type {Report} from '../../src/model/report.js';
 
 export const report = (fields: Partial<Report> = {}): Report => ({
   ...{schemaVersion: 1, command: 'watch', subject: 'deploy/web', verdict: 'pass', durationMs: 2500},

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import {describe, expect, it} from 'vitest';
-import type {ChangeNotice, ConflictNotice, Notice} from '../../src/judge/notice.js';
+import type {ChangeNotice, ConflictNotice, Notice} from '../../src/model/notice.js';
 import {LiveLog} from '../../src/report/live-log.js';
 import {PLAIN} from '../../src/report/style.js';
 

@@ -1,5 +1,5 @@
 import {describe, expect, it} from 'vitest';
-import type {Finding} from '../../src/judge/report.js';
+import type {Finding} from '../../src/model/report.js';
 import {drawReport} from '../../src/report/terminal.js';
 import {report} from './blank-report.js';
 

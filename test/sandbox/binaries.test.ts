@@ -10,7 +10,7 @@ import {stringify} from 'yaml';
 import {makeScratchDir} from '../../src/process/scratch.js';
 import {findBinaries} from '../../src/sandbox/binaries.js';
 import {PLATFORM} from '../../src/sandbox/envtest.js';
-import {UserError} from '../../src/user-error.js';
+import {UserError} from '../../src/model/user-error.js';
 
 /** Finding needs only `--version` from a binary, so scripts stand in for the hundreds of megabytes. */
 async function writeBinaries(folder, version, names = ['etcd', 'kube-apiserver', 'kubectl']) {

@@ -1,6 +1,6 @@
 import {expect, test} from 'vitest';
-import {limitsOf, parseControllers, runs} from '../../src/sandbox/controller-list.js';
-import {UserError} from '../../src/user-error.js';
+import {coverageNotesFor, parseControllers, runs} from '../../src/sandbox/controller-list.js';
+import {UserError} from '../../src/model/user-error.js';
 
 test.each([
   ['*', true],
@@ -15,7 +15,7 @@ test.each([
 ])('with %j, garbage is collected: %s', (text, collects) => {
   const list = parseControllers(text);
   expect(runs(list, 'garbagecollector')).toBe(collects);
-  expect(limitsOf(list).some((limit) => limit.includes('Nothing collects garbage'))).toBe(!collects);
+  expect(coverageNotesFor(list).some((limit) => limit.includes('Nothing collects garbage'))).toBe(!collects);
 });
 
 test.each(['', 'a,,b', 'none,job', 'Job', '-*', '-deployment'])('refuses %j', (text) => {
@@ -23,5 +23,5 @@ test.each(['', 'a,,b', 'none,job', 'Job', '-*', '-deployment'])('refuses %j', (t
 });
 
 test('the default has no limits', () => {
-  expect(limitsOf(parseControllers())).toEqual([]);
+  expect(coverageNotesFor(parseControllers())).toEqual([]);
 });

@@ -1,6 +1,7 @@
 import {readFile} from 'node:fs/promises';
 import {expect, test} from 'vitest';
-import {SIMULATED_NODE} from '../../src/history/tool.js';
+import {SANDBOX_ADDRESS, SANDBOX_HOST_IP} from '../../src/model/sandbox-addresses.js';
+import {SIMULATED_NODE} from '../../src/model/tool.js';
 import {until, useControlPlane} from '../support/control-plane.js';
 
 const plane = useControlPlane();
@@ -72,6 +73,39 @@ test('Pods get addresses of their own, and count for Endpoints and a disruption 
     return found?.length === 3 && found;
   });
   expect(new Set(addresses.map(({ip}) => ip)).size).toBe(3);
+  for (const ip of [...addresses.map(({ip}) => ip), (await ns.get('services')).spec.clusterIP]) {
+    expect(SANDBOX_ADDRESS.exec(`dial tcp ${ip}:80: connect: network is unreachable`)?.[0]).toBe(ip);
+  }
+});
+
+test("a Pod's status has what a kubelet's would", async () => {
+  const ns = await inNamespace();
+  const initContainers = [
+    {name: 'setup', image: 'example.com:5000/setup:1'},
+    {name: 'proxy', image: 'proxy:1@sha256:abc', restartPolicy: 'Always'},
+  ];
+  await ns.create('pods', {containers, initContainers});
+  await until(async () => isReady(await ns.get('pods')));
+  const {status} = await ns.get('pods');
+  const containerID = expect.stringMatching(/^containerd:\/\/[\da-f]{64}$/);
+  const running = {ready: true, started: true, containerID, state: {running: {startedAt: expect.any(String)}}};
+  expect(status).toMatchObject({
+    observedGeneration: 1,
+    hostIP: SANDBOX_HOST_IP,
+    hostIPs: [{ip: SANDBOX_HOST_IP}],
+    containerStatuses: [running],
+    initContainerStatuses: [
+      {
+        started: false,
+        containerID,
+        imageID: expect.stringMatching(/^example.com:5000\/setup@sha256:/),
+        state: {terminated: {exitCode: 0}},
+      },
+      {...running, imageID: 'proxy@sha256:abc'},
+    ],
+  });
+  const node = await plane.cluster.request<any>('GET', '/api/v1/nodes/sandbox');
+  expect(node.status.addresses).toContainEqual({type: 'InternalIP', address: status.hostIP});
 });
 
 test("a Pod's life costs three writes, under the node's own name", async () => {

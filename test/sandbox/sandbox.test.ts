@@ -52,7 +52,7 @@ describe('a running sandbox', () => {
     await until(async () => (await plane.cluster.request<any>('GET', widgets)).items.length === 0);
     expect(plane.sandbox).toMatchObject({
       collectsGarbage: true,
-      limits: [expect.stringMatching(/not run these built-in controllers: deployment/)],
+      coverageNotes: [expect.stringMatching(/not run these built-in controllers: deployment/)],
     });
   });
 
@@ -66,6 +66,25 @@ describe('a running sandbox', () => {
     expect(events.map(({user}) => user.username)).toEqual(
       expect.arrayContaining(['admin', 'system:kube-controller-manager']),
     );
+  });
+
+  test.each(['/api/v1/namespaces/default/configmaps', widgets])('serves every kind of watch of %s', async (path) => {
+    const type = path === widgets ? {apiVersion: 'example.com/v1', kind: 'Widget'} : {};
+    const {name} = (await plane.cluster.request('POST', path, {body: {...type, metadata: {name: 'seen'}}})).metadata;
+    // Makes the newest version in etcd one that this kind's cache never hears of.
+    await plane.namespace();
+    const watch = async (query: string) => {
+      const url = `${path}?watch=true&timeoutSeconds=1&fieldSelector=metadata.name=${name}${query}`;
+      const {code, stdout, stderr} = await plane.kubectl(['get', '--raw', url]);
+      return code === 0 ? JSON.parse(stdout.split('\n')[0]!).type : stderr;
+    };
+    expect(await watch('')).toBe('ADDED');
+    expect(await watch('&resourceVersion=0')).toBe('ADDED');
+    // client-go lists instead when a streaming list is refused.
+    expect(await watch('&sendInitialEvents=true&resourceVersionMatch=NotOlderThan&allowWatchBookmarks=true')).toMatch(
+      /^ADDED$|is invalid.*forbidden/is,
+    );
+    await plane.cluster.request('DELETE', `${path}/${name}`);
   });
 
   test('enforces RBAC, and keeps its credentials private', async () => {
@@ -112,7 +131,7 @@ test('survives losing its ports, works with no controller manager, and stops cle
   onTestFinished(() => sandbox.stop());
   expect(await readdir(assets)).toContain('etcd.clashed');
   expect(sandbox.collectsGarbage).toBe(false);
-  expect(sandbox.limits.join(' ')).toMatch(/has no kube-controller-manager.*cannot be checked/);
+  expect(sandbox.coverageNotes.join(' ')).toMatch(/has no kube-controller-manager.*cannot be checked/);
 
   const env = {KUBECONFIG: sandbox.kubeconfig};
   await kubectl(['run', 'web', '--image=web'], {env});

@@ -4,10 +4,10 @@ import {tmpdir} from 'node:os';
 import {dirname, join} from 'node:path';
 import {afterAll, beforeAll, describe, expect, it} from 'vitest';
 import {parse, parseAllDocuments} from 'yaml';
-import type {Report} from '../../src/judge/report.js';
-import {install} from '../../src/stress/install.js';
-import {CRD_TYPE} from '../../src/stress/subject/definitions.js';
-import {complaints, withReport} from '../stress/run-stress.js';
+import type {Report} from '../../src/model/report.js';
+import {install} from '../../src/run/stress/cluster/install.js';
+import {CRD_TYPE} from '../../src/kube/crd.js';
+import {complaints, withReport} from '../run/stress/run-stress.js';
 import {useControlPlane} from '../support/control-plane.js';
 import {manifest, runController} from '../support/controllers.js';
 

@@ -5,8 +5,8 @@ import {delimiter, join} from 'node:path';
 import {pathToFileURL} from 'node:url';
 import {chromium, type Browser, type Page} from 'playwright-core';
 import {afterAll, afterEach, beforeAll, expect, it} from 'vitest';
-import {FORMAT} from '../../src/history/recording.js';
-import type {Report} from '../../src/judge/report.js';
+import {FORMAT} from '../../src/files/recording.js';
+import type {Report} from '../../src/model/report.js';
 import {catalogueArgs, FLAWED} from '../catalogue/catalogue.js';
 import {kubectl, until} from '../support/control-plane.js';
 

@@ -1,48 +1,27 @@
-import {execFile} from 'node:child_process';
 import {createHash} from 'node:crypto';
-import {existsSync} from 'node:fs';
-import {cp, mkdir, mkdtemp, readdir, readFile, realpath, rename, rm, symlink} from 'node:fs/promises';
+import {mkdir, mkdtemp, readdir, readFile, realpath, rename, rm, symlink} from 'node:fs/promises';
 import {tmpdir} from 'node:os';
 import {basename, dirname, join} from 'node:path';
-import {promisify} from 'node:util';
 import {afterAll, beforeAll, expect, test} from 'vitest';
 import {parse} from 'yaml';
 import {kubectl} from '../support/control-plane.js';
 import {controllerCommand, manifest} from '../support/controllers.js';
+import {archiveIn, name, releaseFromCopy, root, run, version} from './packed.js';
 
-const root = join(import.meta.dirname, '../..');
-const {name, version} = JSON.parse(await readFile(join(root, 'package.json'), 'utf8'));
 const MANIFESTS = ['plugin.yaml', ...['watch', 'stress', 'check'].map((each) => `krew/reconcile-${each}.yaml`)];
 const QUIETLY = ['--prefer-offline', '--no-audit', '--no-fund'];
 
 const scratch = await realpath(await mkdtemp(join(tmpdir(), 'install-')));
 const source = join(scratch, 'source');
-const archive = join(source, 'release', `${name}-${version}.tgz`);
+const archive = archiveIn(source);
 afterAll(() => rm(scratch, {recursive: true, force: true}));
-
-async function run(cwd: string, command: string, args: string[], env = {}) {
-  return (await promisify(execFile)(command, args, {cwd, env: {...process.env, ...env}})).stdout;
-}
 
 async function folder(...parts: string[]) {
   await mkdir(join(scratch, ...parts), {recursive: true});
   return join(scratch, ...parts);
 }
 
-// Packing empties dist/, which other tests are running from, so it happens in a copy.
-beforeAll(async () => {
-  const files = await run(root, 'git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
-  for (const file of files.split('\0')) {
-    if (file && existsSync(join(root, file))) await cp(join(root, file), join(source, file));
-  }
-  const author = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
-  await run(source, 'git', ['init', '--quiet']);
-  await run(source, 'git', ['add', '.']);
-  await run(source, 'git', [...author, 'commit', '--quiet', '--no-verify', '--message', 'Snapshot']);
-  // The install from git is the one that fetches its own build tools.
-  await symlink(join(root, 'node_modules'), join(source, 'node_modules'));
-  await run(source, 'npm', ['run', 'release']);
-});
+beforeAll(() => releaseFromCopy(source));
 
 /** kubectl in an empty folder, with no plugins but those in `bin`. */
 async function userOf(bin: string) {
@@ -79,6 +58,7 @@ test.concurrent('the tarball installs offline and alone, and runs a stress', asy
 test.concurrent('a git URL installs, and runs a stress', async () => {
   const prefix = await folder('from-git');
   await run(scratch, 'npm', ['install', '--global', '--prefix', prefix, `git+file://${source}`, ...QUIETLY]);
+  expect(await readdir(join(prefix, 'lib/node_modules', name, 'dist'))).toContain('index.d.ts');
   await expectToWork(join(prefix, 'bin'));
 });
 
@@ -100,7 +80,7 @@ test.concurrent('the Krew manifests, followed as Krew follows them, give plugins
     expect(await readdir(store)).toContain('LICENSE');
     await symlink(join(store, platform.bin), join(bin, `kubectl-${metadata.name.replaceAll('-', '_')}`));
   }
-  const docs = await readFile(join(root, 'docs/install.md'), 'utf8');
+  const docs = await readFile(join(root, 'docs/start.md'), 'utf8');
   const [, addCompletion = ''] = /```sh\n(for plugin in [^`]+)```/.exec(docs) ?? [];
   await run(scratch, 'sh', ['-ec', addCompletion], {KREW_ROOT: dirname(bin)});
   await expectToWork(bin);
@@ -119,7 +99,7 @@ test('the notices cover the packages in the bundles, and no tool', async () => {
   expect(listed).not.toContain('vitest');
   expect(notices).toContain((await readFile(join(root, 'node_modules/yaml/LICENSE'), 'utf8')).trim());
 
-  // esbuild heads each module's code with its path, which is a second witness.
+  // esbuild heads each module's code with its path, which confirms the list independently.
   for (const file of await readdir(join(source, 'dist'))) {
     const code = await readFile(join(source, 'dist', file), 'utf8');
     const bundled = [...code.matchAll(/^\/\/ \S*node_modules\/((?:@[^/]+\/)?[^/]+)\//gm)].map((match) => match[1]);

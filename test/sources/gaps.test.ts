@@ -1,9 +1,9 @@
 import {expect, it} from 'vitest';
-import type {Draft} from '../../src/history/entry.js';
+import type {NewEntry} from '../../src/model/entry.js';
 import {Gaps} from '../../src/sources/gaps.js';
 
 it('records gaps in kinds that matter, and names the rest in one limit', () => {
-  const drafts: Draft[] = [];
+  const drafts: NewEntry[] = [];
   const gaps = new Gaps(['widgets'], (draft) => drafts.push(draft));
   for (const resource of ['widgets', 'pods', 'roles']) gaps.take({type: 'gap', resource, since: 1, reason: '410'}, 5);
   // Its owner's kind may take the longest back-off to relist.

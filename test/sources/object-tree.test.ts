@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import {describe, expect, it} from 'vitest';
-import {object, plantTree} from './plant-tree.js';
+import {object, openTree} from './open-tree.js';
 
 const web = object('Deployment', 'web', {labels: {watched: 'yes'}});
 const set = object('ReplicaSet', 'web-1', {owners: [web]});
@@ -12,7 +12,7 @@ describe('ObjectTree', () => {
     const all = [web, set, pod, stranger, object('ReplicaSet', 'other-1', {owners: [stranger]})];
     fc.assert(
       fc.property(fc.shuffledSubarray(all, {minLength: all.length}), fc.boolean(), (shuffled, live) => {
-        const {log, see} = plantTree(live ? [] : shuffled);
+        const {log, see} = openTree(live ? [] : shuffled);
         if (live) for (const each of shuffled) see('added', each);
         const event = live ? 'added' : 'listed';
         expect(log).toEqual([`${event} target web`, `${event} child web-1`, `${event} child web-1-a`]);
@@ -23,7 +23,7 @@ describe('ObjectTree', () => {
 
   it('adopts and releases a whole branch, and does not call an old object new', () => {
     const orphan = object('ReplicaSet', 'web-1');
-    const {log, see} = plantTree([web, orphan, pod]);
+    const {log, see} = openTree([web, orphan, pod]);
     see('modified', set);
     see('modified', orphan);
     see('modified', pod);
@@ -36,13 +36,13 @@ describe('ObjectTree', () => {
   });
 
   it('releases a target that loses its label', () => {
-    const {log, see} = plantTree([web, set]);
+    const {log, see} = openTree([web, set]);
     see('modified', object('Deployment', 'web'));
     expect(log.slice(2)).toEqual(['released target web', 'released child web-1']);
   });
 
   it("keeps a deleted target's children, even late ones, apart from its successor's", () => {
-    const {entries, see} = plantTree([web, set]);
+    const {entries, see} = openTree([web, set]);
     see('deleted', web);
     see('added', {...web, metadata: {...web.metadata, uid: 'second'}});
     see('modified', set);
@@ -57,13 +57,13 @@ describe('ObjectTree', () => {
   });
 
   it('lets go of a ring of owners', () => {
-    const {log, see} = plantTree([web, object('ReplicaSet', 'web-1', {owners: [pod, web]}), pod]);
+    const {log, see} = openTree([web, object('ReplicaSet', 'web-1', {owners: [pod, web]}), pod]);
     see('modified', object('ReplicaSet', 'web-1', {owners: [pod]}));
     expect(log.slice(3)).toEqual(['released child web-1', 'released child web-1-a']);
   });
 
   it('gives an input no tree, and hides its values', () => {
-    const {entries} = plantTree([{...object('Secret', 'login'), data: {password: btoa('hunter2')}}]);
+    const {entries} = openTree([{...object('Secret', 'login'), data: {password: btoa('hunter2')}}]);
     expect(entries).toMatchObject([{role: 'input', tree: undefined}]);
     expect(JSON.stringify(entries)).not.toContain(btoa('hunter2'));
   });

@@ -1,8 +1,8 @@
 import {describe, expect, it} from 'vitest';
-import type {WriteSeen} from '../../src/history/entry.js';
-import type {Write} from '../../src/history/write.js';
+import type {WriteSeen} from '../../src/model/entry.js';
+import type {Write} from '../../src/model/write.js';
 import {HOLD_MS, WriteScope} from '../../src/sources/write-scope.js';
-import {object, plantTree, selection} from './plant-tree.js';
+import {object, openTree, selection} from './open-tree.js';
 
 const web = object('Deployment', 'web', {labels: {watched: 'yes'}});
 const other = object('Deployment', 'web-api');
@@ -11,7 +11,7 @@ const ours = web.metadata.uid!;
 const failing = {code: 422, rejection: {reason: 'Invalid', message: ''}};
 
 function start() {
-  const {tree, see} = plantTree([web, other, otherSet, object('Secret', 'login'), object('ConfigMap', 'web-notes')]);
+  const {tree, see} = openTree([web, other, otherSet, object('Secret', 'login'), object('ConfigMap', 'web-notes')]);
   const kept: Array<WriteSeen & {at: number}> = [];
   const scope = new WriteScope(tree, selection, (write, at) => kept.push({...write, at}));
   const take = (write: Partial<Write>, at = 0) =>
@@ -23,13 +23,13 @@ describe('WriteScope', () => {
   const contended = {resource: 'secrets', namespace: 'shop', name: 'login'};
   it.each<[string, Partial<Write>, Array<string | undefined>]>([
     ['to a target', {resource: 'deployments', name: 'web'}, [ours]],
-    ['to its namesake in another namespace', {resource: 'deployments', name: 'web', namespace: 'x', ...failing}, []],
+    ['to the same name in another namespace', {resource: 'deployments', name: 'web', namespace: 'x', ...failing}, []],
     ['whose body names a followed owner', {owners: [ours], ...failing}, [ours]],
     ['that contends for an input', {code: 409, rejection: {reason: 'Conflict', message: '', contended}}, [undefined]],
-    ['that fails to create a namesake', {name: 'web-config', ...failing}, [ours]],
-    ["that fails to create another's namesake", {name: 'web-api-config', ...failing}, []],
+    ['that fails to create an object named after a target', {name: 'web-config', ...failing}, [ours]],
+    ['that fails to create an object named after another', {name: 'web-api-config', ...failing}, []],
     ['that fails to create a look-alike', {name: 'webby', ...failing}, []],
-    ['to an unrelated namesake that exists', {name: 'web-notes', ...failing}, []],
+    ['to an unrelated object that is named after a target', {name: 'web-notes', ...failing}, []],
     ['to an Event', {resource: 'events', name: 'web-1.17a', ...failing}, []],
     ['from the tap, to nothing known', {source: 'tap', name: 'anything'}, [undefined]],
     ['from the tap, to an unselected object', {source: 'tap', resource: 'deployments', name: 'web-api'}, []],

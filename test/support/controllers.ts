@@ -7,7 +7,7 @@ import {build} from 'esbuild';
 import {widgetCrd} from '../../src/demo/manifests.js';
 import {STARTED} from '../../src/demo/runtime/log.js';
 import type {Cluster} from '../../src/kube/cluster.js';
-import {untilServed} from '../../src/stress/subject/definitions.js';
+import {untilServed} from '../../src/run/stress/subject/definitions.js';
 
 const root = join(import.meta.dirname, '..', '..');
 const controllers = join(root, 'test', 'controllers');

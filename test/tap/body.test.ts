@@ -41,6 +41,14 @@ test('broken protobuf never throws', () => {
   );
 });
 
+test('protobuf fields of every fixed size are skipped, and those before a damaged one are kept', () => {
+  const fixed64 = Buffer.of(7 * 8 + 1, ...Array(8).fill(0x0a));
+  const fixed32 = Buffer.of(8 * 8 + 5, ...Array(4).fill(0x0a));
+  const cutOff = field(6, '12345').subarray(0, -1);
+  const {name, version} = factsOfProtobuf(envelope('Pod', field(1, fixed64, fixed32, field(1, 'web'), cutOff)));
+  expect([name, version]).toEqual(['web', undefined]);
+});
+
 test("a protobuf eviction's precondition and dry run are read", () => {
   const body = envelope('Eviction', field(2, field(2, field(2, '7')), field(5, 'All')));
   expect(factsOfProtobufDelete(body)).toEqual({version: '7', dryRun: true});

@@ -4,7 +4,7 @@ import type {AddressInfo} from 'node:net';
 import {text} from 'node:stream/consumers';
 import {createGzip} from 'node:zlib';
 import {expect, onTestFinished, test} from 'vitest';
-import type {Write} from '../../src/history/write.js';
+import type {Write} from '../../src/model/write.js';
 import type {Cluster} from '../../src/kube/cluster.js';
 import {connect} from '../../src/kube/connect.js';
 import {startTap} from '../../src/tap/tap.js';
@@ -53,10 +53,9 @@ test("a watch's query and headers pass at once, and a break is not shown as a cl
 });
 
 test.each(['GET', 'POST'])('a client that gives up on a %s frees the server', async (method) => {
-  const {sent, upstream} = await send(method, PODS);
+  const {sent, received} = await send(method, PODS);
   sent.destroy();
-  await once(upstream, 'close');
-  expect(upstream.writableEnded).toBe(false);
+  await expect.poll(() => received.socket.destroyed, {timeout: 60_000}).toBe(true);
 });
 
 test('a write whose client has died is still recorded', async () => {

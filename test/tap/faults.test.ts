@@ -1,11 +1,11 @@
 import {once} from 'node:events';
 import {createInterface} from 'node:readline';
 import {afterEach, beforeEach, expect, onTestFinished, test} from 'vitest';
-import {TOOL} from '../../src/history/tool.js';
-import type {Write} from '../../src/history/write.js';
+import {TOOL} from '../../src/model/tool.js';
+import type {Write} from '../../src/model/write.js';
 import type {Cluster} from '../../src/kube/cluster.js';
 import {connect} from '../../src/kube/connect.js';
-import {startController} from '../../src/tap/controller.js';
+import {startController} from '../../src/controller/controller.js';
 import type {PendingWrite, StreamEffect} from '../../src/tap/faults.js';
 import {startTap, type Tap} from '../../src/tap/tap.js';
 import {until, useControlPlane} from '../support/control-plane.js';
@@ -52,7 +52,7 @@ async function watchWeb() {
   return seen;
 }
 
-test('a delay covers watches old and new, tells of each event once, and flushes when lifted', async () => {
+test('a delay covers watches old and new, reports each event once, and flushes when lifted', async () => {
   const old = await watchWeb();
   const lift = tap.faults.delay('configmaps', 600_000);
   const fresh = await watchWeb();
@@ -68,14 +68,14 @@ test('a delay covers watches old and new, tells of each event once, and flushes 
   );
 });
 
-test('a forestalled create meets a real AlreadyExists, whatever other hooks throw', async () => {
+test('a create that the tool sends first meets a real AlreadyExists, whatever other hooks throw', async () => {
   const steps: unknown[] = [];
   tap.faults.intercept(() => {
     throw new Error('broken hook');
   });
   tap.faults.intercept((write) => ({
     async before() {
-      steps.push(write.objectPath, await write.forestall());
+      steps.push(write.objectPath, await write.createFirst());
       throw new Error('broken before');
     },
     after(code) {
@@ -189,12 +189,12 @@ test('kube-controller-manager misses events, lags, and crashes without waiting o
 
   const release = tap.faults.hold('replicasets.apps');
   // A hold is silent until released, so a direct watch shows when the server has sent the events out.
-  const witness = plane.spawnKubectl(['-n', namespace, 'get', 'replicaset', 'web', '--watch']);
-  await witness.waitFor(/web/);
+  const directWatch = plane.spawnKubectl(['-n', namespace, 'get', 'replicaset', 'web', '--watch']);
+  await directWatch.waitFor(/web/);
   for (const replicas of [3, 4, 3, 4, 3, 2]) await scale(replicas);
-  await witness.waitFor(/web +2 /);
-  witness.signal('SIGKILL');
-  await witness.done;
+  await directWatch.waitFor(/web +2 /);
+  directWatch.signal('SIGKILL');
+  await directWatch.done;
   release();
   await ready(2);
   expect(effects).toContainEqual({effect: 'hidden', resource: 'replicasets.apps', namespace, name: 'web', owners: []});

@@ -5,6 +5,11 @@ test.each([
   ['GET /apis/apps/v1', undefined],
   ['GET /openapi/v3/apis/apps/v1', undefined],
   ['GET /api/v1/pods?watch=True', {verb: 'watch', resource: 'pods'}],
+  ['GET /api/v1/pods?watch=1&sendInitialEvents=true', {verb: 'watch', resource: 'pods'}],
+  [
+    'GET /api/v1/pods?watch=1&sendInitialEvents=true&allowWatchBookmarks=true',
+    {verb: 'watch', resource: 'pods', listsFirst: true},
+  ],
   ['GET /api/v1/pods?watch=false', {verb: 'other', resource: 'pods'}],
   ['GET /api/v1/watch/namespaces/a/pods', {verb: 'watch', resource: 'pods', namespace: 'a'}],
   ['DELETE /api/v1/namespaces/a', {verb: 'delete', resource: 'namespaces', name: 'a'}],

@@ -3,11 +3,11 @@ import {existsSync, readFileSync} from 'node:fs';
 import {request} from 'node:https';
 import {text} from 'node:stream/consumers';
 import {afterEach, beforeEach, expect, test, vi} from 'vitest';
-import type {Write} from '../../src/history/write.js';
+import type {Write} from '../../src/model/write.js';
 import type {Cluster} from '../../src/kube/cluster.js';
 import {connect} from '../../src/kube/connect.js';
 import {followAudit} from '../../src/sources/audit/follow-audit.js';
-import {startController} from '../../src/tap/controller.js';
+import {startController} from '../../src/controller/controller.js';
 import {startTap, type Tap} from '../../src/tap/tap.js';
 import {kubectl, spawnKubectl, until, useControlPlane} from '../support/control-plane.js';
 
@@ -185,8 +185,8 @@ test('a generated name is read from a gzipped reply', async () => {
 
 test('dry runs and reviews pass through and are not writes', async () => {
   await plane.cluster.request('POST', maps, {body: configMap({name: 'kept'})});
-  const heard = vi.fn();
-  tap.listen(heard);
+  const listener = vi.fn();
+  tap.listen(listener);
   for (const line of [
     'create configmap web --dry-run=server',
     'delete configmap kept --dry-run=server',
@@ -195,7 +195,7 @@ test('dry runs and reviews pass through and are not writes', async () => {
     expect(await viaTap(line)).toMatchObject({code: 0});
   }
   expect(tapped).toEqual([]);
-  expect(heard).toHaveBeenCalled();
+  expect(listener).toHaveBeenCalled();
 });
 
 test("a Secret's value stays out of a rejection that quotes it", async () => {
@@ -260,15 +260,16 @@ test.each([{}, {authorization: 'Bearer wrong'}, {connection: 'Upgrade', upgrade:
   async (headers) => {
     const {cluster} = JSON.parse(readFileSync(tap.kubeconfig, 'utf8')).clusters[0];
     const ca = Buffer.from(cluster['certificate-authority-data'], 'base64');
-    const heard = vi.fn();
-    tap.listen(heard);
+    const listener = vi.fn();
+    tap.listen(listener);
     const [reply] = await once(request(cluster.server + maps, {ca, headers, agent: false}).end(), 'response');
     expect(reply.resume().statusCode).toBe(401);
-    expect(heard).not.toHaveBeenCalled();
+    expect(listener).not.toHaveBeenCalled();
   },
 );
 
 test('closing removes the kubeconfig', async () => {
+  expect(existsSync(tap.kubeconfig)).toBe(true);
   await tap.close();
   expect(existsSync(tap.kubeconfig)).toBe(false);
 });

@@ -2,6 +2,7 @@ import {buffer} from 'node:stream/consumers';
 import fc from 'fast-check';
 import {afterEach, expect, test, vi} from 'vitest';
 import {StreamFaults, type StreamEffect} from '../../src/tap/stream-faults.js';
+import {watchFormat} from '../../src/tap/watch-event.js';
 
 const field = (number: number, ...parts: Array<Buffer | string>) => {
   const bytes = Buffer.concat(parts.map((part) => Buffer.from(part)));
@@ -41,7 +42,7 @@ test.each(Object.entries(ENCODINGS))(
         const faults = new StreamFaults();
         const effects: StreamEffect[] = [];
         faults.listen((effect) => effects.push(effect));
-        const gate = faults.gate('pods', contentType);
+        const gate = faults.gate('pods', watchFormat(contentType));
         const output = buffer(gate);
         const feed = (part: Buffer) => {
           for (let at = 0; at < part.length; at += size) gate.write(part.subarray(at, at + size));
@@ -73,7 +74,7 @@ test('each event, and the end, is late by the longest delay', () => {
   const faults = new StreamFaults();
   faults.add({resource: 'pods', held: false, delayMs: 1000});
   faults.add({resource: 'pods', held: false, delayMs: 10});
-  const gate = faults.gate('pods', 'application/json');
+  const gate = faults.gate('pods', watchFormat('application/json'));
   const after = (ms: number) => {
     vi.advanceTimersByTime(ms);
     return gate.read()?.toString();

@@ -1,4 +1,4 @@
-import {messageOf} from '../../user-error.js';
+import {messageOf} from '../../model/user-error.js';
 import {log, STARTED} from './log.js';
 import {WorkQueue} from './work-queue.js';
 
@@ -12,7 +12,7 @@ export abstract class Controller {
 
   protected abstract reconcile(key: string): Promise<void>;
 
-  /** Resolves once the signal has fired and the reconciles in hand have ended. */
+  /** Resolves once the signal has fired and the running reconciles have ended. */
   async run(signal: AbortSignal): Promise<void> {
     signal.addEventListener('abort', () => this.queue.close());
     await this.watch(signal);

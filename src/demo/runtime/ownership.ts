@@ -1,4 +1,4 @@
-import {uidOf, type KubeObject, type OwnerReference} from '../../history/object.js';
+import {uidOf, type KubeObject, type OwnerReference} from '../../model/object.js';
 
 export function referenceTo(owner: KubeObject): OwnerReference {
   return {

@@ -1,12 +1,14 @@
 import type {Cluster} from '../../kube/cluster.js';
 import {connect} from '../../kube/connect.js';
-import {messageOf} from '../../user-error.js';
+import {messageOf} from '../../model/user-error.js';
 import type {Controller} from './controller.js';
 import {log} from './log.js';
 
 export type ControllerClass = new (cluster: Cluster) => Controller;
 
-/** Runs a controller on the cluster in KUBECONFIG until SIGINT or SIGTERM. `name` is its User-Agent and field manager. */
+/**
+ * Runs a controller on the cluster in KUBECONFIG until SIGINT or SIGTERM. `name` is its User-Agent and field manager.
+ */
 export async function serve(Class: ControllerClass, name = 'widget-controller'): Promise<void> {
   const stop = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort());

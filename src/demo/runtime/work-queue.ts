@@ -3,7 +3,7 @@ const LONGEST_RETRY_MS = 10_000;
 
 /** Keys that need work. A key waits at most once, however often it is added, and only one worker holds it at a time. */
 export class WorkQueue {
-  /** In order of arrival. May hold an active key, which is then passed over until its worker is done. */
+  /** In order of arrival. May hold an active key, which is then skipped until its worker is done. */
   private readonly waiting = new Set<string>();
   private readonly active = new Set<string>();
   private readonly failures = new Map<string, number>();

@@ -1,48 +1,42 @@
-import {classOfPath, isContent} from '../../history/diff.js';
-import type {Expectation} from '../../history/trial.js';
+import {classOfPath, isContent} from '../../model/diff.js';
+import {groupOf, type KubeObject} from '../../model/object.js';
+import type {Expectation} from '../../model/trial.js';
 import {isInactive} from '../kinds.js';
-import type {Mask} from '../report.js';
-import {isPending, type Status} from '../status.js';
-import type {Member, Tree} from '../tree.js';
-import type {World} from '../world.js';
+import {isPending} from '../status.js';
+import type {Tree} from '../tree.js';
+import type {ObjectStore} from '../object-store.js';
+import {isOwnedByController} from '../writer.js';
+import {isMadeByKubernetes, testsKubernetes} from '../under-test.js';
+import type {Assessment} from './assessment.js';
 import {compare, type Difference} from './compare.js';
 import {countersOf, isCounted} from './counters.js';
 import {assessDeletion, awaitingCollection, findUncollected} from './deletion.js';
 import {excuseFor, LEARNED} from './excuse.js';
 import type {LearnedMasks} from './masks.js';
-import type {Normal, Snapshot} from './normalise.js';
+import type {NormalisedObject, Snapshot} from './normalise.js';
 import {Reference} from './reference.js';
+import {isInStatus, Ownership} from './topmost.js';
+import {isUnder, parsePath} from '../../model/path.js';
 
-/** How a trial's objects stand against what is expected of them. */
-export interface Assessment {
-  holds: boolean;
-  /** An object whose status says that work remains. */
-  unfinished?: {member: Member; status: Status};
-  /** The likeliest cause first. */
-  differences: Difference[];
-  masks: Mask[];
-  residue: string[];
-  /** After a drift, the differences in that child. They then stand for all the rest. */
-  unrepaired?: Difference[];
-  /** After a deletion, what should have gone. */
-  leftovers?: Member[];
-  /** Why the trial shows nothing about the controller. */
-  moot?: string;
-  /** Why the expectation can't be judged. */
-  doubt?: string;
-}
+export type {Assessment};
 
 type Comparison = Pick<Assessment, 'differences' | 'masks' | 'residue'>;
 
-/** Keeps the snapshots, and compares with them. The trial runner asks it too, so that it waits for what the judge wants. */
+/**
+ * Stores snapshots and compares trees with them. The trial runner uses it too, so both agree on when a trial has
+ * passed.
+ */
 export class Assessor {
   readonly #snapshots = new Map<number, Snapshot>();
+  /** The snapshots of fresh objects for which the controller had nothing to do. */
+  readonly #silent = new Set<number>();
   readonly #references = new Map<string, Reference>();
 
-  constructor(private readonly world: World) {}
+  constructor(private readonly store: ObjectStore) {}
 
   keep(id: number, tree: Tree): void {
-    this.#snapshots.set(id, snapshotOf(tree));
+    this.#snapshots.set(id, snapshotOf(tree, this.store));
+    if (tree.outputAt === undefined) this.#silent.add(id);
   }
 
   reference(ids: number[]): Reference {
@@ -59,7 +53,9 @@ export class Assessor {
     if (expected.state === 'gone') return assessDeletion(tree, expected, this.#retainedIn(tree));
     const uncollected = findUncollected(tree);
     if (uncollected) return awaitingCollection(uncollected);
-    const unfinished = this.#unfinished(tree);
+    const mayBeSilent =
+      expected.state === 'healthy' ? expected.noOutput : expected.references.some((id) => this.#silent.has(id));
+    const unfinished = this.#unfinished(tree, mayBeSilent ?? false);
     if (expected.state === 'healthy') return {holds: !unfinished, unfinished, differences: [], masks: [], residue: []};
     const reference = this.reference(expected.references);
     const [odd] = reference.disagreements;
@@ -72,7 +68,7 @@ export class Assessor {
     );
     const comparison = this.#compare(
       reference.objects,
-      reference.normalise(snapshotOf(tree)),
+      reference.normalise(snapshotOf(tree, this.store)),
       [reference.masks],
       counters,
       this.#retainedIn(tree),
@@ -80,82 +76,106 @@ export class Assessor {
     for (const {objectKey, pattern, partly} of reference.masks.list()) {
       comparison.masks.push({object: objectKey, path: pattern, reason: partly ? `a part of it ${LEARNED}` : LEARNED});
     }
+    // An address or a random name can be recognised only because it differs between two fresh objects.
+    if (expected.references.length < 2 && comparison.differences.length > 0) {
+      const skipReason = unfinished
+        ? undefined
+        : 'only one fresh object with its spec became healthy, and two are needed';
+      return {...comparison, holds: false, unfinished, differences: [], skipReason, unmet: skipReason !== undefined};
+    }
     const {drift} = expected;
     if (drift) {
       // A status may well record that a repair was made.
       comparison.differences = comparison.differences.filter(({subject}) => subject.role === 'child');
+      const edited = drift.path === undefined ? undefined : parsePath(drift.path);
       const unrepaired = comparison.differences.filter(({objectKey, type, segments}) => {
+        const isEdited =
+          edited !== undefined && segments.length > 0 && (isUnder(segments, edited) || isUnder(edited, segments));
         return (
           objectKey === drift.child &&
-          (type === 'missing' || isContent(segments[0] === undefined ? undefined : classOfPath(segments)))
+          (type === 'missing' || isEdited || isContent(segments[0] === undefined ? undefined : classOfPath(segments)))
         );
       });
       if (unrepaired.length > 0) return {...comparison, holds: false, differences: [], unrepaired};
     }
-    return {holds: !unfinished && comparison.differences.length === 0, unfinished, ...comparison};
+    const holds = !unfinished && comparison.differences.length === 0;
+    const skipReason = holds ? undefined : this.#stuckElsewhere(tree, comparison);
+    return {holds, unfinished, ...comparison, skipReason, unmet: skipReason !== undefined};
   }
 
   /** What the controller does differently for one spec than for another. */
   effects(from: number[], to: number[]): Difference[] {
     const [one, other] = [this.reference(from), this.reference(to)];
     const {differences} = this.#compare(one.objects, other.objects, [one.masks, other.masks], [], []);
-    return differences.filter(({subject, segments}) => subject.role === 'child' || segments[0] === 'status');
+    // The controller's output may be a part of the target itself, such as its data.
+    return differences.filter(
+      (each) =>
+        each.subject.role === 'child' || isInStatus(each) || isOwnedByController(each.subject.source, each.segments),
+    );
   }
 
   #retainedIn(tree: Tree): string[] {
-    return [...(this.world.settings.intent?.retained ?? []), ...tree.retained];
+    return [...(this.store.settings.intent?.retained ?? []), ...tree.learned.retainedKinds];
   }
 
   #recall(ids: number[]): Snapshot[] {
     return ids.flatMap((id) => this.#snapshots.get(id) ?? []);
   }
 
-  #unfinished(tree: Tree): Assessment['unfinished'] {
+  /** Why a failure is not the operator's: it wrote all that it should, and a built-in controller is stuck. */
+  #stuckElsewhere(tree: Tree, {differences}: Comparison): string | undefined {
+    const isFollowing = (each: Difference): boolean =>
+      isInStatus(each) || (each.type !== 'value' && isMadeByKubernetes(each.subject.source));
+    if (testsKubernetes(this.store, tree) || !differences.every(isFollowing)) return undefined;
+    const stuck = tree.children().find((child) => {
+      const status = this.store.statusOf(child);
+      const isWorkload = groupOf(child.object) === 'apps' && !isInactive(child.object);
+      return isWorkload && isPending(status) && status.state !== 'terminating';
+    });
+    return (
+      stuck &&
+      `the controller's ${stuck.object.kind} was as it should be, but Kubernetes had not finished with it (${this.store.statusOf(stuck).message})`
+    );
+  }
+
+  #unfinished(tree: Tree, mayBeSilent: boolean): Assessment['unfinished'] {
     const {target} = tree;
-    if (target && tree.outputAt === undefined) {
+    if (target && tree.outputAt === undefined && !mayBeSilent) {
       return {member: target, status: {state: 'silent', message: 'nothing has reacted to it'}};
     }
     const others = [...tree.members.values()].filter((member) => member !== target && !isInactive(member.object));
     return [...(target ? [target] : []), ...others]
-      .map((member) => ({member, status: this.world.statusOf(member)}))
+      .map((member) => ({member, status: this.store.statusOf(member)}))
       .find(({status}) => isPending(status));
   }
 
   #compare(
-    expected: Normal[],
-    actual: Normal[],
+    expected: NormalisedObject[],
+    actual: NormalisedObject[],
     masks: LearnedMasks[],
     counters: string[],
     retained: string[],
   ): Comparison {
-    const {world} = this;
+    const {store} = this;
+    const ownership = new Ownership([...expected, ...actual]);
+    const isRetained = (object: KubeObject): boolean =>
+      [object, ...ownership.above(object)].some(({kind}) => retained.includes(kind));
     const result: Comparison = {differences: [], masks: [], residue: []};
-    for (const difference of compare(expected, actual, (...found) => excuseFor(world, masks, ...found) !== undefined)) {
+    for (const difference of compare(expected, actual, (...found) => excuseFor(store, masks, ...found) !== undefined)) {
       const {type, subject, objectKey, pattern} = difference;
-      const excuse = type === 'value' ? excuseFor(world, masks, subject, difference) : undefined;
-      const kept = (type === 'extra' || type === 'duplicate') && retained.includes(subject.source.kind);
+      const excuse = type === 'value' ? excuseFor(store, masks, subject, difference) : undefined;
+      const kept = (type === 'extra' || type === 'duplicate') && isRetained(subject.source);
       if (excuse?.as === 'mask') {
         if (excuse.reason !== LEARNED) result.masks.push({object: objectKey, path: pattern, reason: excuse.reason});
       } else if (excuse ?? isCounted(difference, counters)) result.residue.push(`${objectKey}: ${pattern}`);
       else if (type === 'inactive' || kept) result.residue.push(`${objectKey}: ${kept ? 'retained' : 'inactive'}`);
       else result.differences.push(difference);
     }
-    result.differences.sort((a, b) => distanceFromCause(a, actual) - distanceFromCause(b, actual));
-    return result;
+    return {...result, differences: ownership.topmostFirst(result.differences)};
   }
 }
 
-function snapshotOf(tree: Tree): Snapshot {
+function snapshotOf(tree: Tree, {schemas}: ObjectStore): Snapshot {
   const objects = [...tree.members.values()].map(({object, role, seq}) => ({object, role, seq}));
-  return {aliases: tree.trial?.aliases ?? {}, objects};
-}
-
-/** A direct child's content explains a grandchild's, and both explain a status. */
-function distanceFromCause({type, subject, segments}: Difference, objects: Normal[]): number {
-  const owners = subject.source.metadata.ownerReferences ?? [];
-  const grandchild = objects.some(
-    ({role, source}) => role === 'child' && owners.some(({kind}) => kind === source.kind),
-  );
-  const content = type !== 'value' || isContent(classOfPath(segments));
-  return (content ? 0 : 2) + (grandchild ? 1 : 0);
+  return {aliases: tree.trial?.aliases ?? {}, objects, schemas};
 }

@@ -1,14 +1,17 @@
-import {refOf, type Json, type ObjectRef} from '../../history/object.js';
-import {formatPath, type Path} from '../../history/path.js';
+import {refOf, type Json, type ObjectRef} from '../../model/object.js';
+import {formatPath, type Path} from '../../model/path.js';
 import {isInactive} from '../kinds.js';
 import {mismatches, type Mismatch} from './mismatch.js';
-import type {Normal} from './normalise.js';
+import type {NormalisedObject} from './normalise.js';
 import {pairUp} from './pair.js';
 
 export interface Difference {
-  /** `duplicate`: an extra object with a generated name, of a kind that is expected. `inactive`: an extra one at rest. */
+  /**
+   * `duplicate`: an extra object with a generated name, of an expected kind. `inactive`: an extra one that is finished
+   * or scaled to zero.
+   */
   type: 'value' | 'missing' | 'extra' | 'duplicate' | 'inactive';
-  subject: Normal;
+  subject: NormalisedObject;
   object: ObjectRef;
   objectKey: string;
   /** The entry that last showed the object, unless it is missing. */
@@ -21,18 +24,18 @@ export interface Difference {
   actual?: Json;
 }
 
-export type Excused = (subject: Normal, mismatch: Mismatch) => boolean;
+export type Excused = (subject: NormalisedObject, mismatch: Mismatch) => boolean;
 
 /** Every difference between two sets of objects. Fixed names match by name, and generated ones by content. */
-export function compare(expected: Normal[], actual: Normal[], excused: Excused): Difference[] {
-  const between = (wanted: Normal, got: Normal): Mismatch[] =>
-    mismatches(wanted.body, got.body, (mismatch) => excused(got, mismatch));
-  const atRest = ({generated, source}: Normal): boolean => generated && isInactive(source);
+export function compare(expected: NormalisedObject[], actual: NormalisedObject[], excused: Excused): Difference[] {
+  const between = (wanted: NormalisedObject, got: NormalisedObject): Mismatch[] =>
+    mismatches(wanted.body, got.body, (mismatch) => excused(got, mismatch), got.shape);
+  const atRest = ({generated, source}: NormalisedObject): boolean => generated && isInactive(source);
   const {pairs, missing, extra} = pairUp(expected, actual, (wanted, got) => {
     if (wanted.key !== got.key || atRest(wanted) || atRest(got)) return Infinity;
     return wanted.generated ? between(wanted, got).filter((mismatch) => !excused(got, mismatch)).length : 0;
   });
-  const whole = (type: Difference['type'], subject: Normal): Difference => ({
+  const whole = (type: Difference['type'], subject: NormalisedObject): Difference => ({
     type,
     subject,
     object: refOf(subject.source),
@@ -41,7 +44,7 @@ export function compare(expected: Normal[], actual: Normal[], excused: Excused):
     segments: [],
     pattern: '',
   });
-  const typeOfExtra = (got: Normal): Difference['type'] => {
+  const typeOfExtra = (got: NormalisedObject): Difference['type'] => {
     if (isInactive(got.source)) return 'inactive';
     return got.generated && expected.some(({key}) => key === got.key) ? 'duplicate' : 'extra';
   };

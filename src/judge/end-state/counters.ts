@@ -1,7 +1,7 @@
-import {classOfPath, isContent} from '../../history/diff.js';
-import type {Json} from '../../history/object.js';
+import {classOfPath, isContent} from '../../model/diff.js';
+import type {Json} from '../../model/object.js';
 import {compare, type Difference} from './compare.js';
-import type {Normal} from './normalise.js';
+import type {NormalisedObject} from './normalise.js';
 
 /** Whether a difference could be a count of updates, or a log of them. That is never so in a spec or in data. */
 export function mayBeCounter(difference: Difference): boolean {
@@ -10,9 +10,9 @@ export function mayBeCounter(difference: Difference): boolean {
 
 /**
  * The fields that count updates, as `Kind name pattern`, given one object's states as it went A, B, A, B, A. A counter
- * rises with every update. One that rises by this on the way there and by that on the way back is adding up the values.
+ * rises with every update. A field that rises by one amount for A and another for B is a sum of values, not a counter.
  */
-export function countersOf(walk: Normal[][]): string[] {
+export function countersOf(walk: NormalisedObject[][]): string[] {
   const rises = new Map<string, number[]>();
   for (const [index, state] of walk.slice(1).entries()) {
     for (const difference of compare(walk[index] ?? [], state, () => false).filter(mayBeCounter)) {

@@ -1,18 +1,21 @@
-import {nameOf} from '../../history/object.js';
-import type {Expectation} from '../../history/trial.js';
+import {nameOf, type KubeObject} from '../../model/object.js';
+import type {Expectation} from '../../model/trial.js';
 import type {Member, Tree} from '../tree.js';
-import type {Assessment} from './assess.js';
+import {isMadeByKubernetes} from '../under-test.js';
+import type {Assessment} from './assessment.js';
 import {aliased} from './normalise.js';
 
-/** Whether a deleted target has gone, and taken with it all that was made for it. */
+/** Whether a deleted target is gone, along with everything that was made for it. */
 export function assessDeletion(
   tree: Tree,
   {spared, collectsGarbage}: Extract<Expectation, {state: 'gone'}>,
   retained: string[],
 ): Assessment {
+  const isShared = (member: Member): boolean => member.role === 'child' && servesNamespace(member.object, tree);
   const isKept = (member: Member, depth = 0): boolean =>
     member.role === 'input' ||
     retained.includes(member.object.kind) ||
+    isShared(member) ||
     spared.includes(aliased(nameOf(member.object), tree.trial?.aliases ?? {})) ||
     (depth < tree.members.size && liveOwners(tree, member).some((owner) => isKept(owner, depth + 1)));
   const remaining = [...tree.members.values()].filter((member) => member.role === 'target' || !isKept(member));
@@ -30,7 +33,26 @@ export function assessDeletion(
   const leftovers = remaining.filter((member) => !isCollectable(member));
   const uncollected = collectsGarbage ? remaining.find(isCollectable) : undefined;
   if (uncollected && leftovers.length === 0) return awaitingCollection(uncollected);
-  return {holds: leftovers.length === 0, leftovers, differences: [], masks: [], residue: []};
+  const shared = tree
+    .children()
+    .filter(
+      (member) =>
+        isShared(member) &&
+        !retained.includes(member.object.kind) &&
+        !isMadeByKubernetes(member.object) &&
+        !spared.includes(aliased(nameOf(member.object), tree.trial?.aliases ?? {})),
+    );
+  return {holds: leftovers.length === 0, leftovers, shared, differences: [], masks: [], residue: []};
+}
+
+/** Whether nothing ties an ownerless child to the target: not its name, its labels, or a mention in the target. */
+function servesNamespace({metadata}: KubeObject, {target}: Tree): boolean {
+  const {name, namespace, labels = {}, annotations = {}, ownerReferences = [], deletionTimestamp} = metadata;
+  if (!target || namespace === undefined || ownerReferences.length > 0 || deletionTimestamp !== undefined) return false;
+  const own = target.object.metadata;
+  const marks = [name, ...Object.values(labels), ...Object.values(annotations)];
+  const hasItsName = marks.some((text) => [own.name, own.uid ?? own.name].some((mark) => text.includes(mark)));
+  return !hasItsName && !JSON.stringify(target.object).includes(JSON.stringify(name));
 }
 
 /** A child of an earlier target of the same name. While it is there, the controller may rightly wait for it to go. */
@@ -46,8 +68,8 @@ export function findUncollected(tree: Tree): Member | undefined {
 
 /** Some clusters have no garbage collector, and the others take up to a minute to learn of a new kind. */
 export function awaitingCollection({object}: Member): Assessment {
-  const moot = `the garbage collector had not removed a ${object.kind} in time`;
-  return {holds: false, moot, differences: [], masks: [], residue: []};
+  const skipReason = `the garbage collector had not removed a ${object.kind} in time`;
+  return {holds: false, skipReason, differences: [], masks: [], residue: []};
 }
 
 function liveOwners(tree: Tree, {object}: Member): Member[] {

@@ -1,9 +1,9 @@
-import type {Json} from '../../history/object.js';
+import type {Json} from '../../model/object.js';
 import type {Mismatch} from './mismatch.js';
 
-const WORD_BREAK = /[\s,;"']+/;
+export const WORD_BREAK = /[\s,;"']+/;
 
-/** The places of the words that vary in a text, or `whole`. */
+/** The positions of the words that vary in a text, or `whole`. */
 type Extent = Set<number> | 'whole';
 
 /**

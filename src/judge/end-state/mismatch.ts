@@ -1,5 +1,7 @@
-import {isMap, type Json} from '../../history/object.js';
-import {formatPath, valueAt, type Path} from '../../history/path.js';
+import {isMap, type Json} from '../../model/object.js';
+import {formatPath, valueAt, type Path} from '../../model/path.js';
+import {shapeAt, type Shape} from '../schemas.js';
+import {identityOf, orderOf, type OrderCounts} from './lists.js';
 import {pairUp} from './pair.js';
 
 export interface Mismatch {
@@ -10,24 +12,37 @@ export interface Mismatch {
   actual?: Json;
 }
 
-/** Lists whose order is their meaning. Elsewhere a different order is not a different state. */
-const ORDERED = new Set<unknown>(['args', 'command', 'initContainers']);
-const ITEM_KEYS = ['name', 'type', 'key'];
+/** Lists of strings whose items can be matched only by position. */
+const COMMAND_LINES = new Set<unknown>(['args', 'command']);
 
 type Excused = (mismatch: Mismatch) => boolean;
 
-/** Every difference between two values. Those that are `excused` are still listed, but don't sway how items pair up. */
-export function mismatches(expected: Json | undefined, actual: Json | undefined, excused: Excused): Mismatch[] {
-  return walk({segments: [], pattern: '', expected, actual}, excused);
+interface Context {
+  excused: Excused;
+  /** Of the whole object. */
+  shape?: Shape;
 }
 
-function walk(here: Mismatch, excused: Excused): Mismatch[] {
+/**
+ * Every difference between two values. Those that are `excused` are still listed, but don't affect how list items are
+ * paired.
+ */
+export function mismatches(
+  expected: Json | undefined,
+  actual: Json | undefined,
+  excused: Excused,
+  shape?: Shape,
+): Mismatch[] {
+  return walk({segments: [], pattern: '', expected, actual}, {excused, shape});
+}
+
+function walk(here: Mismatch, context: Context): Mismatch[] {
   const {segments, pattern, expected, actual} = here;
   if (expected === actual) return [];
   const inList = typeof segments.at(-1) === 'number';
   if (inList && (expected === undefined || actual === undefined)) return [here];
   const [wanted, got] = [expected ?? emptyLike(actual), actual ?? emptyLike(expected)];
-  if (Array.isArray(wanted) && Array.isArray(got)) return walkLists(here, wanted, got, excused);
+  if (Array.isArray(wanted) && Array.isArray(got)) return walkLists(here, wanted, got, context);
   if (!isMap(wanted) || !isMap(got)) return [here];
   return Object.keys({...wanted, ...got}).flatMap((key) => {
     const step = formatPath(pattern === '' ? [key] : ['_', key]).slice(pattern === '' ? 0 : 1);
@@ -38,7 +53,7 @@ function walk(here: Mismatch, excused: Excused): Mismatch[] {
         expected: valueAt(wanted, [key]),
         actual: valueAt(got, [key]),
       },
-      excused,
+      context,
     );
   });
 }
@@ -48,35 +63,45 @@ function emptyLike(value: Json | undefined): Json | undefined {
   return isMap(value) ? {} : undefined;
 }
 
-function walkLists({segments, pattern}: Mismatch, wanted: Json[], got: Json[], excused: Excused): Mismatch[] {
+function walkLists({segments, pattern}: Mismatch, wanted: Json[], got: Json[], context: Context): Mismatch[] {
+  const shape = shapeAt(context.shape, segments);
+  const orderCounts = orderOf(segments, shape);
   const compare = (from: number | undefined, to: number | undefined, label: string): Mismatch[] => {
     const [expected, actual] = [wanted[from ?? -1], got[to ?? -1]];
-    return walk({segments: [...segments, to ?? from ?? 0], pattern: `${pattern}[${label}]`, expected, actual}, excused);
+    return walk({segments: [...segments, to ?? from ?? 0], pattern: `${pattern}[${label}]`, expected, actual}, context);
   };
-  if (ORDERED.has(segments.at(-1))) {
-    return [...(wanted.length > got.length ? wanted : got).keys()].flatMap((index) =>
-      compare(index, index, `${index}`),
-    );
-  }
-  const labelOf = (from: number, to: number): string => {
-    const label = identityOf(wanted[from]);
-    return label === identityOf(got[to]) ? label : '*';
-  };
+  const identify = (item: Json): string => identityOf(item, segments, shape);
+  const [wantedKeys, gotKeys] = [wanted.map(identify), got.map(identify)];
+  const labelOf = (from: number, to: number): string => (wantedKeys[from] === gotKeys[to] ? (gotKeys[to] ?? '*') : '*');
   const {pairs, missing, extra} = pairUp([...wanted.keys()], [...got.keys()], (from, to) => {
     const label = labelOf(from, to);
-    const count = compare(from, to, label).filter((mismatch) => !excused(mismatch)).length;
-    // Namesakes belong together, however much they differ.
+    const count = compare(from, to, label).filter((mismatch) => !context.excused(mismatch)).length;
+    // Items with the same key are paired, however much they differ.
     return label === '*' ? count : count / (count + 1);
   });
-  return [
+  const found = [
     ...pairs.flatMap(([from, to]) => compare(from, to, labelOf(from, to))),
     ...missing.flatMap((from) => compare(from, undefined, '+')),
     ...extra.flatMap((to) => compare(undefined, to, '+')),
   ];
+  if (!orderCounts) return found;
+  const reordered = isReordered(pairs, got, orderCounts);
+  if (COMMAND_LINES.has(segments.at(-1))) {
+    const places = found.length > 0 || reordered ? [...(wanted.length > got.length ? wanted : got).keys()] : [];
+    return places.flatMap((index) => compare(index, index, `${index}`));
+  }
+  // A replaced item can be paired out of order, and is already reported as a difference.
+  if (!reordered || found.some((mismatch) => !context.excused(mismatch))) return found;
+  const outline = (items: Json[]): Json[] => {
+    const names = items.map((item) => valueAt(item, ['name']) ?? item);
+    return new Set(names).size === items.length ? names : items;
+  };
+  return [...found, {segments, pattern: `${pattern}[order]`, expected: outline(wanted), actual: outline(got)}];
 }
 
-function identityOf(item: Json | undefined): string {
-  if (!isMap(item)) return '*';
-  const key = ITEM_KEYS.find((name) => typeof item[name] === 'string');
-  return key === undefined ? '*' : `${key}=${item[key] as string}`;
+/** Whether two items have changed places whose order counts. */
+function isReordered(pairs: Array<[number, number]>, got: Json[], orderCounts: OrderCounts): boolean {
+  return pairs.some(([from, to]) =>
+    pairs.some(([otherFrom, otherTo]) => from < otherFrom && to > otherTo && orderCounts(got[to], got[otherTo])),
+  );
 }

@@ -1,17 +1,22 @@
-import type {Role} from '../../history/entry.js';
-import {isMap, type Json, type JsonMap, type KubeObject} from '../../history/object.js';
-import {KEY_PREFIX} from '../../history/tool.js';
+import {rewriteTracked} from '../../model/conceal.js';
+import type {Role} from '../../model/entry.js';
+import {isMap, type Json, type JsonMap, type KubeObject} from '../../model/object.js';
+import {KEY_PREFIX} from '../../model/tool.js';
 import {isFrameworkKey} from '../frameworks.js';
+import {mayBeBuiltIn, type Schemas, type Shape} from '../schemas.js';
 import {withoutTime} from '../timestamps.js';
+
+const EMPTY_SELECTOR = '<empty selector>';
 
 /** A trial's objects at one moment. */
 export interface Snapshot {
   aliases: Record<string, string>;
   objects: Array<{object: KubeObject; role: Role; seq: number}>;
+  schemas?: Schemas;
 }
 
-/** An object with all that is bound to differ between trials taken out. */
-export interface Normal {
+/** An object without the parts that always differ between trials. */
+export interface NormalisedObject {
   source: KubeObject;
   role: Role;
   seq: number;
@@ -19,6 +24,8 @@ export interface Normal {
   key: string;
   generated: boolean;
   body: JsonMap;
+  /** What its kind's schema says, if the history has it. */
+  shape?: Shape;
 }
 
 export function aliased(text: string, aliases: Record<string, string>): string {
@@ -32,9 +39,9 @@ function replaced(text: string, aliases: Array<[string, string]>): string {
 }
 
 export function normalise(
-  {aliases, objects}: Snapshot,
+  {aliases, objects, schemas}: Snapshot,
   isGenerated: (object: KubeObject, name: string) => boolean,
-): Normal[] {
+): NormalisedObject[] {
   const named = objects.map((each) => {
     const name = aliased(each.object.metadata.name, aliases);
     return {...each, name, generated: each.role === 'child' && isGenerated(each.object, name)};
@@ -44,7 +51,10 @@ export function normalise(
     [metadata.uid ?? '', `<uid of ${kind}>`],
     [generated ? metadata.name : '', `<name of ${kind}>`],
   ]);
-  const longestFirst = placeholders.filter(([text]) => text !== '').sort(([a], [b]) => b.length - a.length);
+  // Objects of several kinds may share a name. Which kind it is called by must not depend on which was seen first.
+  const longestFirst = placeholders
+    .filter(([text]) => text !== '')
+    .sort(([a, one], [b, other]) => b.length - a.length || one.localeCompare(other));
   const all = Object.entries({...Object.fromEntries(longestFirst), ...aliases});
   // A date that the user gave, such as an expiry, is a value like any other.
   const given = JSON.stringify(
@@ -54,15 +64,18 @@ export function normalise(
     const {apiVersion, kind, metadata, ...rest} = object;
     const {labels, annotations, finalizers, ownerReferences} = metadata;
     const kept = {metadata: {labels, annotations, finalizers, ownerReferences}, ...rest} as unknown as Json;
-    const body = (clean(kept, [], {aliases: all, given}) ?? {}) as JsonMap;
-    return {source: object, role, seq, generated, key: `${kind} ${generated ? '*' : name}`, body};
+    const shape = schemas?.of(object);
+    const builtIn = !shape && mayBeBuiltIn(object);
+    const body = (clean(kept, [], {aliases: all, given, builtIn}) ?? {}) as JsonMap;
+    const key = `${kind} ${generated ? '*' : name}`;
+    return {source: object, role, seq, generated, key, body, shape};
   });
 }
 
 function clean(
   value: Json | undefined,
   path: string[],
-  context: {aliases: Array<[string, string]>; given: string},
+  context: {aliases: Array<[string, string]>; given: string; builtIn: boolean},
 ): Json | undefined {
   const {aliases, given} = context;
   const inStatus = path[0] === 'status';
@@ -77,14 +90,17 @@ function clean(
     const entries = Object.entries(value).flatMap(([key, inner]): Array<[string, Json]> => {
       const dropped = key.startsWith(KEY_PREFIX) || isFrameworkKey(key) || (inStatus && key === 'observedGeneration');
       const cleaned = dropped ? undefined : clean(inner, [...path, key], context);
-      return cleaned === undefined ? [] : [[replaced(key, aliases), cleaned]];
+      return cleaned === undefined ? [] : [[rewriteTracked(key, (text) => replaced(text, aliases)), cleaned]];
     });
-    return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+    if (entries.length > 0) return Object.fromEntries(entries);
+    // An empty selector selects everything, and an absent one nothing.
+    const selectsAll = context.builtIn && /selector$/i.test(path.at(-1) ?? '') && Object.keys(value).length === 0;
+    return selectsAll ? EMPTY_SELECTOR : undefined;
   }
-  // In a status, a zero is as good as an omission: which one is stored depends on how it was last written.
+  // In a status, a zero value equals an absent field: which one is stored depends on how it was last written.
   if (value === null || (inStatus && !value)) return undefined;
-  const timeless = withoutTime(value, path.at(-1), given);
-  return typeof timeless === 'string' ? replaced(timeless, aliases) : timeless;
+  if (typeof value !== 'string') return withoutTime(value, path.at(-1), given);
+  return rewriteTracked(value, (text) => replaced(withoutTime(text, path.at(-1), given) as string, aliases));
 }
 
 function isCondition(item: Json): item is JsonMap & {type: string} {

@@ -1,14 +1,14 @@
-import type {KubeObject} from '../../history/object.js';
+import type {KubeObject} from '../../model/object.js';
 import {isInactive, knownKind} from '../kinds.js';
 import {compare, type Difference} from './compare.js';
 import {LearnedMasks} from './masks.js';
-import {aliased, normalise, type Normal, type Snapshot} from './normalise.js';
+import {aliased, normalise, type NormalisedObject, type Snapshot} from './normalise.js';
 
 /** What fresh objects with one spec have in common. */
 export class Reference {
   readonly masks = new LearnedMasks();
-  readonly objects: Normal[];
-  /** Objects that one of them has and another lacks. No mask can cover that, so nothing can be judged against them. */
+  readonly objects: NormalisedObject[];
+  /** Objects that only some of the fresh objects have. No mask can cover that, so this reference can't be used. */
   readonly disagreements: Difference[] = [];
   /** `Kind name` of the objects that all of them have, and the kinds in which some name varies. */
   readonly #fixedNames: Set<string>;
@@ -21,7 +21,7 @@ export class Reference {
     this.#fixedNames = new Set(names[0]?.filter((name) => names.every((list) => list.includes(name))));
     for (const name of names.flat()) if (!this.#fixedNames.has(name)) this.#randomKinds.add(name.split(' ', 1).join());
 
-    // One that has a duplicate child is wrong, and the others can still be compared with.
+    // The smallest comes first: a fresh object with a duplicate child is wrong, but the others are still usable.
     const [first = [], ...others] = snapshots
       .map((snapshot) => this.normalise(snapshot))
       .sort((a, b) => a.length - b.length);
@@ -35,7 +35,7 @@ export class Reference {
     }
   }
 
-  normalise(snapshot: Snapshot): Normal[] {
+  normalise(snapshot: Snapshot): NormalisedObject[] {
     return normalise(snapshot, (object, name) => this.#isGenerated(object, name));
   }
 

@@ -1,7 +1,7 @@
-import {CHATTER} from '../../history/resource.js';
+import {NOISY_RESOURCES} from '../../model/resource.js';
 import type {Rule} from '../rule.js';
 import type {Tree} from '../tree.js';
-import {showDuration, showList} from '../words.js';
+import {showDuration, showList} from '../../model/words.js';
 import {contendedOf, keyOf, refAt, type Attempt} from '../writes/attempt.js';
 
 /** Thirty rapid patches cost a healthy Deployment up to 24 Conflicts. */
@@ -17,21 +17,34 @@ interface Storm {
   evidence: number[];
 }
 
-/** Many 409s on one object. Nothing is lost by them, but they are wasted work, and slow everyone who writes it. */
+/** Many 409s on one object lose nothing, but they waste work and slow every writer. */
 export const conflictStorm: Rule = {
   id: 'conflict-storm',
   severity: 'warning',
   yieldsTo: ['field-fight', 'hot-loop'],
-  observe(world, writes) {
+  needs: ['writes'],
+  explanation: {
+    summary: 'Many 409s on one object, which recovers.',
+    meaning:
+      "Writes to one object get 30 409s within a minute, though some succeed. Nothing is lost, but the work is wasted and slows every writer. 409s on Leases and Events, and those during a stress run's own bursts and faults, don't count.",
+    causes: [
+      'Several writers each update the whole object.',
+      'A controller writes it several times in one reconcile, or again before its cache has caught up.',
+      'Many creates count against one ResourceQuota at once.',
+    ],
+    fix: 'Write it less often and from fewer places, or patch only the fields that each writer owns.',
+  },
+  observe(store, writes) {
     /** The one whose last 409 is oldest comes first. */
-    const brewing = new Map<string, Storm>();
+    const recent = new Map<string, Storm>();
     const storms = new WeakMap<Tree, Map<string, Storm>>();
     return {
       onWrite(attempt) {
         const {write, client, tree} = attempt;
-        if (write.code !== 409 || tree.faulted || CHATTER.has(write.resource) || tree.action === 'burst') return;
+        if (write.code !== 409 || tree.faulted || NOISY_RESOURCES.has(write.resource) || tree.action === 'burst')
+          return;
         const key = keyOf(contendedOf(write));
-        const known = brewing.get(key);
+        const known = recent.get(key);
         const goesOn = known && write.at - (known.count < MANY ? known.startedAt : known.last.write.at) <= WINDOW_MS;
         const storm: Storm = goesOn
           ? known
@@ -42,22 +55,22 @@ export const conflictStorm: Rule = {
           evidence: [...storm.evidence.slice(0, 2), write.seq],
         });
         storm.clients.add(client.name);
-        brewing.delete(key);
-        for (const [oldest, {last}] of brewing.set(key, storm)) {
-          if (write.at - last.write.at <= 2 * WINDOW_MS && brewing.size <= OBJECTS_KEPT) break;
-          brewing.delete(oldest);
+        recent.delete(key);
+        for (const [oldest, {last}] of recent.set(key, storm)) {
+          if (write.at - last.write.at <= 2 * WINDOW_MS && recent.size <= OBJECTS_KEPT) break;
+          recent.delete(oldest);
         }
         if (storm.count === MANY) storms.set(tree, (storms.get(tree) ?? new Map<string, Storm>()).set(key, storm));
       },
       *onClose(tree) {
         for (const {last, startedAt, count, clients, evidence} of storms.get(tree)?.values() ?? []) {
           const contended = contendedOf(last.write);
-          const page = writes.ledger.find(contended);
-          const gotThrough = [...(page?.requests ?? []), ...(page?.changes ?? [])].some(({at}) => at >= startedAt);
-          if (page && !gotThrough) continue;
+          const past = writes.recentWrites.find(contended);
+          const anySucceeded = [...(past?.requests ?? []), ...(past?.changes ?? [])].some(({at}) => at >= startedAt);
+          if (past && !anySucceeded) continue;
           yield {
             tree,
-            object: refAt(contended, world.find(contended)?.member),
+            object: refAt(contended, store.find(contended)?.member),
             message: `${showList(clients)} got a 409 on it ${count} times in ${showDuration(last.write.at - startedAt)}`,
             advice: 'Write it less often and from fewer places, or patch only the fields that each writer owns.',
             evidence,

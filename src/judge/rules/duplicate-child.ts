@@ -1,16 +1,28 @@
+import {failureOf} from '../end-state/failure.js';
 import type {Rule} from '../rule.js';
-import {showCount} from '../words.js';
+import {showCount} from '../../model/words.js';
 
 /** An extra active child remains, beside the one that a fresh object has. */
 export const duplicateChild: Rule = {
   id: 'duplicate-child',
   severity: 'error',
   yieldsTo: ['controller-crashed'],
+  needs: ['trials'],
+  explanation: {
+    summary: 'An extra active child remains.',
+    meaning:
+      'After `--timeout`, an active child with a generated name remains beside those that a fresh object has. Inactive ones, such as a ReplicaSet scaled to zero, are ignored. Only a stress run can show this.',
+    causes: [
+      "The child was created again because the cache didn't show the first yet.",
+      'The reply to a create was lost, or the controller died before it recorded the name.',
+    ],
+    fix: 'Give the child a fixed name, so that a second create fails, or list the children and delete the surplus. If they are meant to stay, add the kind to `intent.retained`.',
+  },
   observe: () => ({
     *onCheck({tree, entry, assessment}) {
       const duplicates = assessment.differences.filter(({type}) => type === 'duplicate');
       const [first] = duplicates;
-      if (!first) return;
+      if (!first || failureOf(tree, entry.expected, assessment) !== 'duplicate-child') return;
       const count = duplicates.filter(({objectKey}) => objectKey === first.objectKey).length;
       yield {
         tree,

@@ -1,17 +1,17 @@
-import type {Edit} from '../../history/diff.js';
-import {refOf} from '../../history/object.js';
-import {isTool} from '../../history/tool.js';
+import type {Edit} from '../../model/diff.js';
+import {refOf} from '../../model/object.js';
+import {isTool} from '../../model/tool.js';
 import type {Change} from '../change.js';
 import {isAmong} from '../fields.js';
 import {knownKind} from '../kinds.js';
 import type {Rule} from '../rule.js';
 import type {Member} from '../tree.js';
-import {showValue} from '../words.js';
+import {showValue} from '../../model/words.js';
 import {isKubectl} from '../writer.js';
 
 /** How often one writer must undo another's change. Once or twice is a repair. */
 const UNDOS = 3;
-/** An autoscaler's turn comes every 15s, and a GitOps sync's every few minutes. */
+/** An autoscaler writes every 15s, and a GitOps sync every few minutes. */
 const LONGEST_ROUND_MS = 300_000;
 const FIELDS_KEPT = 200;
 
@@ -32,6 +32,18 @@ interface Turns {
 export const fieldFight: Rule = {
   id: 'field-fight',
   severity: 'error',
+  needs: ['objects'],
+  explanation: {
+    summary: 'Two writers keep undoing each other.',
+    meaning:
+      "With no new input, one writer undoes another's change to a field three times, with at most 5 minutes between writes. The tool's own writes don't count. The finding names the field, the values and the writers.",
+    causes: [
+      'A controller sets `spec.replicas` on a workload that an autoscaler also scales.',
+      'A controller overwrites a whole object, and with it what another injects, such as a CA bundle.',
+      'Two controllers, or two versions of one, manage the same object.',
+    ],
+    fix: 'Give the field one owner: make the other writer keep the current value, or omit the field from its apply.',
+  },
   observe() {
     const objects = new WeakMap<Member, Turns>();
     return {
@@ -60,7 +72,7 @@ export const fieldFight: Rule = {
             path: edit.path,
             message: `${edit.path} keeps going back and forth: ${last.writer} sets ${showValue(edit.before)}, and ${writer} sets ${showValue(edit.after)} again`,
             advice:
-              'Give the field one owner: have the other writer leave it as it finds it, or omit it from its apply.',
+              'Give the field one owner: make the other writer keep the current value, or omit the field from its apply.',
             evidence,
           };
         }
@@ -69,7 +81,7 @@ export const fieldFight: Rule = {
   },
 };
 
-/** Input starts the count again. A turn in a fight over the target's own spec is input too, but must not end it. */
+/** An input resets the count. A write in a fight over the target's own spec is also an input, but must not reset it. */
 function turnsOf(objects: WeakMap<Member, Turns>, {tree, member, input, writer}: Change): Turns {
   const turns = objects.get(member) ?? {stimuli: tree.stimuli, byPath: new Map<string, Turn>()};
   const ownTurn = input && !isTool(writer) && turns.stimuli === tree.stimuli - 1;

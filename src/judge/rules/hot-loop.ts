@@ -1,23 +1,23 @@
-import {refOf, type ObjectRef} from '../../history/object.js';
-import {formatPath} from '../../history/path.js';
-import {CHATTER} from '../../history/resource.js';
+import {refOf, type ObjectRef} from '../../model/object.js';
+import {formatPath} from '../../model/path.js';
+import {NOISY_RESOURCES} from '../../model/resource.js';
 import type {Change} from '../change.js';
 import {outermostList} from '../cosmetic.js';
 import {isAmong, isDeclared} from '../fields.js';
 import {HEARTBEAT_MS} from '../heartbeat.js';
 import {knownKind} from '../kinds.js';
-import type {Charge, Rule} from '../rule.js';
+import type {FindingDraft, Rule} from '../rule.js';
 import {withoutTime} from '../timestamps.js';
 import type {Tree} from '../tree.js';
-import {showDuration, showList} from '../words.js';
-import type {World} from '../world.js';
+import {showDuration, showList} from '../../model/words.js';
+import type {ObjectStore} from '../object-store.js';
 import {isKubectl} from '../writer.js';
 import {refAt} from '../writes/attempt.js';
 
 /** `churn`: the same fields take ever new values, as a counter or a random token does. */
-type Manner = 'timestamps' | 'order' | 'cycle' | 'churn' | 'noop';
+type LoopKind = 'timestamps' | 'order' | 'cycle' | 'churn' | 'noop';
 
-const MANNERS: Record<Manner, {what: (fields: string) => string; advice: string}> = {
+const LOOP_KINDS: Record<LoopKind, {what: (fields: string) => string; advice: string}> = {
   timestamps: {
     what: (fields) => `only the time in ${fields} changes`,
     advice:
@@ -30,7 +30,7 @@ const MANNERS: Record<Manner, {what: (fields: string) => string; advice: string}
   cycle: {
     what: (fields) => `${fields} keeps returning to the same values`,
     advice:
-      "Likely cause: each reconcile undoes the last, or undoes a default of the server's. Compute the end state, and write it once.",
+      'Likely cause: each reconcile undoes the last, or removes a default that the server sets. Compute the end state, and write it once.',
   },
   churn: {
     what: (fields) => `${fields} never stops changing`,
@@ -45,16 +45,21 @@ const MANNERS: Record<Manner, {what: (fields: string) => string; advice: string}
 
 const SIGNATURES_KEPT = 64;
 const STREAKS_KEPT = 10_000;
+const BACK_OFF_SHARE = 0.3;
+const MOST_WRITES_PER_RETRY = 5;
 
-/** Writes to one object that get nowhere, each soon after the last. */
+/** A series of closely spaced writes to one object that make no progress. */
 interface Streak {
   object: ObjectRef;
-  manner: Manner;
+  loopKind: LoopKind;
   fields: string[];
   writer?: string;
   startedAt: number;
   lastAt: number;
   count: number;
+  /** The longest pause so far, and how many writes have come since it. */
+  longestGapMs: number;
+  sinceLongestGap: number;
   evidence: number[];
 }
 
@@ -65,12 +70,24 @@ interface Loops {
   seen: Map<string, {fields: string; signatures: Set<string>}>;
 }
 
-/** Writes go on with no new input. A controller may write in vain for a while, so a loop must last to be one. */
+/** Writes continue with no new input. A few needless writes are normal, so a loop must last to count. */
 export const hotLoop: Rule = {
   id: 'hot-loop',
   severity: 'error',
   yieldsTo: ['field-fight'],
-  observe(world) {
+  needs: [],
+  explanation: {
+    summary: 'Writes go on with no new input.',
+    meaning:
+      'Writes to one object, less than 5s apart, go on with no new input: only timestamps or order change, states cycle, nothing changes, or the same fields of a converged object take new values twice a second or more. A loop that soon ends by itself does not count, and nor does a steady heartbeat 5s or more apart. Writes that change nothing are not stored, so a watch alone misses them.',
+    causes: [
+      'Every reconcile writes a timestamp, a counter or a random value, which triggers the next.',
+      'A list is built from a map, in a new order each time.',
+      "The wanted object lacks the server's defaults, so it never equals the stored one.",
+    ],
+    fix: "Write only when something has changed. Sort lists, leave the server's defaults out of the comparison, and set a timestamp only with another change, or at most every 5s. A field that is meant to keep changing goes in `intent.ignore`.",
+  },
+  observe(store) {
     const trees = new WeakMap<Tree, Loops>();
     const loopsOf = (tree: Tree): Loops => {
       const known = trees.get(tree);
@@ -82,17 +99,25 @@ export const hotLoop: Rule = {
 
     function* extend(
       tree: Tree,
-      next: Omit<Streak, 'startedAt' | 'count' | 'evidence'>,
+      next: Omit<Streak, 'startedAt' | 'count' | 'longestGapMs' | 'sinceLongestGap' | 'evidence'>,
       seq: number,
-    ): Iterable<Charge> {
+    ): Iterable<FindingDraft> {
       const {streaks} = loopsOf(tree);
-      const key = keyOf(next.object, next.manner);
+      const key = keyOf(next.object, next.loopKind);
       const last = streaks.get(key);
       const from = last && next.lastAt - last.lastAt < HEARTBEAT_MS ? last : undefined;
       const evidence = [...(from?.evidence.slice(0, 2) ?? []), seq];
-      const streak = {...next, startedAt: from?.startedAt ?? next.lastAt, count: (from?.count ?? 0) + 1, evidence};
+      const gapMs = next.lastAt - (from?.lastAt ?? next.lastAt);
+      const streak = {
+        ...next,
+        startedAt: from?.startedAt ?? next.lastAt,
+        count: (from?.count ?? 0) + 1,
+        longestGapMs: Math.max(gapMs, from?.longestGapMs ?? 0),
+        sinceLongestGap: from && gapMs < from.longestGapMs ? from.sinceLongestGap + 1 : 1,
+        evidence,
+      };
       streaks.set(key, streak);
-      if (isEndless(world, tree, streak)) yield charge(tree, streak);
+      if (isEndless(store, tree, streak)) yield draft(tree, streak);
     }
 
     return {
@@ -100,47 +125,48 @@ export const hotLoop: Rule = {
         if (change.input) return;
         const {tree, after, at, seq, writer} = change;
         const loops = loopsOf(tree);
-        const fields = fieldsOf(world, change);
+        const fields = fieldsOf(store, change);
         if (fields.length === 0) return;
-        const manner = mannerOf(loops, change, fields.join());
-        if (manner) yield* extend(tree, {object: refOf(after), manner, fields, writer, lastAt: at}, seq);
+        const loopKind = loopKindOf(loops, change, fields.join());
+        if (loopKind) yield* extend(tree, {object: refOf(after), loopKind, fields, writer, lastAt: at}, seq);
         else loops.streaks.clear();
       },
       *onWrite({write, noop, client, tree, member}) {
         // A person may apply the same file as often as they like.
-        if (write.code >= 400 || CHATTER.has(write.resource) || (isKubectl(client.manager) && !client.tapped)) return;
+        if (write.code >= 400 || NOISY_RESOURCES.has(write.resource) || (isKubectl(client.manager) && !client.tapped))
+          return;
         const {streaks} = loopsOf(tree);
         if (!noop && streaks.size === 0) return;
         const object = refAt(write, member);
         if (!noop) return void streaks.delete(keyOf(object, 'noop'));
         if (streaks.size > STREAKS_KEPT)
           for (const [key, old] of streaks) if (write.at - old.lastAt > HEARTBEAT_MS) streaks.delete(key);
-        yield* extend(tree, {object, manner: 'noop', fields: [], writer: client.name, lastAt: write.at}, write.seq);
+        yield* extend(tree, {object, loopKind: 'noop', fields: [], writer: client.name, lastAt: write.at}, write.seq);
       },
       *onClose(tree, at) {
         for (const streak of loopsOf(tree).streaks.values()) {
-          if (isRunning(streak, at) && isLoop(tree, streak)) yield charge(tree, streak);
+          if (isRunning(streak, at) && isLoop(tree, streak)) yield draft(tree, streak);
         }
       },
     };
   },
 };
 
-function keyOf({kind, namespace, name}: ObjectRef, manner: Manner): string {
-  return `${kind}/${namespace}/${name}/${manner === 'noop'}`;
+function keyOf({kind, namespace, name}: ObjectRef, loopKind: LoopKind): string {
+  return `${kind}/${namespace}/${name}/${loopKind === 'noop'}`;
 }
 
-function fieldsOf(world: World, {event, edits, after, cosmetic}: Change): string[] {
+function fieldsOf(store: ObjectStore, {event, edits, after, cosmetic}: Change): string[] {
   if (event !== 'modified') return ['its existence'];
   const {shared} = knownKind(after);
   const own = edits.filter(
-    ({segments}) => !isAmong(segments, shared) && !isDeclared(refOf(after), segments, world.settings.intent?.ignore),
+    ({segments}) => !isAmong(segments, shared) && !isDeclared(refOf(after), segments, store.settings.intent?.ignore),
   );
   return [...new Set(own.map((edit) => (cosmetic === 'order' ? formatPath(outermostList(edit.segments)) : edit.path)))];
 }
 
-/** Undefined for a change that is news, and so shows that the tree is getting somewhere. */
-function mannerOf({seen}: Loops, {event, edits, after, cosmetic}: Change, fields: string): Manner | undefined {
+/** Undefined for a change that has not been seen before, which shows progress. */
+function loopKindOf({seen}: Loops, {event, edits, after, cosmetic}: Change, fields: string): LoopKind | undefined {
   if (cosmetic) return cosmetic;
   const key = `${after.kind}/${after.metadata.name}`;
   const last = seen.get(key);
@@ -153,25 +179,36 @@ function mannerOf({seen}: Loops, {event, edits, after, cosmetic}: Change, fields
   return event === 'modified' && last?.fields === fields ? 'churn' : undefined;
 }
 
-function isLoop(tree: Tree, {manner, count, startedAt, lastAt}: Streak): boolean {
+/** With back-off, the longest pause is a large share of the total time: half of it, if the pauses double. */
+function isBackingOff({startedAt, lastAt, longestGapMs, sinceLongestGap}: Streak): boolean {
+  return longestGapMs >= BACK_OFF_SHARE * (lastAt - startedAt) && sinceLongestGap <= MOST_WRITES_PER_RETRY;
+}
+
+function isLoop(tree: Tree, streak: Streak): boolean {
+  const {loopKind, count, startedAt, lastAt} = streak;
   const span = lastAt - startedAt;
+  if (isBackingOff(streak)) return false;
   // New values may be progress, unless they come fast from an object that says it is done.
-  if (manner === 'churn') return count >= 20 && span >= 3000 && span / count <= 500 && tree.pendingSince === undefined;
+  if (loopKind === 'churn')
+    return count >= 20 && span >= 3000 && span / count <= 500 && tree.waiting.pendingSince === undefined;
   return (count >= 5 && span >= 3000) || (count >= 50 && span >= 1500);
 }
 
-function isEndless(world: World, tree: Tree, streak: Streak): boolean {
+function isEndless(store: ObjectStore, tree: Tree, streak: Streak): boolean {
   const span = streak.lastAt - streak.startedAt;
-  const furious = streak.manner !== 'churn' && streak.count >= 100 && span >= 10_000;
-  return isLoop(tree, streak) && (furious || span >= world.settings.timeoutMs);
+  const isVeryFast = streak.loopKind !== 'churn' && streak.count >= 100 && span >= 10_000;
+  return isLoop(tree, streak) && (isVeryFast || span >= store.settings.timeoutMs);
 }
 
 function isRunning({count, startedAt, lastAt}: Streak, now: number): boolean {
   return now - lastAt <= Math.max(1000, (2 * (lastAt - startedAt)) / count);
 }
 
-function charge(tree: Tree, {object, manner, fields, writer, count, startedAt, lastAt, evidence}: Streak): Charge {
-  const {what, advice} = MANNERS[manner];
+function draft(
+  tree: Tree,
+  {object, loopKind, fields, writer, count, startedAt, lastAt, evidence}: Streak,
+): FindingDraft {
+  const {what, advice} = LOOP_KINDS[loopKind];
   const by = writer === undefined ? '' : ` by ${writer}`;
   return {
     tree,
@@ -181,7 +218,7 @@ function charge(tree: Tree, {object, manner, fields, writer, count, startedAt, l
     message: `written ${count} times in ${showDuration(lastAt - startedAt)}${by} with no new input; ${what(showList(fields))}`,
     advice,
     declaration:
-      manner === 'timestamps' || manner === 'churn'
+      loopKind === 'timestamps' || loopKind === 'churn'
         ? {ignore: fields.map((path) => ({kind: object.kind, path}))}
         : undefined,
     evidence,

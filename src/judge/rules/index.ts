@@ -4,14 +4,18 @@ import {conflictTerminal} from './conflict-terminal.js';
 import {controllerCrashed} from './controller-crashed.js';
 import {driftUnrepaired} from './drift-unrepaired.js';
 import {duplicateChild} from './duplicate-child.js';
+import {expectationFailed} from './expectation-failed.js';
 import {fieldFight} from './field-fight.js';
 import {hotLoop} from './hot-loop.js';
+import {invalidChild} from './invalid-child.js';
 import {metadataRollout} from './metadata-rollout.js';
+import {nondeterministic} from './nondeterministic.js';
 import {notConverged} from './not-converged.js';
 import {orphanedChild} from './orphaned-child.js';
 import {overlappingWrites} from './overlapping-writes.js';
 import {pathDependent} from './path-dependent.js';
 import {prematureReady} from './premature-ready.js';
+import {slowConvergence} from './slow-convergence.js';
 import {staleWrite} from './stale-write.js';
 import {stuckFinalizer} from './stuck-finalizer.js';
 import {writeStuck} from './write-stuck.js';
@@ -21,15 +25,19 @@ export const RULES: readonly Rule[] = [
   controllerCrashed,
   writeStuck,
   conflictTerminal,
+  nondeterministic,
   pathDependent,
   notConverged,
   duplicateChild,
   orphanedChild,
   stuckFinalizer,
   driftUnrepaired,
+  expectationFailed,
   fieldFight,
   hotLoop,
   metadataRollout,
+  slowConvergence,
+  invalidChild,
   conflictStorm,
   staleWrite,
   overlappingWrites,

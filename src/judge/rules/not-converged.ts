@@ -1,8 +1,10 @@
-import {refOf} from '../../history/object.js';
-import type {Charge, Rule} from '../rule.js';
+import {refOf} from '../../model/object.js';
+import {lastRefusal} from '../writes/last-refusal.js';
+import {failureOf, symptomOf} from '../end-state/failure.js';
+import type {FindingDraft, Rule} from '../rule.js';
 import type {Status} from '../status.js';
 import type {Member, Tree} from '../tree.js';
-import {showDuration} from '../words.js';
+import {showDuration} from '../../model/words.js';
 
 const ADVICE: Partial<Record<Status['state'], string>> = {
   behind:
@@ -16,27 +18,47 @@ export const notConverged: Rule = {
   id: 'not-converged',
   severity: 'error',
   yieldsTo: ['controller-crashed', 'field-fight', 'write-stuck', 'conflict-terminal'],
-  observe: (world) => ({
-    *onCheck({tree, entry, assessment: {unfinished}}) {
-      if (!unfinished) return;
+  needs: ['objects'],
+  explanation: {
+    summary: 'The latest generation is not reached in time.',
+    meaning:
+      'The status is still not current after `--timeout`, or says that the object has stalled. If no controller shows any sign of life, the run is inconclusive instead.',
+    causes: [
+      'An event was dropped, or a failed reconcile was not retried.',
+      'Some path through the reconcile returns without writing observedGeneration.',
+      'The object waits for something that never comes, or the controller is only slow.',
+    ],
+    fix: 'Queue the key on every event, requeue on every error, and write the generation that was reconciled to status. If the controller is only slow, raise `--timeout`. If a custom condition reports health, name it in `intent.readyCondition`.',
+  },
+  observe: (store, writes) => ({
+    *onCheck({tree, entry, assessment}) {
+      const {unfinished} = assessment;
+      if (!unfinished || failureOf(tree, entry.expected, assessment) !== 'not-converged') return;
       const {member, status} = unfinished;
-      // A fresh object that is unhealthy may just have a bad spec. One that is passed over is the controller's doing.
-      const othersServed = [...world.trees.values()].some(
+      // An unhealthy fresh object may just have a bad spec. One that the controller ignores is the controller's fault.
+      const othersServed = [...store.trees.values()].some(
         ({outputAt, target}) => outputAt !== undefined && target?.resource === member.resource,
       );
-      const passedOver =
+      const isIgnored =
         member.role === 'target' && (status.state === 'behind' || (status.state === 'silent' && othersServed));
-      if (tree.trial?.scenario !== undefined || passedOver) yield charge(tree, member, status, entry.waitedMs);
+      if (tree.trial?.scenario === undefined && !isIgnored) return;
+      const symptom = symptomOf(assessment);
+      yield {
+        ...draft(tree, member, status, entry.waitedMs),
+        ...lastRefusal(tree, writes),
+        key: `${member.object.kind} ${status.path}`,
+        symptom,
+      };
     },
     *onClose(tree, at) {
       const target = tree.liveTarget;
-      if (tree.trial || tree.outcome !== 'failed' || !target || tree.pendingSince === undefined) return;
-      yield charge(tree, target, world.statusOf(target), at - tree.pendingSince);
+      if (tree.trial || tree.result.outcome !== 'failed' || !target || tree.waiting.pendingSince === undefined) return;
+      yield draft(tree, target, store.statusOf(target), at - tree.waiting.pendingSince);
     },
   }),
 };
 
-function charge(tree: Tree, {object, seq}: Member, {state, message, path}: Status, waitedMs: number): Charge {
+function draft(tree: Tree, {object, seq}: Member, {state, message, path}: Status, waitedMs: number): FindingDraft {
   return {
     tree,
     object: refOf(object),

@@ -1,8 +1,10 @@
-import type {Intent} from '../../history/intent.js';
+import {nameOf} from '../../model/object.js';
+import {adviceFor, declarationFor} from '../end-state/advice.js';
+import {lastRefusal} from '../writes/last-refusal.js';
 import type {Difference} from '../end-state/compare.js';
+import {failureOf, faultOf} from '../end-state/failure.js';
 import type {Rule} from '../rule.js';
-import type {Tree} from '../tree.js';
-import {showValue} from '../words.js';
+import {showCount, showValue} from '../../model/words.js';
 
 const DETAILS_SHOWN = 4;
 
@@ -10,79 +12,56 @@ const DETAILS_SHOWN = 4;
 export const pathDependent: Rule = {
   id: 'path-dependent',
   severity: 'error',
-  yieldsTo: ['controller-crashed', 'field-fight'],
-  observe: () => ({
+  yieldsTo: ['controller-crashed', 'field-fight', 'write-stuck', 'conflict-terminal'],
+  needs: ['trials'],
+  explanation: {
+    summary: "The end state differs from a fresh object's.",
+    meaning:
+      'After the whole `--timeout`, the target or its children still differ from those of a fresh object with the same spec: a field has another value, or a child is missing or left over. Fields that differ between fresh objects are ignored, and so are harmless traces of updates, such as a revision counter. Only a stress run can show this.',
+    causes: [
+      'An update is dropped while a reconcile is under way.',
+      'The controller acts on events instead of the current state, so a missed event is never handled.',
+      'It merges the desired fields into the existing child, and never removes one.',
+      "It compares with a stale cache, and doesn't watch the child or input to look again.",
+      'It keeps state by name and not by UID, or records a step as done before it is.',
+    ],
+    fix: 'Derive every child, whole, from the latest spec on every reconcile, and watch all that the reconcile reads. If the difference is meant, declare it under `intent` in reconcile.yaml, as `ignore`, `creationOnly` or `retained`.',
+  },
+  observe: (_store, writes) => ({
     *onCheck({tree, entry, assessment}) {
-      // A duplicate drags the counts in its parent's status along with it.
-      const duplicated = assessment.differences.some(({type}) => type === 'duplicate');
-      const [first, ...rest] = assessment.differences.filter(
-        ({type, segments}) => type !== 'duplicate' && !(duplicated && segments[0] === 'status'),
-      );
-      if (!first) return;
+      const {differences, unfinished} = assessment;
+      const [first, ...rest] = differences;
+      if (!first || failureOf(tree, entry.expected, assessment) !== 'path-dependent') return;
       const fresh = `a fresh ${tree.target?.object.kind ?? 'object'} with the same spec`;
-      const details = rest.slice(0, DETAILS_SHOWN).map((each) => {
-        return `also ${each.object.kind} ${each.object.name}: ${describe(each, 'a fresh one')}`;
-      });
-      if (rest.length > DETAILS_SHOWN) details.push(`and ${rest.length - DETAILS_SHOWN} more differences`);
+      const following = [
+        ...new Set(
+          rest.map((each) => `also ${each.object.kind} ${each.object.name}: ${describe(each, 'a fresh one')}`),
+        ),
+      ];
+      const details = following.slice(0, DETAILS_SHOWN);
+      if (following.length > DETAILS_SHOWN)
+        details.push(`and ${showCount(following.length - DETAILS_SHOWN, 'more difference')}`);
+      if (unfinished) details.push(`on ${nameOf(unfinished.member.object)}, ${unfinished.status.message}`);
+      const refusal = lastRefusal(tree, writes);
       yield {
         tree,
         object: first.object,
-        key: first.objectKey,
+        key: faultOf(first),
         path: first.path,
         expected: first.expected,
         actual: first.actual,
         message: describe(first, fresh),
-        details,
-        advice: ADVICE[tree.trial?.scenario ?? ''] ?? unheardInput(tree) ?? GENERAL_ADVICE,
-        declaration: declarationFor([first, ...rest]),
+        details: [...details, ...(refusal?.details ?? [])],
+        advice: refusal?.advice ?? adviceFor(tree, first),
+        declaration: refusal ? undefined : declarationFor(tree, differences),
         evidence: [first.seq ?? entry.seq, entry.seq],
       };
     },
   }),
 };
 
-const GENERAL_ADVICE =
-  'Likely cause: the controller dropped an update, trusted a stale cache, or acts on what changed rather than on what is. Derive every child from the latest spec on every reconcile.';
-const EDGE =
-  'Likely cause: the controller acts on each event rather than on the state, so what it misses stays undone. Derive every child from the latest spec on every reconcile.';
-const ADVICE: Record<string, string> = {
-  remove:
-    'Likely cause: the controller merges what is wanted into what is there, and never takes away. Build the whole child, or apply it.',
-  recreate: 'Likely cause: state is kept by name and not by UID, so the new object inherits what the old one left.',
-  offline: EDGE,
-  missed: EDGE,
-  lag: "Likely cause: the controller compared with a stale cache and never looked again. Watch the child's kind, and reconcile its owner on every change.",
-  conflict: 'Likely cause: a 409 was ignored. Return the error, so that the reconcile is run again.',
-  contention: 'Likely cause: a 409 was ignored. Return the error, so that the reconcile is run again.',
-  crash:
-    'Likely cause: one write records that another is done before it is. Order them so that any prefix can be finished.',
-};
-
-/** The advice for a tree in which an input was the last thing to change. */
-function unheardInput(tree: Tree): string | undefined {
-  const [last] = [...tree.members.values()].sort((a, b) => b.seq - a.seq);
-  if (last?.role !== 'input') return undefined;
-  const {kind, metadata} = last.object;
-  const filter =
-    metadata.generation === undefined
-      ? ' It has no generation, so a GenerationChangedPredicate drops its updates.'
-      : '';
-  return `Likely cause: the controller does not hear of changes to ${kind} ${metadata.name}; nothing followed the last one. Watch it, and reconcile whatever reads it.${filter}`;
-}
-
-/** What would leave these differences out. */
-function declarationFor(differences: Difference[]): Intent | undefined {
-  if (differences.some(({type}) => type === 'missing')) return undefined;
-  const values = differences.filter(({type}) => type === 'value');
-  const fields = values.map(({object: {kind}, path = ''}) => ({kind, path: path.replace(/\[\d+\]/g, '[*]')}));
-  const ignore = [...new Map(fields.map((field) => [`${field.kind} ${field.path}`, field])).values()];
-  const retained = [...new Set(differences.filter(({type}) => type === 'extra').map(({object}) => object.kind))];
-  if (ignore.length > DETAILS_SHOWN) return undefined;
-  return {...(ignore.length > 0 && {ignore}), ...(retained.length > 0 && {retained})};
-}
-
 function describe({type, path, expected, actual}: Difference, fresh: string): string {
   if (type === 'missing') return `it is missing; ${fresh} has it`;
-  if (type === 'extra') return `it is left over; ${fresh} has no such child`;
+  if (type !== 'value') return `it is left over; ${fresh} has no such child`;
   return `${path} is ${showValue(actual)}; ${fresh} ${expected === undefined ? 'has none' : `gives ${showValue(expected)}`}`;
 }

@@ -1,13 +1,13 @@
-import {classOfPath, isContent, type Edit} from '../../history/diff.js';
-import {refOf, type Json} from '../../history/object.js';
+import {classOfPath, isContent, type Edit} from '../../model/diff.js';
+import {refOf, type Json} from '../../model/object.js';
 import type {Change} from '../change.js';
 import {observedGeneration} from '../conditions.js';
-import type {Charge, Rule} from '../rule.js';
+import type {FindingDraft, Rule} from '../rule.js';
 import type {Member, Tree} from '../tree.js';
-import {showValue} from '../words.js';
+import {showValue} from '../../model/words.js';
 
 const VALUES_KEPT = 256;
-/** Kinds are watched apart, so a child's change can be heard of before the change to the spec that asked for it. */
+/** Each kind has its own watch, so a child's change can arrive before the spec change that caused it. */
 const OUT_OF_ORDER_MS = 2000;
 const ADVICE =
   'Likely cause: a write computed from an old read. Send the resourceVersion that was read, and reconcile each object on one worker at a time.';
@@ -16,7 +16,7 @@ const ADVICE =
 type Spans = Map<string, Map<string, {first: number; last: number}>>;
 
 interface Suspect {
-  charge: Charge;
+  draft: FindingDraft;
   at: number;
   field: string;
   value: string | undefined;
@@ -26,6 +26,17 @@ interface Suspect {
 export const staleWrite: Rule = {
   id: 'stale-write',
   severity: 'warning',
+  needs: ['objects'],
+  explanation: {
+    summary: "An older generation's value is written back.",
+    meaning:
+      "observedGeneration goes down, or the controller sets a child's field back to a value that the spec had only in an older generation. It is a warning because the end state may still be right.",
+    causes: [
+      'A write computed from an old read is sent with no resourceVersion, or with a newer one pasted in.',
+      'Two workers or replicas handle one object, and the slower finishes last.',
+    ],
+    fix: 'Send the resourceVersion that was read, compute the write again after a Conflict, and reconcile each object on one worker at a time.',
+  },
   observe() {
     const specs = new WeakMap<Tree, Spans>();
     const suspects = new WeakMap<Tree, Suspect[]>();
@@ -62,7 +73,7 @@ export const staleWrite: Rule = {
           lastEdits.set(member, edits);
         }
       },
-      onClose: (tree) => suspects.get(tree)?.map(({charge}) => charge),
+      onClose: (tree) => suspects.get(tree)?.map(({draft}) => draft),
     };
   },
 };
@@ -90,17 +101,17 @@ function* steppedBack(
   earlier: Edit[],
   spans: Spans,
 ): Iterable<Suspect> {
-  // Siblings share the spec's value out between them, as ReplicaSets do in a rollout.
+  // Siblings may divide the spec's value between them, as ReplicaSets do in a rollout.
   const isOnlyChild = (): boolean => tree.children().filter(({object}) => object.kind === after.kind).length === 1;
-  if (writer !== undefined && !tree.controllers.has(writer)) return;
+  if (writer !== undefined && !tree.learned.controllers.has(writer)) return;
   for (const edit of edits) {
     if (!earlier.some(({path, before}) => path === edit.path && before === edit.after)) continue;
     for (const [field, values] of spans) {
       const [from, to] = [edit.before, edit.after].map((value) => values.get(textOf(value) ?? '\0'));
       if (!from || !to || to.last >= from.first || !isOnlyChild()) continue;
       const message = `${edit.path} went back from ${showValue(edit.before)} to ${showValue(edit.after)}, which ${field} last was in generation ${to.last}`;
-      const charge = {tree, object: refOf(after), path: edit.path, message, advice: ADVICE, evidence: [seq]};
-      yield {charge, at, field, value: textOf(edit.after)};
+      const draft = {tree, object: refOf(after), path: edit.path, message, advice: ADVICE, evidence: [seq]};
+      yield {draft, at, field, value: textOf(edit.after)};
     }
   }
 }

@@ -1,18 +1,18 @@
-import type {EntryOf} from '../../history/entry.js';
-import type {ObjectRef} from '../../history/object.js';
-import {guessKind} from '../../history/resource.js';
-import type {Address} from '../../history/write.js';
+import type {EntryOf} from '../../model/entry.js';
+import type {ObjectRef} from '../../model/object.js';
+import {guessKind} from '../../model/resource.js';
+import type {Address} from '../../model/write.js';
 import type {Member, Tree} from '../tree.js';
-import type {Explanation} from './cause.js';
+import type {Explanation} from '../../model/notice.js';
 import type {Client} from './clients.js';
 
-/** A write entry, seen for the first time and placed among the objects. */
+/** A write entry, deduplicated and matched to its object and tree. */
 export interface Attempt {
   write: EntryOf<'write'>;
   /** `keyOf(write)`. */
   key: string;
   client: Client;
-  /** The world's `unplaced` tree, if it bears on no other. */
+  /** The store's `unplaced` tree, if the write belongs to no other. */
   tree: Tree;
   /** The object written, if it is followed. */
   member?: Member;

@@ -1,16 +1,17 @@
-import type {Cause, Episode} from '../report.js';
+import type {Explanation} from '../../model/notice.js';
+import type {Cause, Episode} from '../../model/report.js';
 import type {Member} from '../tree.js';
 import {creatorOf, isKubectl} from '../writer.js';
 import {contendedOf, isExact, type Attempt} from './attempt.js';
-import type {Page, Stored} from './ledger.js';
+import type {ObjectWrites, Stored} from './recent-writes.js';
 
-export type Explanation = Pick<Episode, 'cause' | 'certainty' | 'winner'>;
-
-/** A cache is never this far behind, so a create that follows the client's own by more is a matter of not looking. */
+/**
+ * A cache never lags this much, so a repeated create after this long means that the client did not look for the object.
+ */
 export const LONGEST_STALENESS_MS = 60_000;
 
-/** Why a write got a 409, from the past of the contended object, which is `held` if it is followed. */
-export function explain(attempt: Attempt, page: Page | undefined, held: Member | undefined): Explanation {
+/** Why a write got a 409, from the recent writes to the contended object. `held` is that object, if it is followed. */
+export function explain(attempt: Attempt, past: ObjectWrites | undefined, held: Member | undefined): Explanation {
   const {write} = attempt;
   const {message = '', case: conflictCase} = write.rejection ?? {};
   const known = (cause: Cause, winner?: Stored): Explanation => ({cause, certainty: 'known', winner: winnerOf(winner)});
@@ -18,26 +19,26 @@ export function explain(attempt: Attempt, page: Page | undefined, held: Member |
     const client = /conflicts? with "([^"]+)"/.exec(message)?.[1];
     return {...known('field-ownership'), winner: client === undefined ? undefined : {client}};
   }
-  if (conflictCase === 'being-deleted') return known('being-deleted', page?.deletion);
+  if (conflictCase === 'being-deleted') return known('being-deleted', past?.deletion);
   if (conflictCase === 'precondition' && /UID in (?:the )?precondition/.test(message)) {
     return known(
       'uid-changed',
-      [page?.creation, page?.deletion].find((stored) => stored && stored.at <= write.at),
+      [past?.creation, past?.deletion].find((stored) => stored && stored.at <= write.at),
     );
   }
-  if (conflictCase === 'exists') return explainExists(attempt, page, held);
+  if (conflictCase === 'exists') return explainExists(attempt, past, held);
 
-  const {stored, certain} = findWinner(attempt, page);
+  const {stored, certain} = findWinner(attempt, past);
   if (/resourcequotas/.test(contendedOf(write).resource) && (write.rejection?.contended || !isExact(write))) {
     return {...known('quota', stored), certainty: isExact(write) ? 'known' : 'inferred'};
   }
   return stored ? blame(attempt, stored, certain) : {cause: 'unknown', certainty: 'inferred'};
 }
 
-function explainExists(attempt: Attempt, page: Page | undefined, held: Member | undefined): Explanation {
+function explainExists(attempt: Attempt, past: ObjectWrites | undefined, held: Member | undefined): Explanation {
   const {write, client} = attempt;
-  const creation = page?.creation;
-  if (creation && (creation.startedAt ?? creation.at) <= write.at && (page.deletion?.at ?? 0) <= creation.at) {
+  const creation = past?.creation;
+  if (creation && (creation.startedAt ?? creation.at) <= write.at && (past.deletion?.at ?? 0) <= creation.at) {
     const recent = write.at - creation.at < LONGEST_STALENESS_MS;
     return blame(attempt, creation, isExact(write) && (creation.client !== client || recent));
   }
@@ -48,8 +49,8 @@ function explainExists(attempt: Attempt, page: Page | undefined, held: Member | 
 }
 
 /** The write that replaced the version that the client sent, where that can be told; else the last one before. */
-function findWinner({write}: Attempt, page: Page | undefined): {stored?: Stored; certain: boolean} {
-  const {requests = [], changes = []} = page ?? {};
+function findWinner({write}: Attempt, past: ObjectWrites | undefined): {stored?: Stored; certain: boolean} {
+  const {requests = [], changes = []} = past ?? {};
   const sent = write.sentVersion;
   const earlier = requests.filter(({at, startedAt = at}) => startedAt <= write.at);
   const change = sent === undefined ? undefined : changes.find(({from}) => from === sent);
@@ -73,9 +74,10 @@ function findWinner({write}: Attempt, page: Page | undefined): {stored?: Stored;
 function blame({write, client, tree}: Attempt, stored: Stored, certain: boolean): Explanation {
   const {manager} = stored;
   const ownByManager =
-    manager !== undefined && (isExact(write) ? manager === client.manager && !certain : tree.controllers.has(manager));
+    manager !== undefined &&
+    (isExact(write) ? manager === client.manager && !certain : tree.learned.controllers.has(manager));
   const own = stored.client
-    ? stored.client === client || (!isExact(write) && tree.controllers.has(stored.client.manager ?? ''))
+    ? stored.client === client || (!isExact(write) && tree.learned.controllers.has(stored.client.manager ?? ''))
     : ownByManager;
   return {
     cause: own ? 'stale-cache' : 'rival-writer',

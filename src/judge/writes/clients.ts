@@ -1,5 +1,5 @@
-import {Recent} from '../../history/recent.js';
-import type {Write} from '../../history/write.js';
+import {Recent} from '../../model/recent.js';
+import type {Write} from '../../model/write.js';
 
 /** Whoever made a request. The same client is always the same object. */
 export interface Client {
@@ -20,7 +20,10 @@ const KEYS_KEPT = 100;
 /** client-go's default, with the name of the single controller that kube-controller-manager adds. */
 const GO_AGENT = /^([^/]+)\/\S+ \(.*\) kubernetes\/[^/]+(?:\/(?:.*:)?(.+))?$/;
 
-/** Tells clients apart by user and User-Agent. The tap knows no user, so the audit log's for the same request stands in. */
+/**
+ * Identifies clients by user and User-Agent. The tap doesn't know the user, so it is taken from the audit log's record
+ * of the same request.
+ */
 export class Clients {
   readonly #known = new Recent<Client>(CLIENTS_KEPT);
   /** By User-Agent. A key is long, and hashing it afresh for each write is slow. */

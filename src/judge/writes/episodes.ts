@@ -1,8 +1,8 @@
-import type {Address} from '../../history/write.js';
+import type {Address} from '../../model/write.js';
 import {aliased} from '../end-state/normalise.js';
-import type {Episode, Outcome} from '../report.js';
+import type {Episode, Outcome} from '../../model/report.js';
 import {addressOf, contendedOf, isExact, keyOf, reasonOf, type Attempt} from './attempt.js';
-import type {Explanation} from './cause.js';
+import type {Explanation} from '../../model/notice.js';
 import type {Streak} from './failures.js';
 import {summaryOf} from './summary.js';
 
@@ -23,7 +23,7 @@ interface Open {
 
 /** Gathers 409s into episodes. */
 export class Episodes {
-  /** How many were let go to keep memory flat. */
+  /** How many episodes were dropped to bound memory. */
   forgotten = 0;
   readonly #open = new Map<string, Open>();
 
@@ -56,7 +56,7 @@ export class Episodes {
     return [...this.#open.values()]
       .map(({first: {write, client, tree}, explanation, streaks, failed, ...rest}): Episode => {
         const outcomes = [...streaks].map(outcomeOf);
-        const told = {
+        const facts = {
           client: client.name,
           user: client.user,
           agent: client.agent,
@@ -69,7 +69,7 @@ export class Episodes {
           failed: failed.length > 0 ? failed : undefined,
           outcome: OUTCOMES.find((outcome) => outcomes.includes(outcome)) ?? 'open',
         };
-        return {...told, summary: summaryOf(told, tree.target !== undefined || !isExact(write), isExact(write))};
+        return {...facts, summary: summaryOf(facts, tree.target !== undefined || !isExact(write), isExact(write))};
       })
       .sort((a, b) => attention(a.outcome) - attention(b.outcome) || b.count - a.count);
   }
@@ -89,7 +89,7 @@ function noteFailed(failed: Address[], address: Address): void {
   if (!listed && failed.length < FAILED_KEPT) failed.push(address);
 }
 
-/** Those that ended well are alike, however they did. */
+/** Outcomes that ended well rank equally. */
 function attention(outcome: Outcome): number {
   return Math.min(OUTCOMES.indexOf(outcome), 2);
 }

@@ -1,4 +1,4 @@
-import {Recent} from '../../history/recent.js';
+import {Recent} from '../../model/recent.js';
 import type {Tree} from '../tree.js';
 import {isExact, type Attempt} from './attempt.js';
 
@@ -39,7 +39,7 @@ export class Failures {
         ? known
         : {last: attempt, count: 0, firstAt: at, lastGapMs: 0, doublings: 0, evidence: [], recovered: false};
     const gap = at - streak.last.write.at;
-    // Failures that far apart are no retries of one another.
+    // Failures this far apart are not retries of one write.
     if (gap > Math.max(LONGEST_FIRST_RETRY_MS, 2.7 * streak.lastGapMs))
       Object.assign(streak, {count: 0, firstAt: at, doublings: 0});
     if (gap > 1.5 * streak.lastGapMs && gap < 2.7 * streak.lastGapMs) streak.doublings++;
@@ -49,7 +49,7 @@ export class Failures {
       lastGapMs: gap,
       evidence: [...streak.evidence.slice(0, 2), seq],
     });
-    // Clients delete what is already gone all the time, and there is nothing in that to follow.
+    // Clients often delete what is already gone, so that is not tracked as a failure.
     if (streak !== known && code === 404 && verb === 'delete') return streak;
     this.#streaks.set(key, streak);
     this.#stems.set(stemOf(attempt), true);
@@ -70,7 +70,7 @@ export class Failures {
       renaming?.renames && !renaming.recovered
         ? renaming
         : this.#stems.get(stemOf(attempt)) && this.#streaks.get(keyOf(attempt));
-    // A write that changes nothing doesn't make good one that would have, unless it is the same request again.
+    // A no-op write doesn't count as a successful retry of an update, unless it is an update too.
     if (streak && (!attempt.write.noop || streak.last.write.verb !== 'update' || attempt.write.verb === 'update')) {
       streak.recovered = true;
       if (attempt.write.verb !== 'create') this.#streaks.delete(keyOf(attempt));

@@ -1,21 +1,49 @@
-import type {Outcome} from '../report.js';
-import type {World} from '../world.js';
+import type {Write} from '../../model/write.js';
+import type {Outcome} from '../../model/report.js';
+import type {ObjectStore} from '../object-store.js';
 import {isExact, refAt} from './attempt.js';
 import type {Streak} from './failures.js';
-import type {Ledger} from './ledger.js';
+import type {RecentWrites} from './recent-writes.js';
+import {isUnderTest} from '../under-test.js';
 
 const TRIES = 5;
-/** A request that is malformed or invalid will not come right by waiting. */
-const HOPELESS = new Set([400, 405, 413, 415, 422]);
-const HOPELESS_AFTER_MS = 2000;
+/** Retrying can't fix a malformed or invalid request. */
+const PERMANENT = new Set([400, 405, 413, 415, 422]);
+const PERMANENT_AFTER_MS = 2000;
 const LONGEST_PATIENCE_MS = 10_000;
 
 /** A write to what has been deleted, or into a namespace that is going, is no longer needed. */
-export function isMoot({last: {write}}: Streak, ledger: Ledger): boolean {
+export function isObsolete({last: {write}}: Streak, recentWrites: RecentWrites): boolean {
   const isCreate = write.verb === 'create' && write.subresource === undefined;
   if ((write.code === 404 && !isCreate) || /because it is being terminated/.test(write.rejection?.message ?? ''))
     return true;
-  return write.verb !== 'create' && (ledger.find(write)?.deletion?.at ?? -Infinity) >= write.at;
+  return write.verb !== 'create' && (recentWrites.find(write)?.deletion?.at ?? -Infinity) >= write.at;
+}
+
+/** A JSON patch whose `test` fails gets a 422 with no detail. Clients use that as others use a Conflict, and try again. */
+export function isFailedPatchTest({code, verb, rejection}: Write): boolean {
+  return (
+    code === 422 &&
+    verb === 'patch' &&
+    /^the server rejected our request due to an error in our request$|test(?:ing value .*)? failed/.test(
+      rejection?.message ?? '',
+    )
+  );
+}
+
+function isPermanent(write: Write): boolean {
+  return PERMANENT.has(write.code) && !isFailedPatchTest(write);
+}
+
+/** The cluster has no such kind, or the sandbox can't call a webhook. The client is not to blame for either. */
+export function isUnserved({code, rejection}: Write): boolean {
+  const message = rejection?.message ?? '';
+  return (
+    (code === 404 && /could not find the requested resource|page not found/.test(message)) ||
+    (code === 500 &&
+      /failed calling webhook/.test(message) &&
+      /connection refused|no such host|not found|no endpoints/.test(message))
+  );
 }
 
 /** Whether the next try is not yet overdue, allowing for a back-off that doubles. */
@@ -24,35 +52,40 @@ export function isRetrying({count, lastGapMs, last}: Streak, now: number): boole
 }
 
 /** The same write keeps failing, and is still needed. */
-export function isStuck(world: World, ledger: Ledger, streak: Streak, now: number): boolean {
+export function isStuck(store: ObjectStore, recentWrites: RecentWrites, streak: Streak, now: number): boolean {
   const {write, tree} = streak.last;
-  const {timeoutMs} = world.settings;
+  const {timeoutMs} = store.settings;
   const span = write.at - streak.firstAt;
-  if (streak.recovered || !isExact(write) || isMoot(streak, ledger)) return false;
-  if (tree.target && !tree.targetLived) return false;
-  // Creating a thing to be sure that it exists is a common habit. It is stuck only if the client takes it for a failure.
-  const tolerated = write.rejection?.case === 'exists' && tree.outcome !== 'failed' && streak.doublings < TRIES;
+  if (streak.recovered || !isExact(write) || isObsolete(streak, recentWrites)) return false;
+  if (tree.target && !tree.targetWasLive) return false;
+  // Many controllers create an object just to ensure that it exists. That is stuck only if the client treats
+  // AlreadyExists as a failure.
+  const tolerated = write.rejection?.case === 'exists' && tree.result.outcome !== 'failed' && streak.doublings < TRIES;
   if (tolerated || streak.count < (span >= timeoutMs / 2 ? 3 : TRIES)) return false;
-  const patience = HOPELESS.has(write.code) ? HOPELESS_AFTER_MS : Math.min(LONGEST_PATIENCE_MS, timeoutMs / 3);
-  return span >= patience && (isRetrying(streak, now) || wasLeftUndone(world, streak));
+  const patience = isPermanent(write) ? PERMANENT_AFTER_MS : Math.min(LONGEST_PATIENCE_MS, timeoutMs / 3);
+  return span >= patience && (isRetrying(streak, now) || wasLeftUndone(store, streak));
 }
 
-/** The tries have stopped, as when the controller has, with no sign that the write is no longer wanted. */
-function wasLeftUndone(world: World, {last: {write, tree}, firstAt}: Streak): boolean {
-  if (tree.target) return (tree.askedAt ?? 0) < write.at && (HOPELESS.has(write.code) || tree.outcome !== 'converged');
+/** The retries have stopped, perhaps because the controller did, with no sign that the write is no longer wanted. */
+function wasLeftUndone(store: ObjectStore, {last: {write, tree}, firstAt}: Streak): boolean {
+  if (tree.target)
+    return (tree.waiting.specChangedAt ?? 0) < write.at && (isPermanent(write) || tree.result.outcome !== 'converged');
   // With no objects to look at, a refusal such as a full quota may have ended because the need did.
-  return HOPELESS.has(write.code) || write.code === 409 || write.at - firstAt >= 10 * world.settings.timeoutMs;
+  return isPermanent(write) || write.code === 409 || write.at - firstAt >= 10 * store.settings.timeoutMs;
 }
 
-export function outcomeOf(world: World, ledger: Ledger, streak: Streak, endedAt: number): Outcome {
+export function outcomeOf(store: ObjectStore, recentWrites: RecentWrites, streak: Streak, endedAt: number): Outcome {
   const {write, tree} = streak.last;
   const now = tree.closedAt ?? endedAt;
   if (streak.recovered) return 'recovered';
-  if (isMoot(streak, ledger)) return 'superseded';
+  if (isObsolete(streak, recentWrites)) return 'superseded';
   const {kind, name} = refAt(write, streak.last.member);
-  const isToBlame = tree.outcome === 'failed' && (tree.differing?.includes(`${kind} ${name}`) ?? true);
-  if (isToBlame || isStuck(world, ledger, streak, now)) return 'stuck';
-  if (tree.outcome !== undefined) return 'superseded';
-  const unretried = now - write.at >= world.settings.timeoutMs && streak.count < TRIES;
+  const isToBlame =
+    tree.result.outcome === 'failed' &&
+    isUnderTest(store, tree, streak.last.client) &&
+    (tree.result.differing?.includes(`${kind} ${name}`) ?? true);
+  if (isToBlame || isStuck(store, recentWrites, streak, now)) return 'stuck';
+  if (tree.result.outcome !== undefined) return 'superseded';
+  const unretried = now - write.at >= store.settings.timeoutMs && streak.count < TRIES;
   return !tree.target && isExact(write) && unretried ? 'superseded' : 'open';
 }

@@ -1,11 +1,11 @@
-import type {Cause, Episode, Outcome} from '../report.js';
-import {showDuration, showList} from '../words.js';
+import type {Cause, Episode, Outcome} from '../../model/report.js';
+import {showDuration, showList} from '../../model/words.js';
 import {refAt} from './attempt.js';
 import {LONGEST_STALENESS_MS} from './cause.js';
 
-type Told = Omit<Episode, 'summary'>;
+type EpisodeFacts = Omit<Episode, 'summary'>;
 
-const CAUSES: Record<Cause, (episode: Told, winner: string) => [happened: string, change: string]> = {
+const CAUSES: Record<Cause, (episode: EpisodeFacts, winner: string) => [happened: string, change: string]> = {
   'stale-cache': (episode) => {
     if (episode.reason === 'Conflict') {
       return [
@@ -61,13 +61,13 @@ const OUTCOMES: Record<Outcome, (change: string, judged: boolean) => string> = {
   superseded: (change, judged) =>
     judged
       ? 'No retry was needed, so this is harmless.'
-      : `It was let go, which is harmless only if the write was no longer needed. Otherwise: ${change}`,
-  stuck: (change) => `It never got past this, so it matters. ${change}`,
+      : `It was not retried, which is harmless only if the write was no longer needed. Otherwise: ${change}`,
+  stuck: (change) => `It never recovered, so this needs fixing. ${change}`,
   open: (change) => `The evidence doesn't show whether it recovered. If it didn't: ${change}`,
 };
 
 /** `judged`: the objects were seen too, so that a write that was never retried is known not to be missed. */
-export function summaryOf(episode: Told, judged: boolean, exact: boolean): string {
+export function summaryOf(episode: EpisodeFacts, judged: boolean, exact: boolean): string {
   const {client, count, reason, object, cause, outcome, winner} = episode;
   const {kind, name} = refAt(object);
   const [happened, change] = CAUSES[cause](episode, winner?.client ?? 'another writer');

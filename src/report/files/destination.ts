@@ -1,52 +1,54 @@
 import {randomUUID} from 'node:crypto';
 import {fstatSync, realpathSync, renameSync, rmSync, statSync, writeFileSync, type Stats} from 'node:fs';
 import {basename, dirname, join, resolve, sep} from 'node:path';
-import {whyUnwritable} from '../../unwritable.js';
-import {UserError} from '../../user-error.js';
+import {whyUnwritable} from '../../files/unwritable.js';
+import {UserError} from '../../model/user-error.js';
 
 /** The other files of a run, which no report may replace. */
 export interface OtherFiles {
   /** `-` is stdin. */
   inputs: Array<string | undefined>;
-  /** Those of the paths that are folders have all their files read or, with `only`, those with that extension. */
+  /** Paths that may be folders. Every file in such a folder is an input or, with `only`, every file with that extension. */
   folders?: {paths: string[]; only?: string};
   record?: string;
 }
 
-/** Refuses now what would otherwise fail, or do harm, only when the run is over. */
+/** Rejects, before the run starts, a path that can't be written or that would overwrite another file of the run. */
 export function checkDestination(path: string, {inputs, folders, record}: OtherFiles): void {
   const refuse = (why: string): never => {
     throw new UserError(`--report ${path} ${why}. Give it another path.`);
   };
-  const [place, existing] = [placeOf(path), statOf(path)];
+  const [resolved, existing] = [resolvedPath(path), statOf(path)];
   const isSame = (other: string): boolean => {
     const stats = statOf(other);
-    return placeOf(other) === place || (!!existing && stats?.ino === existing.ino && stats.dev === existing.dev);
+    return (
+      resolvedPath(other) === resolved || (!!existing && stats?.ino === existing.ino && stats.dev === existing.dev)
+    );
   };
   if (existing && !existing.isFile()) refuse(existing.isDirectory() ? 'is a folder' : 'is not a regular file');
   if (record && isSame(record)) refuse('is also the --record file');
   for (const input of [...inputs, ...(folders?.paths ?? [])]) {
     if (input && isSame(input)) refuse(`would overwrite ${input === '-' ? 'stdin' : input}, an input`);
   }
-  if (folders && place.endsWith(folders.only ?? '')) {
-    const folder = folders.paths.find((each) => place.startsWith(placeOf(each) + sep));
+  if (folders && resolved.endsWith(folders.only ?? '')) {
+    const folder = folders.paths.find((each) => resolved.startsWith(resolvedPath(each) + sep));
     if (folder !== undefined) refuse(`is in ${folder}, whose files are inputs`);
   }
-  // An empty file would fit on a full disk.
-  besides(path, (temporary) => writeFileSync(temporary, '\n', {flag: 'wx'}));
+  // The test file is not empty, because an empty file can be created even on a full disk.
+  withTemporaryFile(path, (temporary) => writeFileSync(temporary, '\n', {flag: 'wx'}));
 }
 
-/** A reader sees the old file or the new one, never a part. Synchronous, so that no signal's handler comes between. */
+/** A reader sees the old file or the new one, never a part. Synchronous, so that no signal handler runs in between. */
 export function writeWhole(path: string, text: string): void {
-  besides(path, (temporary) => {
+  withTemporaryFile(path, (temporary) => {
     writeFileSync(temporary, text, {flag: 'wx', flush: true, mode: statOf(path)?.mode});
-    renameSync(temporary, placeOf(path));
+    renameSync(temporary, resolvedPath(path));
   });
 }
 
-/** A rename is atomic only within one file system, so the temporary file lies beside the real one. */
-function besides(path: string, use: (temporary: string) => void): void {
-  const temporary = join(dirname(placeOf(path)), `.report-${randomUUID()}.tmp`);
+/** A rename is atomic only within one file system, so the temporary file is in the same folder. */
+function withTemporaryFile(path: string, use: (temporary: string) => void): void {
+  const temporary = join(dirname(resolvedPath(path)), `.report-${randomUUID()}.tmp`);
   try {
     use(temporary);
   } catch (error) {
@@ -58,12 +60,12 @@ function besides(path: string, use: (temporary: string) => void): void {
 }
 
 /** With links followed, whether or not the file exists yet. */
-function placeOf(path: string): string {
-  if (statOf(path)?.isFile() || statOf(path)?.isDirectory()) return realOf(path);
-  return join(realOf(dirname(path)), basename(path));
+function resolvedPath(path: string): string {
+  if (statOf(path)?.isFile() || statOf(path)?.isDirectory()) return realPathOf(path);
+  return join(realPathOf(dirname(path)), basename(path));
 }
 
-function realOf(path: string): string {
+function realPathOf(path: string): string {
   try {
     return realpathSync(path);
   } catch {

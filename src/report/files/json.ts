@@ -1,5 +1,5 @@
-import type {Report} from '../../judge/report.js';
-import {printableJson} from '../printable.js';
+import type {Report} from '../../model/report.js';
+import {printableJson} from '../../model/printable.js';
 import type {Format} from './format.js';
 
 /** What `-o json` prints. */

@@ -1,7 +1,8 @@
-import type {Entry} from '../../history/entry.js';
-import type {Policy} from '../../history/settings.js';
-import type {Report} from '../../judge/report.js';
-import {printable, printableLines} from '../printable.js';
+import type {Entry} from '../../model/entry.js';
+import type {Settings} from '../../model/settings.js';
+import type {Report} from '../../model/report.js';
+import {printable, printableLines} from '../../model/printable.js';
+import {PLAIN} from '../style.js';
 import {drawReport} from '../terminal.js';
 import {casesOf, type Case} from './cases.js';
 import {findingText} from './finding-text.js';
@@ -11,17 +12,20 @@ import {whyUnjudged} from './rule-needs.js';
 const ENTITIES: Record<string, string> = {'&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;'};
 
 export class JunitReport implements Format {
-  /** `--strict` and `--fail-on` decide which warnings fail, and the report doesn't hold them. */
-  #policy: Policy | undefined;
+  /** The report doesn't say which warnings fail the run (`--strict`, `--fail-on`), or whether `expect` was given. */
+  #settings: Settings | undefined;
   readonly #seen = new Set<Entry['type']>();
 
   take(entry: Entry): void {
     this.#seen.add(entry.type);
-    if (entry.type === 'run') this.#policy = entry.settings.policy;
+    if (entry.type === 'run') this.#settings = entry.settings;
   }
 
   render(report: Report): string {
-    const cases = casesOf(report, {policy: this.#policy, unjudged: (rule) => whyUnjudged(rule, this.#seen)});
+    const cases = casesOf(report, {
+      policy: this.#settings?.policy,
+      unjudged: (rule) => whyUnjudged(rule, this.#seen, this.#settings),
+    });
     const count = (wanted: Case['outcome']): number => cases.filter(({outcome}) => outcome === wanted).length;
     const name = `reconcile-${report.command} ${report.subject}`.trim();
     const time = (report.durationMs / 1000).toFixed(3);
@@ -37,7 +41,7 @@ export class JunitReport implements Format {
       ...properties,
       '    </properties>',
       ...cases.flatMap((each) => caseLines(each, name)),
-      `    <system-out>${escaped(printableLines(drawReport(report)))}</system-out>`,
+      `    <system-out>${escaped(printableLines(drawReport(report, PLAIN, true)))}</system-out>`,
       '  </testsuite>',
       '</testsuites>',
       '',

@@ -1,10 +1,11 @@
 import {extname} from 'node:path';
-import type {Entry} from '../../history/entry.js';
-import type {Notice} from '../../judge/notice.js';
-import type {Report} from '../../judge/report.js';
-import {messageOf, UserError} from '../../user-error.js';
+import {conceal} from '../../model/conceal.js';
+import type {Entry} from '../../model/entry.js';
+import type {Notice} from '../../model/notice.js';
+import type {Report} from '../../model/report.js';
+import {messageOf, UserError} from '../../model/user-error.js';
 import {checkDestination, writeWhole, type OtherFiles} from './destination.js';
-import type {Format} from './format.js';
+import type {Format, Hide} from './format.js';
 import {FORMATS} from './formats.js';
 import {unjudged} from './unjudged.js';
 
@@ -29,6 +30,11 @@ export class ReportFiles {
     return new ReportFiles(await Promise.all(files));
   }
 
+  /** Whether any file has a use for `take`. */
+  get showsHistory(): boolean {
+    return this.files.some(({format}) => format.take !== undefined);
+  }
+
   take(entry: Entry, notices: Notice[]): void {
     for (const {format} of this.files) format.take?.(entry, notices);
   }
@@ -38,10 +44,10 @@ export class ReportFiles {
   }
 
   /** One file that fails doesn't cost the others. */
-  async write(report: Report): Promise<void> {
+  async write(report: Report, hide?: Hide): Promise<void> {
     this.#written = true;
     const results = await Promise.allSettled(
-      this.files.map(async ({path, format}) => writeWhole(path, await format.render(report))),
+      this.files.map(async ({path, format}) => writeWhole(path, await format.render(report, hide))),
     );
     for (const result of results) if (result.status === 'rejected') throw result.reason;
   }
@@ -54,7 +60,7 @@ export class ReportFiles {
       const interrupted = error instanceof Error && error.name === 'AbortError';
       const reason = interrupted
         ? 'The run was interrupted before there was anything to judge.'
-        : `The tool could not run: ${messageOf(error)}`;
+        : `The tool could not run: ${conceal(messageOf(error))}`;
       // The first error is the one to show.
       if (!this.#written) await this.write(unjudged(command, subject, reason)).catch(() => {});
       throw error;

@@ -1,25 +1,25 @@
-import type {Entry} from '../../history/entry.js';
+import type {Need} from '../../judge/rule.js';
+import {RULES} from '../../judge/rules/index.js';
+import type {Entry} from '../../model/entry.js';
+import type {Settings} from '../../model/settings.js';
 
-const NEEDS: Array<{entry: Entry['type']; rules: string[]; why: string}> = [
-  {
-    entry: 'check',
-    rules: ['path-dependent', 'duplicate-child', 'orphaned-child', 'stuck-finalizer', 'drift-unrepaired'],
-    why: 'Only reconcile-stress can show this.',
-  },
-  {
-    entry: 'object',
-    rules: ['not-converged', 'conflict-terminal', 'field-fight', 'metadata-rollout', 'stale-write', 'premature-ready'],
-    why: "The evidence holds no object's state. Add a recording.",
-  },
-  {
-    entry: 'write',
-    rules: ['write-stuck', 'conflict-terminal', 'conflict-storm', 'overlapping-writes'],
-    why: 'No write request was seen. They come from "-- COMMAND" or an audit log.',
-  },
-  {entry: 'controller', rules: ['controller-crashed'], why: 'The controller was not started with "-- COMMAND".'},
-];
+const WHY_SKIPPED: Record<Need, string> = {
+  trials: 'Only reconcile-stress can show this.',
+  objects: "The evidence holds no object's state. Add a recording.",
+  writes: 'No write request was seen. They come from "-- COMMAND" or an audit log.',
+  controller: 'The controller was not started with "-- COMMAND".',
+  assertions: 'reconcile.yaml has no "expect" assertions.',
+};
 
-/** A rule that was given nothing to read has not passed. */
-export function whyUnjudged(rule: string, seen: ReadonlySet<Entry['type']>): string | undefined {
-  return NEEDS.find(({entry, rules}) => rules.includes(rule) && !seen.has(entry))?.why;
+/** Why a rule had nothing to check in this run, if so. Such a rule is skipped, not passed. */
+export function whyUnjudged(id: string, seen: ReadonlySet<Entry['type']>, settings?: Settings): string | undefined {
+  const has: Record<Need, boolean> = {
+    trials: seen.has('check'),
+    objects: seen.has('object'),
+    writes: seen.has('write'),
+    controller: seen.has('controller'),
+    assertions: Boolean(settings?.expect?.length),
+  };
+  const missing = RULES.find((rule) => rule.id === id)?.needs.find((need) => !has[need]);
+  return missing && WHY_SKIPPED[missing];
 }

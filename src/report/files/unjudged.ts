@@ -1,6 +1,6 @@
-import type {Report} from '../../judge/report.js';
+import type {Report} from '../../model/report.js';
 
-/** The report of a run that never reached the judge. */
+/** The report of a run that ended before there was anything to judge. */
 export function unjudged(command: Report['command'], subject: string, reason: string): Report {
   return {
     schemaVersion: 1,

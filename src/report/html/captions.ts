@@ -1,27 +1,30 @@
-import {diffObjects, type FieldChange} from '../../history/diff.js';
-import type {Entry, EntryOf} from '../../history/entry.js';
-import type {Json, KubeObject} from '../../history/object.js';
-import type {BurstNotice, ChangeNotice, ConflictNotice} from '../../judge/notice.js';
+import {diffObjects, type FieldChange} from '../../model/diff.js';
+import type {Entry, EntryOf} from '../../model/entry.js';
+import type {Json, KubeObject} from '../../model/object.js';
+import type {BurstNotice, ChangeNotice, ConflictNotice} from '../../model/notice.js';
 import {observedGeneration} from '../../judge/conditions.js';
-import {showCount} from '../../judge/words.js';
 import {showRequest} from '../../judge/writes/attempt.js';
-import {printable} from '../printable.js';
-import {duration} from '../words.js';
+import {printable} from '../../model/printable.js';
+import {showCount, showElapsed} from '../../model/words.js';
 import type {DiffRow, Mark} from './mark.js';
 
-/** What a mark says, apart from where it lies. */
+/** A mark's content, without its position. */
 export type Caption = Omit<Mark, 'seq' | 'at' | 'lane'>;
 
 const MOST_FIELDS = 40;
 const LONGEST_TEXT = 400;
 const EVENTS = {
-  listed: 'There before the run',
+  listed: 'Existed before the run',
   added: 'Created',
   modified: 'Changed',
   deleted: 'Deleted',
   released: 'No longer followed',
 };
-const EXPECTED = {healthy: 'healthy', fresh: 'like a fresh object', gone: 'gone, with all that was made for it'};
+const EXPECTED = {
+  healthy: 'healthy',
+  fresh: 'like a fresh object',
+  gone: 'deleted, with everything that was created for it',
+};
 
 export function clip(text: string): string {
   return printable(text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text);
@@ -65,7 +68,7 @@ export function captionOfConflict(notice: ConflictNotice): Caption {
     notes: [
       message,
       explanation && explanation.cause !== 'unknown' && `Cause: ${explanation.cause} (${explanation.certainty}).`,
-      winner ? `Lost to ${winner.client}.` : 'The write that beat it was not seen.',
+      winner ? `Lost to ${winner.client}.` : 'The write that won was not seen.',
       `Source: ${source}.`,
     ].filter(isText),
     beatenBy: winner?.seq,
@@ -75,7 +78,7 @@ export function captionOfConflict(notice: ConflictNotice): Caption {
 export function captionOfBurst({changes, durationMs, writers, generations, generationsSkipped}: BurstNotice): Caption {
   return {
     kind: 'burst',
-    title: `Burst: ${showCount(changes, 'change')} in ${duration(durationMs)}`,
+    title: `Burst: ${showCount(changes, 'change')} in ${showElapsed(durationMs)}`,
     notes: [
       writers.length > 0 && `Written by ${writers.join(', ')}.`,
       generations && `${showCount(generations, 'generation')}.`,
@@ -95,7 +98,7 @@ export function captionOfEvent(entry: Entry): Caption | undefined {
       return {
         kind: 'check',
         title: `Check: is it ${EXPECTED[entry.expected.state]}?`,
-        notes: [`Made after waiting ${duration(entry.waitedMs)}.`],
+        notes: [`Made after waiting ${showElapsed(entry.waitedMs)}.`],
       };
     case 'trial-end':
       return {kind: 'note', title: 'End of the trial', notes: [entry.skipped, entry.abandoned].filter(isText)};
@@ -106,9 +109,12 @@ export function captionOfEvent(entry: Entry): Caption | undefined {
         notes: [entry.how, ...(entry.output ?? [])].filter(isText),
       };
     case 'gap':
-      return {kind: 'gap', title: `Gap: changes to ${entry.resource} may have gone unseen`, notes: [entry.reason]};
+      return {kind: 'gap', title: `Gap: changes to ${entry.resource} may have been missed`, notes: [entry.reason]};
     case 'resumed':
-      return {kind: 'note', title: `The watch on ${entry.resource} is back after ${duration(entry.at - entry.since)}`};
+      return {
+        kind: 'note',
+        title: `The watch on ${entry.resource} is back after ${showElapsed(entry.at - entry.since)}`,
+      };
     default:
       return undefined;
   }

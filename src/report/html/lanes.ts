@@ -1,8 +1,8 @@
-import type {EntryOf} from '../../history/entry.js';
-import type {ObjectRef} from '../../history/object.js';
-import {guessKind} from '../../history/resource.js';
-import type {Address} from '../../history/write.js';
-import {printable} from '../printable.js';
+import type {EntryOf} from '../../model/entry.js';
+import type {ObjectRef} from '../../model/object.js';
+import {guessKind} from '../../model/resource.js';
+import type {Address} from '../../model/write.js';
+import {printable} from '../../model/printable.js';
 import type {Lane} from './mark.js';
 
 /** Gives each object one lane, whether a watch, a request or a notice names it. */

@@ -7,7 +7,7 @@ export type MarkKind =
 export type DiffRow = [path: string, before: string, after: string];
 
 export interface Mark {
-  /** The entry that it stands for. A burst stands for none. */
+  /** The entry that it shows. A burst has none. */
   seq?: number;
   /** Milliseconds into the run. */
   at: number;
@@ -25,7 +25,7 @@ export interface Mark {
   observed?: number;
   /** The object was deleted, or is no longer followed. */
   gone?: true;
-  /** For a 409: the `seq` of the write that beat it. */
+  /** For a 409: the `seq` of the write that won. */
   beatenBy?: number;
 }
 

@@ -1,8 +1,8 @@
-import type {Entry, EntryOf} from '../../history/entry.js';
-import {Recent} from '../../history/recent.js';
-import {CHATTER} from '../../history/resource.js';
-import {isTool} from '../../history/tool.js';
-import type {ConflictNotice, Notice} from '../../judge/notice.js';
+import type {Entry, EntryOf} from '../../model/entry.js';
+import {Recent} from '../../model/recent.js';
+import {NOISY_RESOURCES} from '../../model/resource.js';
+import {isTool} from '../../model/tool.js';
+import type {ConflictNotice, Notice} from '../../model/notice.js';
 import {isExact} from '../../judge/writes/attempt.js';
 import {
   captionOfBurst,
@@ -25,11 +25,11 @@ export interface Caps {
 const CAPS: Caps = {marks: 150_000, text: 20_000_000};
 const REQUESTS_KEPT = 5000;
 
-/** Boils a history down to the marks of its timeline, in bounded memory. */
+/** Reduces a history to the marks of its timeline, in bounded memory. */
 export class Marks {
   readonly #lanes = new Lanes();
   readonly #marks: Mark[] = [];
-  /** Captioned last of all, when the judge has settled which write won. */
+  /** These are captioned again at the end, when the judge has decided which write won. */
   readonly #conflicts = new Map<Mark, ConflictNotice>();
   readonly #requests = new Recent<true>(REQUESTS_KEPT);
   readonly #conflictTrees = new Recent<string | undefined>(REQUESTS_KEPT);
@@ -66,7 +66,7 @@ export class Marks {
     return {groups: this.#lanes.groups, lanes: this.#lanes.list, marks: this.#marks.toSorted((a, b) => a.at - b.at)};
   }
 
-  /** What the caps left out, for the page to say. */
+  /** Notes for the page on what the caps left out. */
   omissions(): string[] {
     return [
       ...(this.#dropped > 0
@@ -90,9 +90,9 @@ export class Marks {
   }
 
   #readWrite(write: EntryOf<'write'>): void {
-    // The judge tells of each 409 once, however many sources saw it.
+    // A 409 is drawn from the judge's notice, which comes once however many sources saw it.
     if (write.code === 409) return this.#conflictTrees.set(String(write.seq), write.tree);
-    if (!isExact(write) || isTool(write.agent) || CHATTER.has(write.resource)) return;
+    if (!isExact(write) || isTool(write.agent) || NOISY_RESOURCES.has(write.resource)) return;
     if (write.id !== undefined) {
       if (this.#requests.get(write.id)) return;
       this.#requests.set(write.id, true);

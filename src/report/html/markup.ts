@@ -1,4 +1,4 @@
-import {printable} from '../printable.js';
+import {printable} from '../../model/printable.js';
 
 /** HTML that is safe to write as it is. */
 export class Markup {

@@ -1,10 +1,9 @@
-import {configToYaml} from '../../config/write.js';
-import type {Finding, Report} from '../../judge/report.js';
-import {showCount} from '../../judge/words.js';
+import {printableYaml} from '../../model/printable-yaml.js';
+import type {Finding, Report} from '../../model/report.js';
 import {drawCounts} from '../counts.js';
 import {PLAIN} from '../style.js';
 import {isError, titleOfReasons} from '../verdict.js';
-import {duration, label} from '../words.js';
+import {showCount, showElapsed, showRef} from '../../model/words.js';
 import {markup, type Markup} from './markup.js';
 
 type Cell = Markup | string | number | undefined;
@@ -14,7 +13,7 @@ const MOST_EVIDENCE = 8;
 
 export function drawHeader(report: Report): Markup {
   const {verdict, subject, command, durationMs, seed, findings, reasons} = report;
-  const facts = [`kubectl reconcile-${command}`, showCount(findings.length, 'finding'), duration(durationMs)];
+  const facts = [`kubectl reconcile-${command}`, showCount(findings.length, 'finding'), showElapsed(durationMs)];
   if (seed !== undefined) facts.push(`seed ${seed}`);
   return markup`<header>
 <h1><span class="verdict ${verdict}">${verdict.toUpperCase()}</span> ${subject}</h1>
@@ -24,18 +23,19 @@ ${drawList(titleOfReasons(verdict), reasons)}`;
 
 export function drawFinding(finding: Finding, index: number): Markup {
   const {rule, severity, allowed, object, message, details = [], steps = [], scenarios = []} = finding;
-  const {advice, replay, reproduced, declaration, evidence} = finding;
-  const yaml = declaration && configToYaml({intent: declaration}).trimEnd().split('\n');
+  const {advice, planFile, replay, reproduced, declaration, evidence} = finding;
+  const yaml = declaration && printableYaml({intent: declaration}).trimEnd().split('\n');
   return markup`<details class="finding ${isError(finding) ? 'fail' : 'inconclusive'}" ${index === 0 && 'open'}>
-<summary><strong>${rule}</strong> ${label(object, false)}
+<summary><strong>${rule}</strong> ${showRef(object, false)}
 <span class="muted">${[allowed ? 'allowed' : severity, ...scenarios].join(' · ')}</span>
 ${drawLink(evidence[0], 'Show on the timeline')}<span class="message">${message}</span></summary>
 ${details.map((detail) => markup`<p>${detail}</p>`)}
 ${steps.length > 0 && markup`<ol>${steps.map((step) => markup`<li>${step}</li>`)}</ol>`}
-${!!reproduced?.tries && markup`<p>Failed again in ${reproduced.failed} of ${reproduced.tries}.</p>`}
+${!!reproduced?.tries && markup`<p>Failed again in ${reproduced.failed} of ${showCount(reproduced.tries, 'try')}.</p>`}
 ${advice && markup`<p>${advice}</p>`}
 ${yaml && markup`<p>If this is intended, add to reconcile.yaml:</p><pre>${yaml.map((line) => markup`${line}\n`)}</pre>`}
-${replay && markup`<p>Replay: <code>${replay}</code></p>`}
+${planFile && markup`<p>Saved plan: <code>${planFile}</code></p>`}
+${replay && markup`<p>Replay:</p><pre class="command">${replay}</pre>`}
 ${evidence.length > 1 && markup`<p>Evidence: ${evidence.slice(0, MOST_EVIDENCE).map((seq) => drawLink(seq, `entry ${seq}`))}</p>`}
 </details>`;
 }
@@ -74,7 +74,7 @@ export function drawTables(report: Report): Markup {
   )}${drawTable(
     'Objects',
     ['Object', 'Role', 'Changes', 'Bursts', 'State'],
-    objects.map(({object, role, changes, bursts, state}) => [label(object, true), role, changes, bursts, state]),
+    objects.map(({object, role, changes, bursts, state}) => [showRef(object, true), role, changes, bursts, state]),
   )}${drawList('Counts', drawCounts(report, {...PLAIN, width: Infinity}))}${drawTable(
     '409 episodes',
     ['Object', 'Client', '409s', 'Outcome', 'What happened'],
@@ -97,7 +97,7 @@ export function drawTables(report: Report): Markup {
     'Left out of comparisons',
     ['Object', 'Field', 'Why'],
     masks.map(({object, path, reason}) => [object, path, reason]),
-  )}${drawList('Residue, which is harmless', residue)}${drawList('Not covered', limits)}`;
+  )}${drawList('Harmless differences (residue)', residue)}${drawList('Not covered', limits)}`;
 }
 
 function drawLink(seq: number | undefined, text: string): Markup | undefined {

@@ -1,19 +1,20 @@
-import {whyMissing} from '../missing-file.js';
-import {doWithout, type OpenSource, type SourceContext} from '../source.js';
+import {showCount} from '../../model/words.js';
+import {whyMissing} from '../files/missing-file.js';
+import {continueWithout, type OpenSource, type SourceContext} from '../source.js';
 import {followAudit} from './follow-audit.js';
 
-/** How long after a change its line is surely in a live log. */
+/** The longest that a live audit log takes to show a change. */
 const LOGGED_WITHIN_MS = 1000;
 
 /**
- * Follows an audit log, and records whatever it failed to show. It counts as a source only once it proves to be live:
- * a saved copy would otherwise vouch that there were no 409s.
+ * Follows an audit log, and records what it may have missed. It only counts as a source once it logs a new write:
+ * otherwise a saved copy would seem to prove that there were no 409s.
  */
 export async function openAuditLog(context: SourceContext, path: string): Promise<OpenSource | undefined> {
   const {history, onWrite} = context;
   const source = {type: 'source', name: 'audit', coverage: 'exact', detail: path} as const;
   const missing = await whyMissing(path, 'audit log');
-  if (missing !== undefined) return doWithout(context, source, missing);
+  if (missing !== undefined) return continueWithout(context, source, missing);
   let unreadable: {lines: number; first: number} | undefined;
   let firstChangeAt = Infinity;
   let alive = false;
@@ -34,7 +35,7 @@ export async function openAuditLog(context: SourceContext, path: string): Promis
     async close() {
       await follower.close();
       if (unreadable) {
-        const message = `Unreadable lines in ${path} may hide writes: ${unreadable.lines}, from line ${unreadable.first}.`;
+        const message = `${path} has ${showCount(unreadable.lines, 'unreadable line')}, starting at line ${unreadable.first}. Writes there are not counted.`;
         history.append({type: 'limit', message});
       }
       if (alive) return;

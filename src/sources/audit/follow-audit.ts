@@ -1,10 +1,11 @@
-import {UserError} from '../../user-error.js';
+import {UserError} from '../../model/user-error.js';
 import {followFile, type Follower} from '../files/follow-file.js';
 import {readHead} from '../files/read-head.js';
-import type {OnWrite} from '../finished-write.js';
-import {Recent} from '../../history/recent.js';
+import type {OnWrite} from '../../kube/finished-write.js';
+import {Recent} from '../../model/recent.js';
 import {JsonRecords} from '../files/json-records.js';
-import {AuditRecords, holdsAuditEvents} from './audit-records.js';
+import {AuditRecords} from './audit-records.js';
+import {holdsAuditJson} from './detect.js';
 
 export interface AuditOptions {
   onWrite: OnWrite;
@@ -39,13 +40,14 @@ export async function followAudit(path: string, {onWrite, onUnreadable, onError}
     unreadable,
   });
   const records = new JsonRecords(events, unreadable);
-  const onLine = (line: string, lineNumber: number): void => records.write(line, lineNumber);
+  const onLine = (line: string, lineNumber: number, cut: boolean): void =>
+    cut ? unreadable(line, lineNumber) : records.write(line, lineNumber);
   const follower = await followFile(path, {what: 'audit log', onLine, onError});
   return {close: () => follower.close().then(() => records.end())};
 }
 
-/** A log may be empty so far, or be in the middle of its first line. */
+/** A live log may still be empty, or be in the middle of its first line. */
 function looksLikeAuditLog(head: string): boolean {
   const justBegun = head.trim() === '' || (head.startsWith('{') && !/[\n}]/.test(head));
-  return justBegun || holdsAuditEvents(head);
+  return justBegun || holdsAuditJson(head);
 }

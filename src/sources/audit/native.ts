@@ -1,19 +1,22 @@
-import type {JsonMap} from '../../history/object.js';
-import type {Verb, Write} from '../../history/write.js';
-import {factsOfJson, factsOfJsonDelete, mapOf, statusOfJson, textOf} from '../body-facts.js';
-import {finishedWrite, sendsDeleteOptions, type WriteHead} from '../finished-write.js';
-import {storesNothing} from '../stores-nothing.js';
+import type {JsonMap} from '../../model/object.js';
+import type {Verb, Write} from '../../model/write.js';
+import {factsOfJson, factsOfJsonDelete, mapOf, statusOfJson, textOf} from '../../kube/body-facts.js';
+import {finishedWrite, sendsDeleteOptions, type WriteHead} from '../../kube/finished-write.js';
+import {storesNothing} from '../../kube/stores-nothing.js';
 import {timeOf} from './time.js';
 
 const VERBS: readonly Verb[] = ['create', 'update', 'patch', 'delete', 'deletecollection'];
 const WRITE_VERB = /"verb":\s*"(?:create|update|patch|delete)/;
 
-/** Most of a log is reads, and parsing is most of the cost. False means that the line is surely not a finished write. */
+/**
+ * A cheap test, since most of a log is reads and parsing is most of the cost. False means that the line is definitely
+ * not a finished write.
+ */
 export function mayBeWrite(line: string): boolean {
   return line.includes('ResponseComplete"') && WRITE_VERB.test(line);
 }
 
-/** Whether an event may be a finished write, but has lost the fields that would tell. */
+/** Whether an event could be a finished write, but lacks the fields needed to tell. */
 export function lacksOutcome({stage, verb, responseStatus}: JsonMap): boolean {
   if (typeof stage !== 'string' || typeof verb !== 'string') return true;
   const finished = stage === 'ResponseComplete' && VERBS.some((name) => name === verb);
@@ -41,7 +44,7 @@ export function writeOfEvent(event: JsonMap): Write | undefined {
     agent: textOf(event.userAgent),
     verb,
     resource,
-    // The log gives a Namespace itself as its namespace.
+    // For a Namespace object, the log puts its name in the namespace field too.
     namespace: resource === 'namespaces' ? undefined : textOf(ref.namespace),
     name: textOf(ref.name),
     subresource: textOf(ref.subresource),

@@ -1,8 +1,8 @@
-/** As the API server writes times. */
+/** The format in which the API server writes times. */
 const MICROSECONDS = /^\d{4}-\d\d-\d\dT(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{6}Z$/;
 const ZERO = 0x30;
 
-/** Dates are slow to parse, and a log's are nearly all the same. */
+/** Date.parse is slow, and nearly all lines of a log share a date, so the last one is cached. */
 let lastDay = {digits: NaN, at: NaN};
 
 /** Epoch milliseconds, with microseconds as a fraction, since they put writes in order. No zone means UTC. */

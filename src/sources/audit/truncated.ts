@@ -3,8 +3,11 @@ import {parseJson} from '../files/json-records.js';
 const MARK = /\[Truncated\.*\]\s*$/;
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|[{}[\],]/g;
 
-/** The whole fields of an event that CloudWatch cut short. Its bodies come late, so who did what usually survives. */
-export function salvage(text: string): unknown {
+/**
+ * Parses the complete fields of an event that CloudWatch truncated. Bodies come last, so the user, verb and object
+ * usually survive.
+ */
+export function parseTruncated(text: string): unknown {
   if (!MARK.test(text)) return undefined;
   let depth = 0;
   let whole = 0;

@@ -1,13 +1,13 @@
-import {uidOf} from '../../history/object.js';
+import {uidOf} from '../../model/object.js';
 import {hasCode} from '../../kube/api-error.js';
 import type {ResourceType} from '../../kube/cluster.js';
 import {follow} from '../../kube/follow.js';
-import {UserError} from '../../user-error.js';
-import {entryOf} from '../hearsay.js';
+import {UserError} from '../../model/user-error.js';
+import {writeEntryOf} from '../indirect-writes.js';
 import type {SourceContext} from '../source.js';
-import {EventHits} from './event-hits.js';
-import {Retellings} from './retellings.js';
-import {StatusHits} from './status-hits.js';
+import {EventConflicts} from './event-conflicts.js';
+import {DuplicateFilter} from './duplicate-filter.js';
+import {StatusConflicts} from './status-conflicts.js';
 
 const SOURCE = {type: 'source', name: 'events', coverage: 'lower-bound'} as const;
 const EVENTS: ResourceType = {
@@ -22,16 +22,16 @@ const EVENTS: ResourceType = {
 /** Reads 409s from Events and from the status of followed objects. The latter needs no further permission. */
 export async function openEvents(context: SourceContext, namespace: string | undefined): Promise<undefined> {
   const {cluster, history, onWrite, signal} = context;
-  const [events, statuses, retellings] = [new EventHits(), new StatusHits(), new Retellings()];
+  const [events, statuses, duplicates] = [new EventConflicts(), new StatusConflicts(), new DuplicateFilter()];
   let announced = false;
 
   history.listen((entry) => {
     if (entry.type !== 'object') return;
-    for (const hit of statuses.take(entry)) {
-      if (!retellings.isNew(hit, uidOf(entry.object), entry.at)) continue;
+    for (const conflict of statuses.take(entry)) {
+      if (!duplicates.isNew(conflict, uidOf(entry.object), entry.at)) continue;
       if (!announced) history.append({...SOURCE, detail: 'conditions only'});
       announced = true;
-      history.append(entryOf(hit, entry.tree), entry.at);
+      history.append(writeEntryOf(conflict, entry.tree), entry.at);
     }
   });
 
@@ -41,7 +41,8 @@ export async function openEvents(context: SourceContext, namespace: string | und
       signal,
       onEvent(change, event) {
         const now = Date.now();
-        for (const hit of events.take(change, event)) if (retellings.isNew(hit, 'an Event', now)) onWrite(hit, now);
+        for (const conflict of events.take(change, event))
+          if (duplicates.isNew(conflict, 'an Event', now)) onWrite(conflict, now);
       },
     });
     history.append(SOURCE);

@@ -1,6 +1,6 @@
 import {open, stat, type FileHandle} from 'node:fs/promises';
 import {setTimeout as sleep} from 'node:timers/promises';
-import type {UserError} from '../../user-error.js';
+import type {UserError} from '../../model/user-error.js';
 import {LineReader, type OnLine} from './line-reader.js';
 import {openRegularFile, unreadable} from './read-head.js';
 
@@ -32,8 +32,8 @@ export async function followFile(path: string, {what, onLine, onError}: FollowOp
   }
 
   async function catchUp(): Promise<void> {
-    // Looked for first, so that the old file is read after its last line was written.
-    const next = await successor(path, file);
+    // Check for rotation before reading, so that the old file is read after its last line was written.
+    const next = await openRotated(path, file);
     await reader.read(onLine);
     if (!next) return;
     reader.flush(onLine);
@@ -73,8 +73,11 @@ export async function followFile(path: string, {what, onLine, onError}: FollowOp
   };
 }
 
-/** The file now at `path`, once it has taken over: while it is empty, the writer may still hold the old one. */
-async function successor(path: string, file: FileHandle): Promise<FileHandle | undefined> {
+/**
+ * Opens the new file at `path` after a rotation. An empty one is ignored, since the writer may still be using the old
+ * file.
+ */
+async function openRotated(path: string, file: FileHandle): Promise<FileHandle | undefined> {
   try {
     const [named, held] = await Promise.all([stat(path), file.stat()]);
     const replaced = named.ino !== held.ino || named.dev !== held.dev;

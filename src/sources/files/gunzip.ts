@@ -1,22 +1,20 @@
 import {pipeline, Readable} from 'node:stream';
 import {createGunzip} from 'node:zlib';
-import {LIMITS} from '../../limits.js';
-import {OverLimit, showMebibytes} from './over-limit.js';
+import {LIMITS, showMebibytes} from '../../model/limits.js';
+import {OverLimitError} from './over-limit.js';
 import {peek, type Bytes} from './peek.js';
 
 const MAGIC = Buffer.of(0x1f, 0x8b);
-/** A stream that CloudWatch has gzipped may be gzipped again on its way to a bucket, and once more by whoever saves it. */
-const MOST_LAYERS = 3;
 
 export function isDamagedGzip(error: unknown): boolean {
   return (error as NodeJS.ErrnoException).code?.startsWith('Z_') ?? false;
 }
 
-/** The bytes inside any layers of gzip. */
+/** Yields the bytes inside any number of gzip layers, within the limits. */
 export async function* unpacked(bytes: Bytes): AsyncGenerator<Buffer, void> {
   const file = await peek(bytes, MAGIC.length);
   if (!isGzip(file.head)) return void (yield* file.whole);
-  // Unpacking is far quicker than judging, so a bomb is first looked for in as much of the file as one needs.
+  // Decompressing is far quicker than judging, so check the file's start for a gzip bomb before yielding anything.
   const {head, whole} = await peek(file.whole, LIMITS.gzipAllowance / LIMITS.gzipRatio);
   try {
     for await (const chunk of withinLimits([head])) void chunk;
@@ -37,7 +35,7 @@ function withinLimits(bytes: Bytes): AsyncGenerator<Buffer, void> {
     }
   }
 
-  /** Every layer is held to the limit, since one may be huge and yet hold nothing. */
+  /** The limit applies to every layer, since an outer one may be huge and still contain no text. */
   async function* inflated(layer: Bytes): AsyncGenerator<Buffer, void> {
     let size = 0;
     // A failure of either stream is thrown by reading the last.
@@ -52,8 +50,8 @@ function withinLimits(bytes: Bytes): AsyncGenerator<Buffer, void> {
   async function* inside(layer: Bytes, depth: number): AsyncGenerator<Buffer, void> {
     const {head, whole} = await peek(layer, MAGIC.length);
     if (!isGzip(head)) return void (yield* whole);
-    if (depth === MOST_LAYERS) {
-      throw new OverLimit(`it is gzipped more than the limit of ${MOST_LAYERS} times over. Unpack it first.`);
+    if (depth === LIMITS.gzipLayers) {
+      throw new OverLimitError(`it is gzipped more than the limit of ${LIMITS.gzipLayers} times. Unpack it first.`);
     }
     yield* inside(inflated(whole), depth + 1);
   }
@@ -65,7 +63,7 @@ function isGzip(head: Buffer): boolean {
   return head.subarray(0, MAGIC.length).equals(MAGIC);
 }
 
-function tooLarge(): OverLimit {
+function tooLarge(): OverLimitError {
   const limit = `${showMebibytes(LIMITS.gzipAllowance)} and ${LIMITS.gzipRatio} times its size`;
-  return new OverLimit(`it unpacks to more than the limit of ${limit}. If it really is a log, unpack it first.`);
+  return new OverLimitError(`it unpacks to more than the limit of ${limit}. If it really is a log, unpack it first.`);
 }

@@ -1,14 +1,17 @@
-import {isDeeperThan} from '../../history/nesting.js';
-import {LIMITS} from '../../limits.js';
-import {tooDeep, tooLong, type OverLimit} from './over-limit.js';
+import {isDeeperThan} from '../../model/nesting.js';
+import {LIMITS} from '../../model/limits.js';
+import {tooDeep, tooLong, type OverLimitError} from './over-limit.js';
 import {withoutColour} from './text-lines.js';
 
 export interface RecordListener {
-  /** A chance to deal with a line that looks like one whole object, without the cost of parsing it. */
-  skim?(text: string): boolean;
+  /**
+   * Lets the listener handle a line that looks like one whole object, without the cost of parsing it. Returns true if
+   * it did.
+   */
+  takeUnparsed?(text: string): boolean;
   record(value: unknown, lineNumber: number): void;
   /** Text that is not JSON, or a record that is damaged. */
-  stray(text: string, lineNumber: number): void;
+  unparsed(text: string, lineNumber: number): void;
 }
 
 /** The keys under which exports list their records. */
@@ -20,20 +23,22 @@ const OBJECT_FIRST = /^([^"{}]*)\{("|\s*$)/;
 
 interface OpenRecord {
   text: string;
+  bytes: number;
   line: number;
   indent: number;
-  /** Some later line of it was indented further than its first. */
+  /** Whether a later line of the record was indented further than its first. */
   indented: boolean;
 }
 
 /**
  * Finds the records in JSON of any layout: one a line, concatenated, pretty-printed, in an array or under a list's key,
- * after a prefix on each line. It holds one record at a time, and picks up again after a damaged one.
+ * even with a prefix on each line. It keeps one record in memory, and resumes after a damaged one, which streaming JSON
+ * parsers cannot do.
  */
 export class JsonRecords {
   #depth = 0;
   /** The depth at which records begin: 0, 1 in an array, 2 in a list under a key, and none after that list's end. */
-  #floor = 0;
+  #recordDepth = 0;
   #inString = false;
   #escaped = false;
   #midLine = false;
@@ -41,23 +46,32 @@ export class JsonRecords {
   #prefix = '';
   #prefixPattern: RegExp | undefined;
   #line = 0;
+  /** The length so far of a line that arrives in parts. */
+  #lineBytes = 0;
+  #endedOnLine = 0;
 
-  /** A record that is beyond a limit is refused, unless `onOverLimit` would rather go on without it. */
+  /** By default a record beyond a limit throws. Pass `onOverLimit` to skip it instead. */
   constructor(
     private readonly listener: RecordListener,
-    private readonly onOverLimit: (error: OverLimit, lineNumber: number) => void = refuse,
+    private readonly onOverLimit: (error: OverLimitError, lineNumber: number) => void = refuse,
   ) {}
 
   write(raw: string, line: number, more = false): void {
     const continued = this.#midLine;
     this.#midLine = more;
     this.#line = line;
+    if (!continued) this.#lineBytes = this.#endedOnLine = 0;
+    if (continued || more) this.#lineBytes += Buffer.byteLength(raw);
     const text = continued ? withoutColour(raw) : this.#begin(withoutColour(raw), more);
     if (text === undefined) return;
     this.#scan(text, line);
-    if (this.#open && this.#open.text.length > LIMITS.lineLength) {
+    if (this.#open && this.#open.bytes > LIMITS.lineLength) {
       this.onOverLimit(tooLong('record', this.#open.line), this.#open.line);
       this.#abandon();
+    }
+    // A whole export may be one line, and then only its records are held to the limit.
+    if (!more && this.#lineBytes > LIMITS.lineLength && this.#endedOnLine < 2) {
+      this.onOverLimit(tooLong('line', line), line);
     }
     // JSON has no line breaks inside strings.
     if (!more && this.#inString) this.#abandon();
@@ -65,20 +79,20 @@ export class JsonRecords {
 
   end(): void {
     if (this.#open) this.#abandon();
-    else if (this.#depth > 0) this.listener.stray('"', this.#line);
+    else if (this.#depth > 0) this.listener.unparsed('"', this.#line);
   }
 
-  /** The part of a line that is left to scan. */
+  /** Handles the start of a line, and returns the part that still needs scanning. */
   #begin(line: string, more: boolean): string | undefined {
     let text = this.#depth > 0 ? this.#withoutPrefix(line) : line;
     if (this.#open && this.#interrupts(text, this.#open)) this.#abandon();
-    if (this.#depth !== this.#floor) return text;
+    if (this.#depth !== this.#recordDepth) return text;
     if (this.#depth === 0) {
       const start = line.startsWith('{"') ? 0 : line.search(JSON_START);
       const prefix = line.slice(0, Math.max(0, start));
       const torn = prefix.includes('":');
       if (start === -1 || torn) {
-        if (!/^[\s,[\]]*$/.test(line)) this.listener.stray(line, this.#line);
+        if (!/^[\s,[\]]*$/.test(line)) this.listener.unparsed(line, this.#line);
         return undefined;
       }
       if (prefix !== this.#prefix) [this.#prefix, this.#prefixPattern] = [prefix, undefined];
@@ -87,7 +101,7 @@ export class JsonRecords {
     return !more && this.#takeWhole(text.trim()) ? undefined : text;
   }
 
-  /** Later lines of a record have a prefix like its first line's, but for the numbers in it. */
+  /** Later lines of a record have the same prefix as its first line, except for any numbers in it. */
   #withoutPrefix(line: string): string {
     if (this.#prefix.trim() === '') return line;
     this.#prefixPattern ??= new RegExp(
@@ -99,7 +113,9 @@ export class JsonRecords {
     return line.replace(this.#prefixPattern, '');
   }
 
-  /** Whether a line starts the next record, or is plain words, so that the open one was cut short. */
+  /**
+   * Whether a line starts the next record or is plain text, either of which means that the open record was cut short.
+   */
   #interrupts(text: string, open: OpenRecord): boolean {
     const [, before, next] = OBJECT_FIRST.exec(text) ?? [];
     open.indented ||= indentOf(text) > open.indent;
@@ -111,7 +127,7 @@ export class JsonRecords {
   #takeWhole(trimmed: string): boolean {
     const text = trimmed.endsWith(',') ? trimmed.slice(0, -1) : trimmed;
     if (!text.startsWith('{') || !text.endsWith('}')) return false;
-    if (this.listener.skim?.(text)) return true;
+    if (this.listener.takeUnparsed?.(text)) return true;
     const value = parseJson(text);
     if (value !== undefined) this.#deliver(value, this.#line);
     return value !== undefined;
@@ -119,7 +135,7 @@ export class JsonRecords {
 
   #scan(text: string, line: number): void {
     let from = 0;
-    let loose = '';
+    let [looseText, looseQuote] = [false, false];
     for (let index = 0; index < text.length; index++) {
       const char = text[index];
       if (this.#inString) {
@@ -128,33 +144,39 @@ export class JsonRecords {
         else if (char === '"') this.#inString = false;
       } else if (char === '{' || char === '[') {
         if (char === '[' && this.#depth === 0) {
-          this.#floor = 1;
-        } else if (this.#depth === this.#floor) {
-          this.#open = {text: '', line, indent: indentOf(text), indented: false};
+          this.#recordDepth = 1;
+        } else if (this.#depth === this.#recordDepth) {
+          this.#open = {text: '', bytes: 0, line, indent: indentOf(text), indented: false};
           from = index;
         } else if (char === '[' && this.#depth === 1 && this.#open) {
           const before = this.#open.text.slice(-64) + text.slice(Math.max(from, index - 64), index);
-          if (LIST_KEY.test(before)) [this.#open, this.#floor] = [undefined, 2];
+          if (LIST_KEY.test(before)) [this.#open, this.#recordDepth] = [undefined, 2];
         }
         this.#depth++;
       } else if ((char === '}' || char === ']') && this.#depth > 0) {
         this.#depth--;
-        if (this.#open && this.#depth === this.#floor) this.#close(this.#open, text.slice(from, index + 1));
-        else if (this.#depth < this.#floor) this.#floor = this.#depth === 0 ? 0 : Infinity;
+        if (this.#open && this.#depth === this.#recordDepth) this.#close(this.#open, text.slice(from, index + 1));
+        else if (this.#depth < this.#recordDepth) this.#recordDepth = this.#depth === 0 ? 0 : Infinity;
       } else {
         if (char === '"') this.#inString = true;
-        if (this.#depth === this.#floor) loose += char;
+        if (this.#depth !== this.#recordDepth || char === ' ' || char === ',') continue;
+        looseQuote ||= char === '"';
+        looseText ||= char?.trim() !== '';
       }
     }
-    if (this.#open) this.#open.text += text.slice(from);
-    // Columns may follow a record on its line, but not the remains of another.
-    if (this.#depth > 0 ? /[^\s,]/.test(loose) : loose.includes('"')) this.listener.stray(text, line);
+    if (this.#open) extend(this.#open, text.slice(from));
+    // Other columns may follow a record on its line, but a quote there is the remains of a damaged record.
+    if (this.#depth > 0 ? looseText : looseQuote) this.listener.unparsed(text, line);
   }
 
-  #close({text, line}: OpenRecord, rest: string): void {
+  #close(record: OpenRecord, rest: string): void {
     this.#open = undefined;
-    const value = parseJson(text + rest);
-    if (value === undefined) this.listener.stray(text + rest, line);
+    this.#endedOnLine++;
+    extend(record, rest);
+    const {text, bytes, line} = record;
+    if (bytes > LIMITS.lineLength) return this.onOverLimit(tooLong('record', line), line);
+    const value = parseJson(text);
+    if (value === undefined) this.listener.unparsed(text, line);
     else this.#deliver(value, line);
   }
 
@@ -166,13 +188,18 @@ export class JsonRecords {
   #abandon(): void {
     this.#inString = this.#escaped = false;
     if (!this.#open) return;
-    this.listener.stray(this.#open.text, this.#open.line);
+    this.listener.unparsed(this.#open.text, this.#open.line);
     this.#open = undefined;
-    this.#depth = this.#floor;
+    this.#depth = this.#recordDepth;
   }
 }
 
-function refuse(error: OverLimit): never {
+function extend(record: OpenRecord, text: string): void {
+  record.text += text;
+  record.bytes += Buffer.byteLength(text);
+}
+
+function refuse(error: OverLimitError): never {
   throw error;
 }
 

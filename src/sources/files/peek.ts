@@ -1,6 +1,6 @@
 export type Bytes = AsyncIterable<Buffer> | Iterable<Buffer>;
 
-/** At least the first `length` bytes, if there are so many, without taking them from the whole. */
+/** Reads at least the first `length` bytes, if there are that many. `whole` still yields every byte. */
 export async function peek(bytes: Bytes, length: number): Promise<{head: Buffer; whole: Bytes}> {
   const rest = (async function* () {
     yield* bytes;

@@ -1,5 +1,6 @@
 import {open, stat, type FileHandle} from 'node:fs/promises';
-import {messageOf, UserError} from '../../user-error.js';
+import {decodeText} from '../../files/text.js';
+import {messageOf, UserError} from '../../model/user-error.js';
 
 const HEAD_BYTES = 256 * 1024;
 
@@ -21,12 +22,12 @@ export function unreadable(path: string, what: string, error: unknown): UserErro
   return new UserError(`Can't read the ${what} ${path}: ${why}.`);
 }
 
-/** Enough of a file's start to tell its format. */
+/** Enough of a file's start to detect its format. */
 export async function readHead(path: string, what: string): Promise<string> {
   const file = await openRegularFile(path, what);
   try {
     const {buffer, bytesRead} = await file.read(Buffer.allocUnsafe(HEAD_BYTES), 0, HEAD_BYTES, 0);
-    return buffer.toString('utf8', 0, bytesRead);
+    return decodeText(buffer.subarray(0, bytesRead));
   } catch (error) {
     throw unreadable(path, what, error);
   } finally {

@@ -1,4 +1,4 @@
-import {LIMITS} from '../../limits.js';
+import {LIMITS} from '../../model/limits.js';
 import {tooLong} from './over-limit.js';
 
 /** `more` means that the line goes on in the next call. */
@@ -12,7 +12,10 @@ export function withoutColour(text: string): string {
   return text.includes('\u001b') ? text.replace(COLOUR, '') : text;
 }
 
-/** Cuts text into lines. A very long one comes in pieces, since a whole export can be a single line. */
+/**
+ * Splits text into lines. A very long line is delivered in parts, since a whole export can be a single line;
+ * node:readline and split2 would buffer all of it.
+ */
 export class TextLines {
   #partial = '';
   #number = 1;
@@ -31,7 +34,7 @@ export class TextLines {
     }
     this.#partial += text.slice(start);
     if (this.#partial.length < LONGEST) return;
-    // A colour code may be half read.
+    // Don't split in the middle of a colour code.
     const escape = this.#partial.indexOf('\u001b', this.#partial.length - 32);
     const cut = escape === -1 ? this.#partial.length : escape;
     this.onText(this.#partial.slice(0, cut), this.#number, true);
@@ -51,14 +54,15 @@ export class TextLines {
   }
 }
 
-/** Puts the pieces of a long line together again. */
+/** Joins the parts of a long line. */
 export function wholeLines(onLine: (line: string, lineNumber: number) => void): OnText {
-  let line = '';
+  let [line, bytes] = ['', 0];
   return (text, lineNumber, more) => {
     line += text;
-    if (line.length > LIMITS.lineLength) throw tooLong('line', lineNumber);
+    if (more || bytes > 0) bytes += Buffer.byteLength(text);
+    if (bytes > LIMITS.lineLength) throw tooLong('line', lineNumber);
     if (more) return;
     onLine(line, lineNumber);
-    line = '';
+    [line, bytes] = ['', 0];
   };
 }

@@ -1,11 +1,14 @@
-import {parseYaml} from '../../bounded-yaml.js';
-import {LIMITS} from '../../limits.js';
+import {parseYaml} from '../../files/bounded-yaml.js';
+import {LIMITS} from '../../model/limits.js';
 import type {RecordListener} from './json-records.js';
 import {withoutColour} from './text-lines.js';
 
-/** Finds the records in YAML: documents between `---` lines, or the items of a list. It holds one at a time. */
+/**
+ * Finds the records in YAML: documents between `---` lines, or the items of a list. It keeps one in memory at a time.
+ */
 export class YamlRecords {
   #text = '';
+  #bytes = 0;
   #line = 0;
   #begun = false;
   #midLine = false;
@@ -19,22 +22,24 @@ export class YamlRecords {
     if (divider || (starts && text.startsWith('- '))) this.end();
     this.#begun ||= divider || /^(?:- )?[a-z]\w*:(?: |$)/.test(text);
     if (divider || (this.#text === '' && /^\s*(?:#|$)/.test(text))) return;
-    if (!this.#begun) return this.listener.stray(text, line);
+    if (!this.#begun) return this.listener.unparsed(text, line);
     if (this.#text === '') this.#line = line;
-    // What is beyond the limit is not kept: the record is lost anyway.
-    if (this.#text.length <= LIMITS.lineLength) this.#text += more ? text : `${text}\n`;
+    const part = more ? text : `${text}\n`;
+    this.#bytes += Buffer.byteLength(part);
+    // Text beyond the limit is dropped, since the record will be skipped anyway.
+    if (this.#text.length <= LIMITS.lineLength) this.#text += part;
   }
 
   end(): void {
-    const text = this.#text;
-    this.#text = '';
+    const [text, bytes] = [this.#text, this.#bytes];
+    [this.#text, this.#bytes] = ['', 0];
     if (text === '') return;
-    if (text.length > LIMITS.lineLength) return this.listener.stray(text, this.#line);
+    if (bytes > LIMITS.lineLength) return this.listener.unparsed(text, this.#line);
     let value: unknown;
     try {
       value = parseYaml(text, 'The record', {uniqueKeys: true});
     } catch {
-      return this.listener.stray(text, this.#line);
+      return this.listener.unparsed(text, this.#line);
     }
     this.listener.record(value, this.#line);
   }

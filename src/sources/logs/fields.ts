@@ -1,4 +1,4 @@
-import {isMap} from '../../history/object.js';
+import {isMap} from '../../model/object.js';
 
 const PAIR = /(?<![^\s{])([\w.-]+)=(?:"((?:[^"\\]|\\.)*)"|(\{[^{}]*\})|(\S*))/g;
 const LABEL = /^[a-z\d](?:[a-z\d-]{0,61}[a-z\d])?$/;

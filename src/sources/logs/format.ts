@@ -1,11 +1,14 @@
 import type {LogTime} from './time.js';
 
-/** The line that begins one logged message. */
+/** The parsed first line of a logged message. */
 export interface LogRecord {
   time?: LogTime;
   /** Its structured fields, such as `namespace`, `controller` and `reconcileID`. */
   fields(): Record<string, unknown>;
 }
 
-/** Reads a line of its own format, after any prefix. `now` supplies the year where a line has none. */
+/**
+ * Parses a line after any prefix, or returns undefined if it is in another format. `now` supplies the year if the line
+ * has none.
+ */
 export type LogFormat = (line: string, now: number) => LogRecord | undefined;

@@ -1,9 +1,10 @@
-import type {SourceOpened} from '../../history/entry.js';
-import {LineSplitter} from '../../line-splitter.js';
-import {LIMITS} from '../../limits.js';
+import type {SourceOpened} from '../../model/entry.js';
+import {LineSplitter} from '../../files/line-splitter.js';
+import {LIMITS} from '../../model/limits.js';
+import {ChunkDecoder} from '../../files/text.js';
 import {followFile} from '../files/follow-file.js';
-import {whyMissing} from '../missing-file.js';
-import {doWithout, type OpenSource, type SourceContext} from '../source.js';
+import {whyMissing} from '../files/missing-file.js';
+import {continueWithout, type OpenSource, type SourceContext} from '../source.js';
 import {LogReader} from './log-reader.js';
 import {openPodLogs} from './pods/pod-logs.js';
 import {workloadNamed} from './pods/workload.js';
@@ -18,11 +19,11 @@ export async function openLogs(
 ): Promise<OpenSource | undefined> {
   const {cluster, history, onWrite} = context;
   const source: SourceOpened = {type: 'source', name: 'logs', coverage: 'lower-bound', detail: from};
-  /** One for each stream, since a traceback or a repeat belongs to the lines before it. */
+  /** Each stream needs its own, since a stack trace or a repeated 409 depends on the lines before it. */
   const newListener = (): ((line: string) => void) => {
     const reader = new LogReader();
-    // A line's own time may lack a zone, or come from a clock that is not ours.
-    return (line) => reader.read(line).hits.forEach(({untimed, ...hit}) => onWrite(hit, Date.now()));
+    // Use our own clock: a line's time may lack a zone, or come from a machine whose clock differs.
+    return (line) => reader.read(line).conflicts.forEach(({untimed, ...conflict}) => onWrite(conflict, Date.now()));
   };
 
   const onCut = (): void => {
@@ -39,7 +40,7 @@ export async function openLogs(
     const workload = await workloadNamed(from, cluster);
     return workload
       ? openPodLogs(context, source, {...workload, namespace}, newListener, onCut)
-      : doWithout(context, source, missing);
+      : continueWithout(context, source, missing);
   }
   const read = newListener();
   const follower = await followFile(from, {
@@ -55,9 +56,12 @@ export async function openLogs(
 }
 
 function followStdin(onLine: (line: string) => void, onCut: () => void): OpenSource {
-  const lines = new LineSplitter(onCut);
-  const take = (chunk: Buffer): void => [...lines.split(chunk)].forEach(onLine);
-  const end = (): void => take(Buffer.from('\n'));
-  process.stdin.on('data', take).on('end', end).on('error', end);
+  const [decoder, lines] = [new ChunkDecoder(), new LineSplitter(onCut)];
+  const take = (text: string): void => [...lines.split(Buffer.from(text))].forEach(onLine);
+  const end = (): void => take('\n');
+  process.stdin
+    .on('data', (chunk: Buffer) => take(decoder.write(chunk)))
+    .on('end', end)
+    .on('error', end);
   return {close: () => void process.stdin.destroy()};
 }

@@ -1,34 +1,34 @@
-import {Recent} from '../../history/recent.js';
-import type {Write} from '../../history/write.js';
+import {Recent} from '../../model/recent.js';
+import type {Write} from '../../model/write.js';
 import {conflictKey, conflictsIn, mayHoldConflict} from '../conflict-messages.js';
 import {controllerOf, namespaceOf} from './fields.js';
 import type {LogRecord} from './format.js';
 import {FORMATS} from './formats/index.js';
 import {withRequestUrl} from './request-url.js';
 import type {LogTime} from './time.js';
-import {Trace} from './trace.js';
-import {unwrap} from './wrapping.js';
+import {StackTrace} from './stack-trace.js';
+import {unwrap} from './unwrap.js';
 
 export interface LineFacts {
-  /** It is in a known format, continues a line that was, or holds a 409. */
+  /** Whether the line is in a known format, continues such a line, or quotes a 409. */
   recognised: boolean;
-  /** Epoch milliseconds. A guess where the hits are `untimed`. */
+  /** Epoch milliseconds. Only a guess if the conflicts are `untimed`. */
   at?: number;
-  hits: Write[];
+  conflicts: Write[];
 }
 
 const REMEMBERED = 2000;
 const LONGEST_JOINED = 1024 * 1024;
-/** Regular expressions run out of stack on several times this much. */
-const PIECE = 2 * 1024 * 1024;
-/** With no reconcileID to go by, how soon "Reconciler error" follows the controller's own line. */
-const RETOLD_WITHIN_MS = 1000;
+/** Long lines are read in parts of this size, since regular expressions overflow the stack at several times as much. */
+const PART_LENGTH = 2 * 1024 * 1024;
+/** Without a reconcileID, a "Reconciler error" this soon after the controller's own line is taken for the same 409. */
+const DUPLICATE_WITHIN_MS = 1000;
 
-/** Finds the 409s in one controller's log, a line at a time. A 409 that is logged twice is given once. */
+/** Finds the 409s in one controller's log, a line at a time. A 409 that is logged twice is returned once. */
 export class LogReader {
-  readonly #trace = new Trace();
+  readonly #stackTrace = new StackTrace();
   /** The 409s of the current message and its traceback. */
-  readonly #told = new Set<string>();
+  readonly #inMessage = new Set<string>();
   readonly #byReconcile = new Recent<true>(REMEMBERED);
   /** When the controller itself logged a 409 that controller-runtime has not yet repeated. */
   readonly #unrepeated = new Recent<number>(REMEMBERED);
@@ -39,34 +39,34 @@ export class LogReader {
   constructor(private readonly now = Date.now()) {}
 
   read(line: string): LineFacts {
-    if (line.length <= PIECE) return this.#readPiece(line);
-    const pieces: LineFacts[] = [];
-    for (let start = 0; start < line.length; start += PIECE)
-      pieces.push(this.#readPiece(line.slice(start, start + PIECE)));
+    if (line.length <= PART_LENGTH) return this.#readPart(line);
+    const parts: LineFacts[] = [];
+    for (let start = 0; start < line.length; start += PART_LENGTH)
+      parts.push(this.#readPart(line.slice(start, start + PART_LENGTH)));
     return {
-      recognised: pieces.some(({recognised}) => recognised),
-      at: pieces[0]?.at,
-      hits: pieces.flatMap(({hits}) => hits),
+      recognised: parts.some(({recognised}) => recognised),
+      at: parts[0]?.at,
+      conflicts: parts.flatMap(({conflicts}) => conflicts),
     };
   }
 
-  #readPiece(line: string): LineFacts {
+  #readPart(line: string): LineFacts {
     const wrapped = unwrap(line);
     const text = this.#partial + wrapped.text;
     this.#partial = wrapped.partial && text.length < LONGEST_JOINED ? text : '';
-    if (this.#partial !== '') return {recognised: true, hits: []};
+    if (this.#partial !== '') return {recognised: true, conflicts: []};
 
     const record = this.#parse(text);
-    const suspect = mayHoldConflict(text);
-    const under = record ? undefined : this.#trace.take(text, suspect);
-    if (record) this.#trace.reset();
-    if (record || under?.fresh || (suspect && !under?.recognised && !under?.repeats)) this.#record = record;
-    if (!under || under.fresh || (suspect && !under.repeats)) this.#told.clear();
+    const mayQuoteConflict = mayHoldConflict(text);
+    const under = record ? undefined : this.#stackTrace.take(text, mayQuoteConflict);
+    if (record) this.#stackTrace.reset();
+    if (record || under?.fresh || (mayQuoteConflict && !under?.recognised && !under?.repeats)) this.#record = record;
+    if (!under || under.fresh || (mayQuoteConflict && !under.repeats)) this.#inMessage.clear();
 
-    const time = surest(this.#record?.time, wrapped.time);
-    const found = suspect ? this.#find(text, time) : undefined;
+    const time = mostPrecise(this.#record?.time, wrapped.time);
+    const found = mayQuoteConflict ? this.#find(text, time) : undefined;
     const recognised = record !== undefined || found !== undefined || under?.recognised === true;
-    return {recognised, at: recognised ? time?.at : undefined, hits: found ?? []};
+    return {recognised, at: recognised ? time?.at : undefined, conflicts: found ?? []};
   }
 
   #parse(text: string): LogRecord | undefined {
@@ -85,13 +85,19 @@ export class LogReader {
     const agent = controllerOf(fields);
     const untimed = time?.guessed ?? true;
     const isSummary = text.includes('Reconciler error');
-    const fresh = quoted.filter((hit) => this.#isNew(conflictKey(hit), fields.reconcileID, isSummary, time?.at ?? 0));
-    return withRequestUrl(fresh, text).map((hit) => ({...hit, ...(agent && {agent}), ...(untimed && {untimed})}));
+    const fresh = quoted.filter((conflict) =>
+      this.#isNew(conflictKey(conflict), fields.reconcileID, isSummary, time?.at ?? 0),
+    );
+    return withRequestUrl(fresh, text).map((conflict) => ({
+      ...conflict,
+      ...(agent && {agent}),
+      ...(untimed && {untimed}),
+    }));
   }
 
   #isNew(key: string, reconcileId: unknown, isSummary: boolean, at: number): boolean {
-    if (this.#told.has(key)) return false;
-    this.#told.add(key);
+    if (this.#inMessage.has(key)) return false;
+    this.#inMessage.add(key);
     const ownLineAt = this.#unrepeated.get(key);
     // A controller may log through a logger that doesn't carry the reconcileID.
     if (isSummary || typeof reconcileId !== 'string') this.#unrepeated.set(key, isSummary ? -Infinity : at);
@@ -99,11 +105,11 @@ export class LogReader {
       if (this.#byReconcile.get(`${reconcileId} ${key}`)) return false;
       this.#byReconcile.set(`${reconcileId} ${key}`, true);
     }
-    return !(isSummary && ownLineAt !== undefined && Math.abs(at - ownLineAt) <= RETOLD_WITHIN_MS);
+    return !(isSummary && ownLineAt !== undefined && Math.abs(at - ownLineAt) <= DUPLICATE_WITHIN_MS);
   }
 }
 
-/** A prefix's full time beats the line's own, where that lacks a year or a zone. */
-function surest(own: LogTime | undefined, prefix: LogTime | undefined): LogTime | undefined {
+/** Prefers the prefix's time if it is complete and the line's own lacks a year or a zone. */
+function mostPrecise(own: LogTime | undefined, prefix: LogTime | undefined): LogTime | undefined {
   return own?.guessed && prefix?.guessed === false ? prefix : (own ?? prefix);
 }

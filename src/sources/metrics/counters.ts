@@ -1,10 +1,10 @@
-import type {MetricsSeen} from '../../history/entry.js';
+import type {MetricsSeen} from '../../model/entry.js';
 
 type Rise = MetricsSeen['rises'][number];
 
 /** One reading of `/metrics`. */
 export interface Scrape {
-  /** When the API server's process began, in epoch seconds, which tells one replica or restart from another. */
+  /** When the API server's process started, in epoch seconds. It distinguishes replicas and restarts. */
   startedAt?: number;
   /** By the series' labels. */
   conflicts: Map<string, Rise>;
@@ -31,7 +31,7 @@ export function parseScrape(text: string): Scrape | undefined {
   return {startedAt: started === undefined ? undefined : Number(started), conflicts};
 }
 
-/** Turns readings into rises, through restarts and a load balancer that moves us between replicas. */
+/** Turns scrapes into increases, even across restarts and a load balancer that switches replicas. */
 export class Counters {
   readonly #last = new Map<number | undefined, Scrape>();
 

@@ -1,14 +1,16 @@
 import {hasCode} from '../../kube/api-error.js';
-import {UserError} from '../../user-error.js';
+import {UserError} from '../../model/user-error.js';
 import type {OpenSource, SourceContext} from '../source.js';
 import {Counters, parseScrape, type Scrape} from './counters.js';
 
 const SOURCE = {type: 'source', name: 'metrics', coverage: 'aggregate'} as const;
-/** A reading is megabytes long. Between the first and the last, it only limits what a restart would lose. */
+/**
+ * A scrape is megabytes long. Those between the first and the last only limit what a restart of the server would lose.
+ */
 const POLL_MS = 30_000;
-/** Nobody asked for this source, so it mustn't hold the run up for long. */
+/** This source is on by default, so it must not delay the run for long. */
 const TIMEOUT_MS = 10_000;
-const MOVED = 'The metrics leave out part of the run: the API server restarted, or another replica answered.';
+const SERVER_CHANGED = 'The metrics leave out part of the run: the API server restarted, or another replica answered.';
 
 /** Records how the API server's own counters of 409s rise. */
 export async function openMetrics(context: SourceContext): Promise<OpenSource | undefined> {
@@ -20,11 +22,11 @@ export async function openMetrics(context: SourceContext): Promise<OpenSource | 
   const counters = new Counters(first, since);
   let {startedAt} = first;
 
-  /** Gives the reason if it fails. The next reading makes up for that. */
+  /** Returns the reason if it fails. The counters are cumulative, so the next scrape loses nothing. */
   async function poll(): Promise<string | undefined> {
     const reading = await scrape(context);
     if (typeof reading === 'string') return reading;
-    if (reading.startedAt !== startedAt) history.append({type: 'limit', message: MOVED});
+    if (reading.startedAt !== startedAt) history.append({type: 'limit', message: SERVER_CHANGED});
     startedAt = reading.startedAt;
     const rises = counters.rises(reading);
     if (rises.length > 0) history.append({type: 'metrics', rises});

@@ -2,7 +2,7 @@ import {mkdirSync, readdirSync, readFileSync, symlinkSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {describe, expect, it} from 'vitest';
 import {ReportFiles} from '../../../src/report/files/report-files.js';
-import {samplePath, useFolder} from '../../check/saved-files.js';
+import {samplePath, useFolder} from '../../run/check/saved-files.js';
 import {kubectl, useControlPlane} from '../../support/control-plane.js';
 import {installWidgets, manifest} from '../../support/controllers.js';
 import {readJson, readJunit} from './read-back.js';

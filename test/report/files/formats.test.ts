@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import {describe, expect, it} from 'vitest';
-import type {Policy} from '../../../src/history/settings.js';
-import type {Finding, Report} from '../../../src/judge/report.js';
+import type {Policy} from '../../../src/model/settings.js';
+import type {Finding, Report} from '../../../src/model/report.js';
 import {JsonReport} from '../../../src/report/files/json.js';
 import {JunitReport} from '../../../src/report/files/junit.js';
 import {MarkdownReport} from '../../../src/report/files/markdown.js';
@@ -47,6 +47,27 @@ describe('JUnit', () => {
     expect(new Set(Object.values(junit(doubted).outcomes))).toEqual(new Set(['error']));
     const {cases} = junit({...doubted, command: 'stress', scenarios: [{name: 'flip', verdict: 'pass', trials: 1}]});
     expect(cases.run).toMatchObject({outcome: 'error', message: 'It was cut off.'});
+  });
+
+  it.each([
+    [undefined, 'skipped'],
+    [[{rule: 'self.spec.size > 0'}], 'passed'],
+  ])('shows expectation-failed, with expect %j, as %s', (rules, outcome) => {
+    const format = new JunitReport();
+    const settings = {timeoutMs: 1, quietMs: 1, expect: rules};
+    const object = {apiVersion: 'v1', kind: 'Widget', metadata: {name: 'a'}};
+    format.take({type: 'run', command: 'watch', subject: 'a', settings, seq: 1, at: 0});
+    format.take({
+      type: 'object',
+      event: 'listed',
+      resource: 'widgets',
+      role: 'target',
+      tree: 'a',
+      object,
+      seq: 2,
+      at: 0,
+    });
+    expect(parseJunit(format.render(report())).outcomes['expectation-failed']).toBe(outcome);
   });
 
   it.each([

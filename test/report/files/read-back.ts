@@ -2,7 +2,7 @@ import {readFileSync} from 'node:fs';
 import {Ajv} from 'ajv';
 import {SaxesParser} from 'saxes';
 import {expect} from 'vitest';
-import type {Report} from '../../../src/judge/report.js';
+import type {Report} from '../../../src/model/report.js';
 import {reportJsonSchema} from '../../../src/report/schema.js';
 
 const ajv = new Ajv({allErrors: true});

@@ -2,9 +2,9 @@ import {appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync} from '
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {afterAll, expect, test} from 'vitest';
-import type {Write} from '../../../src/history/write.js';
+import type {Write} from '../../../src/model/write.js';
 import {followAudit} from '../../../src/sources/audit/follow-audit.js';
-import {UserError} from '../../../src/user-error.js';
+import {UserError} from '../../../src/model/user-error.js';
 
 const dir = mkdtempSync(join(tmpdir(), 'follow-audit-'));
 const path = join(dir, 'audit.log');

@@ -11,7 +11,7 @@ const dir = mkdtempSync(join(tmpdir(), 'follow-file-'));
 const path = join(dir, 'log');
 afterAll(() => rmSync(dir, {recursive: true}));
 
-async function linesAfter(content: string, act: () => void) {
+async function linesAfter(content: string | Buffer, act: () => void) {
   writeFileSync(path, content);
   const lines: string[] = [];
   const follower = await followFile(path, {what: 'log', onLine: (line, number) => lines.push(`${number} ${line}`)});
@@ -45,9 +45,17 @@ test.each(['a', 'longer than the old content'])('truncation is noticed: %s', asy
   expect(await linesAfter('old line\n', () => writeFileSync(path, `${line}\n`))).toEqual([`1 ${line}`]);
 });
 
+test('a file is read in its own encoding, as is the one that replaces it', async () => {
+  const wide = (text: string) => Buffer.from(text, 'utf16le');
+  const old = wide('\uFEFFold\n');
+  expect(await linesAfter(old, () => appendFileSync(path, wide('né\n')))).toEqual(['2 né']);
+  expect(await linesAfter(old, () => writeFileSync(path, '\uFEFFné\n'))).toEqual(['1 né']);
+});
+
 test('lines come out whole wherever the writes are cut, even inside a character', async () => {
   await fc.assert(
-    fc.asyncProperty(fc.array(fc.string({unit: 'grapheme'})), fc.integer({min: 3, max: 40}), async (lines, step) => {
+    fc.asyncProperty(fc.array(fc.string({unit: 'grapheme'})), fc.integer({min: 3, max: 40}), async (rest, step) => {
+      const lines = ['first', ...rest];
       const bytes = Buffer.from(lines.map((line) => `${line}\n`).join(''));
       const file = await open(path, 'w+');
       const reader = new LineReader(file);

@@ -13,7 +13,7 @@ const layout = fc.constantFrom<(all: unknown[], indent: number) => string>(
 it('finds the same records in any layout, wherever a long line is cut', () => {
   const property = fc.property(records, layout, fc.constantFrom(0, 2), fc.nat(40), (all, lay, indent, cut) => {
     const found: unknown[] = [];
-    const reader = new JsonRecords({record: (value) => found.push(value), stray: (text) => found.push(text)});
+    const reader = new JsonRecords({record: (value) => found.push(value), unparsed: (text) => found.push(text)});
     for (const [index, line] of lay(all, indent).split('\n').entries()) {
       reader.write(line.slice(0, 20 + cut), index + 1, true);
       reader.write(line.slice(20 + cut), index + 1);

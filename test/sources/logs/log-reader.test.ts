@@ -14,7 +14,7 @@ const zap = (msg: string, more = {}) =>
 
 function hitsOf(...lines: string[]) {
   const reader = new LogReader(AT);
-  return lines.flatMap((line) => reader.read(line).hits);
+  return lines.flatMap((line) => reader.read(line).conflicts);
 }
 
 const LINES: Array<[string, string, {agent?: string; untimed?: boolean}]> = [
@@ -24,6 +24,11 @@ const LINES: Array<[string, string, {agent?: string; untimed?: boolean}]> = [
     {agent: 'deployment-controller', untimed: true},
   ],
   ['klog, unstructured', `E0304 05:06:07.000000 1 a.go:1] sync "shop/web" failed with ${STALE}`, {untimed: true}],
+  [
+    'klog, from a web page',
+    `E0304 05:06:07.000000 1 a.go:1] sync "shop/web" failed with ${STALE}`.replaceAll(' ', '\u00a0'),
+    {untimed: true},
+  ],
   ['klog JSON', JSON.stringify({ts: AT + 0.1, msg: 'Failed', pod: {name: 'a', namespace: 'shop'}, err: STALE}), {}],
   ['zap JSON', zap('Reconciler error'), {agent: 'widget'}],
   ['zap JSON in seconds', zap('Failed', {ts: AT / 1000, errorVerbose: STALE}), {agent: 'widget'}],
@@ -45,11 +50,11 @@ const LINES: Array<[string, string, {agent?: string; untimed?: boolean}]> = [
 
 describe.each(LINES)('%s', (_, line, more) => {
   const rejection = {reason: 'Conflict', case: 'stale-version', message: STALE};
-  const hit = {source: 'logs', code: 409, resource: 'deployments.apps', namespace: 'shop', name: 'web', rejection};
+  const conflict = {source: 'logs', code: 409, resource: 'deployments.apps', namespace: 'shop', name: 'web', rejection};
 
   it('gives the contended object, and only the message', () => {
     for (const form of [line, `operator-5d8 manager ${line}`, `\x1b[31m${line}\x1b[0m\r`]) {
-      expect(new LogReader(AT).read(form)).toEqual({recognised: true, at: AT, hits: [{...hit, ...more}]});
+      expect(new LogReader(AT).read(form)).toEqual({recognised: true, at: AT, conflicts: [{...conflict, ...more}]});
     }
   });
 
@@ -60,7 +65,7 @@ describe.each(LINES)('%s', (_, line, more) => {
       [`test\tRun e2e\t${TIME} ${line}`],
       [JSON.stringify({log: `${line}\n`, stream: 'stderr', time: TIME})],
     ];
-    for (const form of forms) expect(hitsOf(...form)).toEqual([{...hit, agent: more.agent}]);
+    for (const form of forms) expect(hitsOf(...form)).toEqual([{...conflict, agent: more.agent}]);
   });
 });
 
@@ -76,9 +81,9 @@ it.each([
     {resource: 'unknown', rejection: {case: 'apply'}},
   ],
 ])('reads %s', (message, expected) => {
-  const hits = hitsOf(zap('Failed', {error: `token=hunter2: ${message} token=hunter2`}));
-  expect(hits).toMatchObject([expected]);
-  expect(hits[0]?.rejection?.message).toBe(message);
+  const conflicts = hitsOf(zap('Failed', {error: `token=hunter2: ${message} token=hunter2`}));
+  expect(conflicts).toMatchObject([expected]);
+  expect(conflicts[0]?.rejection?.message).toBe(message);
 });
 
 it('takes no other complaint for a 409', () => {
@@ -148,5 +153,5 @@ it.each([
 ])('reads %j as part of a Go stack trace', (frame) => {
   const reader = new LogReader(AT);
   reader.read(`${TIME}\tERROR\tFailed\t${JSON.stringify({...parent, error: STALE})}`);
-  expect(reader.read(frame)).toEqual({recognised: true, at: AT, hits: []});
+  expect(reader.read(frame)).toEqual({recognised: true, at: AT, conflicts: []});
 });

@@ -25,8 +25,15 @@ interface Look {
 export const LOOKS: Record<MarkKind, Look> = {
   change: {name: 'change', glyph: '●', symbol: 'circle', size: 10, offset: 0},
   request: {name: 'request', glyph: '❙', symbol: 'rect', size: [3, 9], offset: 0.27},
-  conflict: {name: '409, joined to its winner', glyph: '✖', symbol: CROSS, size: 11, offset: -0.28, colour: RED},
-  refusal: {name: 'other refusal', glyph: '■', symbol: 'rect', size: 8, offset: -0.28, colour: RED},
+  conflict: {
+    name: '409, linked to the write that won',
+    glyph: '✖',
+    symbol: CROSS,
+    size: 11,
+    offset: -0.28,
+    colour: RED,
+  },
+  refusal: {name: 'other rejected request', glyph: '■', symbol: 'rect', size: 8, offset: -0.28, colour: RED},
   burst: {name: 'burst', glyph: '▬', symbol: 'none', size: 0, offset: 0, colour: BURST},
   gap: {name: 'gap', glyph: '▬', symbol: 'none', size: 0, offset: 0, colour: '#cbd2d9'},
   step: {name: 'step', glyph: '◆', symbol: 'diamond', size: 12, offset: 0, colour: INK},

@@ -15,7 +15,7 @@ export interface Group {
 
 const ROLES: Array<Lane['role']> = ['tool', 'target', 'input', 'child', 'written'];
 
-/** The timeline's data, indexed for the page's questions. */
+/** The timeline's data, indexed for look-ups. */
 export class Model {
   readonly groups: Group[];
   readonly #rows: Row[];

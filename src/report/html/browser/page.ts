@@ -10,7 +10,7 @@ const model = new Model(JSON.parse(byId('data').textContent) as TimelineData);
 const filled = model.groups.filter(({rows}) => rows.length > 0);
 const opening = filled.find((group) => group !== model.groups[0]) ?? filled[0];
 if (opening) start(new View(model, opening));
-else byId('timeline').replaceChildren(element('p', 'muted', 'Nothing was seen that a timeline could show.'));
+else byId('timeline').replaceChildren(element('p', 'muted', 'No events to show on the timeline.'));
 
 function start(view: View): void {
   const host = byId('chart');

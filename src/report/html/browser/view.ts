@@ -3,7 +3,8 @@ import {nearest, type Group, type Model, type Range, type Row} from './model.js'
 
 export const ROWS_SHOWN = 12;
 const NARROWEST_MS = 10;
-const LULL_MS = 1500;
+/** A pause this long ends the activity around a mark. */
+const PAUSE_MS = 1500;
 
 /** What is on screen and what is selected, and every way to move either. */
 export class View {
@@ -47,8 +48,8 @@ export class View {
     const times = this.group.rows.flatMap(({marks}) => marks.map(({at}) => at)).sort((a, b) => a - b);
     let first = times.indexOf(mark.at);
     let last = first;
-    while (times[first]! - (times[first - 1] ?? -Infinity) < LULL_MS) first--;
-    while ((times[last + 1] ?? Infinity) - times[last]! < LULL_MS) last++;
+    while (times[first]! - (times[first - 1] ?? -Infinity) < PAUSE_MS) first--;
+    while ((times[last + 1] ?? Infinity) - times[last]! < PAUSE_MS) last++;
     const from = Math.min(times[first]!, this.model.markOf(mark.beatenBy)?.at ?? Infinity);
     const width = times[last]! - from;
     const margin = Math.max(100, width * 0.15);

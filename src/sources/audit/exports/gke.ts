@@ -1,33 +1,38 @@
-import type {JsonMap} from '../../../history/object.js';
-import {mapOf, textOf} from '../../body-facts.js';
-import type {Export} from './export.js';
+import type {JsonMap} from '../../../model/object.js';
+import {mapOf, textOf} from '../../../kube/body-facts.js';
+import type {CloudExport} from './cloud-export.js';
 
 /** The HTTP status for each gRPC code, from 0. */
 const HTTP_CODES = [200, 499, 500, 400, 504, 404, 409, 403, 429, 400, 409, 400, 501, 500, 503, 500, 401];
 const ALREADY_EXISTS = 6;
 
 /** Cloud Audit Logs, which reshape the event. */
-export const gke: Export = (record) => {
-  const payload = mapOf(record.protoPayload);
-  const [method, path] = [textOf(payload.methodName), textOf(payload.resourceName)];
-  if (method === undefined) return undefined;
-  // The project's other services log in the same shape.
-  if ((payload.serviceName ?? 'k8s.io') !== 'k8s.io') return {};
-  const operation = mapOf(record.operation);
-  const verb = method.slice(method.lastIndexOf('.') + 1);
-  const event = {
-    auditID: operation.id ?? record.insertId ?? '',
-    stage: operation.first && !operation.last ? 'ResponseStarted' : 'ResponseComplete',
-    verb,
-    user: {username: mapOf(payload.authenticationInfo).principalEmail},
-    userAgent: textOf(mapOf(payload.requestMetadata).callerSuppliedUserAgent)?.replace(/,gzip\(gfe\)$/, ''),
-    objectRef: referenceOf(path ?? ''),
-    responseStatus: statusOf(payload, verb),
-    requestObject: payload.request,
-    responseObject: payload.response,
-    stageTimestamp: record.timestamp ?? record.receiveTimestamp,
-  };
-  return {event};
+export const gke: CloudExport = {
+  name: 'GKE',
+  jsonKey: 'protoPayload',
+  yamlKey: 'protoPayload',
+  unwrap(record) {
+    const payload = mapOf(record.protoPayload);
+    const [method, path] = [textOf(payload.methodName), textOf(payload.resourceName)];
+    if (method === undefined) return undefined;
+    // The project's other services log in the same shape.
+    if ((payload.serviceName ?? 'k8s.io') !== 'k8s.io') return {};
+    const operation = mapOf(record.operation);
+    const verb = method.slice(method.lastIndexOf('.') + 1);
+    const event = {
+      auditID: operation.id ?? record.insertId ?? '',
+      stage: operation.first && !operation.last ? 'ResponseStarted' : 'ResponseComplete',
+      verb,
+      user: {username: mapOf(payload.authenticationInfo).principalEmail},
+      userAgent: textOf(mapOf(payload.requestMetadata).callerSuppliedUserAgent)?.replace(/,gzip\(gfe\)$/, ''),
+      objectRef: referenceOf(path ?? ''),
+      responseStatus: statusOf(payload, verb),
+      requestObject: payload.request,
+      responseObject: payload.response,
+      stageTimestamp: record.timestamp ?? record.receiveTimestamp,
+    };
+    return {event};
+  },
 };
 
 /** `core/v1/namespaces/NS/pods/NAME/status`, or `rbac.authorization.k8s.io/v1/clusterroles/NAME`. */

@@ -7,5 +7,5 @@ import {logrus} from './logrus.js';
 import {python} from './python.js';
 import {zapConsole} from './zap-console.js';
 
-/** The first that reads a line has it. */
+/** The first format that parses a line wins. */
 export const FORMATS: LogFormat[] = [json, klog, zapConsole, logrus, python, kubeRs, java];

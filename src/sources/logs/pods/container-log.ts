@@ -1,8 +1,8 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import type {Cluster} from '../../../kube/cluster.js';
-import {LineSplitter} from '../../../line-splitter.js';
-import {networkError, refusalOf, send} from '../../../kube/reply.js';
-import type {UserError} from '../../../user-error.js';
+import {LineSplitter} from '../../../files/line-splitter.js';
+import {networkError, apiErrorOf, send} from '../../../kube/reply.js';
+import type {UserError} from '../../../model/user-error.js';
 import {Cursor} from './cursor.js';
 
 const FIRST_BACKOFF_MS = 250;
@@ -10,7 +10,7 @@ const MAX_BACKOFF_MS = 5000;
 
 export interface ContainerLogOptions {
   cluster: Cluster;
-  /** Of the Pod's log subresource. */
+  /** The path of the Pod's log subresource. */
   path: string;
   container: string;
   signal: AbortSignal;
@@ -21,7 +21,7 @@ export interface ContainerLogOptions {
   onAttempt: (failure?: UserError) => void;
 }
 
-/** Follows one container's log through dropped connections and restarts, and gives no line twice. */
+/** Follows one container's log through dropped connections and restarts, without repeating a line. */
 export class ContainerLog {
   readonly #cursor = new Cursor();
   #state: {restarts: number; running: boolean};
@@ -29,10 +29,10 @@ export class ContainerLog {
   /** The restart count of the instance last asked for. */
   #instance: number;
   #following = false;
-  /** Ends the stream being followed, with no complaint. */
-  #hangUp?: () => void;
-  /** Resolves when the end of a log from before the run has been found, or the first try has failed. */
-  readonly placed: Promise<void>;
+  /** Ends the current stream without reporting an error. */
+  #disconnect?: () => void;
+  /** Resolves once the lines from before the run have been skipped, or the first attempt to do so has failed. */
+  readonly positioned: Promise<void>;
   #mustSkip: boolean;
 
   constructor(
@@ -42,18 +42,18 @@ export class ContainerLog {
     this.#state = state;
     this.#instance = state.old ? state.restarts : 0;
     this.#mustSkip = state.old;
-    this.placed = this.#attempt(() => this.#skipOldLines()).then(() => void this.#follow());
+    this.positioned = this.#attempt(() => this.#skipOldLines()).then(() => void this.#follow());
   }
 
   update(state: {restarts: number; running: boolean}): void {
     if (state.restarts === this.#state.restarts && state.running === this.#state.running) return;
     this.#state = state;
-    // The kubelet may have served the new instance before the Pod's status told of it.
-    if (state.restarts > this.#instance) this.#hangUp?.();
-    void this.placed.then(() => this.#follow());
+    // The kubelet may have served the new instance before the Pod's status showed the restart.
+    if (state.restarts > this.#instance) this.#disconnect?.();
+    void this.positioned.then(() => this.#follow());
   }
 
-  /** The Pod has gone. What is on its way is still read. */
+  /** Call when the Pod has been deleted. Lines already in transit are still read. */
   end(): void {
     this.#gone = true;
   }
@@ -66,7 +66,8 @@ export class ContainerLog {
       const [state, since] = [this.#state, this.#cursor.sinceTime];
       await this.#attempt(async () => {
         await this.#skipOldLines();
-        // Its last words may have come while we weren't connected. The kubelet may have dropped them by now.
+        // The previous instance may have logged more while we were disconnected. The kubelet may no longer have those
+        // lines.
         if (state.restarts > this.#instance) await this.#readNew({previous: 'true'}).catch(() => undefined);
         this.#instance = state.restarts;
         await this.#readNew({follow: 'true'});
@@ -87,7 +88,7 @@ export class ContainerLog {
     }
   }
 
-  /** By the last line's stamp, and not by our clock, which may not agree with the node's. */
+  /** Uses the last line's timestamp, since our clock may differ from the node's. */
   async #skipOldLines(): Promise<void> {
     if (!this.#mustSkip) return;
     await this.#read({tailLines: '1'}, (line) => this.#cursor.skipTo(line));
@@ -108,26 +109,26 @@ export class ContainerLog {
     const request = await cluster.open('GET', `${path}?${search}`, {accept: '*/*'});
     const abort = (): void => void request.destroy();
     signal.addEventListener('abort', abort);
-    let hungUp = false;
+    let disconnected = false;
     if (query.follow) {
-      this.#hangUp = (): void => {
-        hungUp = true;
+      this.#disconnect = (): void => {
+        disconnected = true;
         abort();
       };
     }
     try {
       const reply = send(request);
       if (signal.aborted) abort();
-      if (this.#state.restarts > this.#instance) this.#hangUp?.();
+      if (this.#state.restarts > this.#instance) this.#disconnect?.();
       const response = await reply;
-      if (response.statusCode !== 200) throw await refusalOf(response, cluster.server);
+      if (response.statusCode !== 200) throw await apiErrorOf(response, cluster.server);
       onAttempt();
       const lines = new LineSplitter(onCut);
       for await (const chunk of response) for (const line of lines.split(chunk as Buffer)) onLine(line);
     } catch (error) {
-      if (!hungUp) throw error;
+      if (!disconnected) throw error;
     } finally {
-      this.#hangUp = undefined;
+      this.#disconnect = undefined;
       signal.removeEventListener('abort', abort);
     }
   }

@@ -2,18 +2,18 @@ const STAMPED = /^(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d+))?(Z|[+-]\d\d:\d\d) 
 
 interface Resumption {
   sinceTime?: string;
-  /** A line's text, unless an earlier reply had that line. */
+  /** Returns a line's text, unless an earlier response contained that line. */
   textIfNew: (line: string) => string | undefined;
 }
 
-/** How far a container's log has been read. The kubelet resumes only from a whole second, so lines come again. */
+/** How far a container's log has been read. The kubelet only resumes from a whole second, so it repeats lines. */
 export class Cursor {
   /** In UTC with nine decimals, so that stamps compare as text. */
   #stamp = '';
   /** How many lines with exactly that stamp have been read. */
   #lines = 0;
-  /** No line has been read between these stamps: the last before a reply, and the first that it gave. */
-  #seam?: {after: string; before: string};
+  /** An interval in which no line has been read: from the last timestamp before a response to the first one in it. */
+  #unread?: {after: string; before: string};
 
   get sinceTime(): string | undefined {
     return secondOf(this.#stamp);
@@ -25,23 +25,26 @@ export class Cursor {
     if (stamp !== undefined) [this.#stamp, this.#lines] = [stamp, Infinity];
   }
 
-  /** For one reply. If it is the `previous` instance's log, the last reply may already have been the next one's. */
+  /**
+   * Starts reading one response. For the `previous` instance's log, the last response may already have come from its
+   * successor.
+   */
   resume(previous: boolean): Resumption {
     const from = this.#stamp;
-    const seam = previous ? this.#seam : undefined;
+    const unread = previous ? this.#unread : undefined;
     let repeats = this.#lines;
     const textIfNew = (line: string): string | undefined => {
       const {stamp, text} = split(line);
-      // The kubelet's own complaints have no stamp.
+      // The kubelet's own error messages have no timestamp.
       if (stamp === undefined) return undefined;
-      if (seam && stamp > seam.after && stamp < seam.before) return text;
+      if (unread && stamp > unread.after && stamp < unread.before) return text;
       if (stamp < from || (stamp === from && repeats-- > 0)) return undefined;
-      if (stamp > from && this.#stamp === from) this.#seam = {after: from, before: stamp};
+      if (stamp > from && this.#stamp === from) this.#unread = {after: from, before: stamp};
       if (stamp > this.#stamp) [this.#stamp, this.#lines] = [stamp, 0];
       if (stamp === this.#stamp) this.#lines++;
       return text;
     };
-    return {sinceTime: secondOf(seam?.after ?? from), textIfNew};
+    return {sinceTime: secondOf(unread?.after ?? from), textIfNew};
   }
 }
 

@@ -1,19 +1,19 @@
 import {setTimeout as sleep} from 'node:timers/promises';
-import type {SourceOpened} from '../../../history/entry.js';
-import {uidOf, type KubeObject} from '../../../history/object.js';
+import type {SourceOpened} from '../../../model/entry.js';
+import {uidOf, type KubeObject} from '../../../model/object.js';
 import {hasCode} from '../../../kube/api-error.js';
 import {pathOf} from '../../../kube/cluster.js';
 import {PODS} from '../../../kube/core.js';
 import {follow, type FollowEvent} from '../../../kube/follow.js';
-import {showList} from '../../../judge/words.js';
-import {UserError} from '../../../user-error.js';
-import {mapOf} from '../../body-facts.js';
-import {doWithout, type OpenSource, type SourceContext} from '../../source.js';
+import {showList} from '../../../model/words.js';
+import {UserError} from '../../../model/user-error.js';
+import {mapOf} from '../../../kube/body-facts.js';
+import {continueWithout, type OpenSource, type SourceContext} from '../../source.js';
 import {ContainerLog} from './container-log.js';
 import {podsOf, type Workload} from './workload.js';
 
-/** A node that doesn't answer must not hold up the run. */
-const PATIENCE_MS = 5000;
+/** How long startup waits for the first logs, so that an unresponsive node doesn't block the run. */
+const STARTUP_TIMEOUT_MS = 5000;
 
 interface ContainerStatus {
   name: string;
@@ -31,7 +31,7 @@ export async function openPodLogs(
 ): Promise<OpenSource | undefined> {
   const {cluster, history, progress, signal} = context;
   const logs = new Map<string, ContainerLog>();
-  /** Why each container whose log has never been read wasn't. */
+  /** For each container whose log has never been read, the reason. */
   const unread = new Map<string, string>();
   let alive = false;
 
@@ -42,7 +42,7 @@ export async function openPodLogs(
 
   function start(pod: string, container: string, state: ConstructorParameters<typeof ContainerLog>[1]): ContainerLog {
     const [path, label] = [pathOf(PODS, namespace, pod, 'log'), `${pod}/${container}`];
-    unread.set(label, `The log of ${label} did not answer.`);
+    unread.set(label, `The request for the log of ${label} got no response.`);
     const onAttempt = (failure?: UserError): void => {
       if (failure) return void (unread.has(label) && unread.set(label, explain(failure)));
       unread.delete(label);
@@ -75,10 +75,10 @@ export async function openPodLogs(
     if (signal.aborted) return undefined;
     if (!(error instanceof UserError)) throw error;
     const absent = `${error.message} in namespace ${namespace}. If it runs elsewhere, pass --logs-namespace.`;
-    return doWithout(context, source, hasCode(error, 404) ? absent : explain(error));
+    return continueWithout(context, source, hasCode(error, 404) ? absent : explain(error));
   }
-  const patience = sleep(PATIENCE_MS, undefined, {signal, ref: false}).catch(() => undefined);
-  await Promise.race([Promise.all([...logs.values()].map(({placed}) => placed)), patience]);
+  const timeout = sleep(STARTUP_TIMEOUT_MS, undefined, {signal, ref: false}).catch(() => undefined);
+  await Promise.race([Promise.all([...logs.values()].map(({positioned}) => positioned)), timeout]);
 
   const why = (): string => [...unread.values()][0] ?? `It has no running Pod in namespace ${namespace}.`;
   if (!alive) progress.note(`Nothing from --logs ${source.detail} so far. ${why()}`);

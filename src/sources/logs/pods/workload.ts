@@ -1,9 +1,9 @@
-import {isMap, nameOf, type KubeObject} from '../../../history/object.js';
+import {isMap, nameOf, type KubeObject} from '../../../model/object.js';
 import type {Cluster, ResourceType} from '../../../kube/cluster.js';
 import {discover} from '../../../kube/discovery.js';
 import type {Selection} from '../../../kube/list.js';
-import {UserError} from '../../../user-error.js';
-import {mapOf} from '../../body-facts.js';
+import {UserError} from '../../../model/user-error.js';
+import {mapOf} from '../../../kube/body-facts.js';
 
 export interface Workload {
   type: ResourceType;
@@ -29,7 +29,7 @@ export async function workloadNamed(text: string, cluster: Cluster): Promise<Omi
   }
 }
 
-/** Selects a workload's Pods, now and to come. */
+/** Selects a workload's current and future Pods. */
 export function podsOf(workload: KubeObject): Selection {
   if (workload.kind === 'Pod') return {fieldSelector: `metadata.name=${workload.metadata.name}`};
   const selector = mapOf(mapOf(workload.spec).selector);

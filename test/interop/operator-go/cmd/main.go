@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -14,9 +15,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	webv1 "example.com/site-operator/api/v1"
+	webv1beta1 "example.com/site-operator/api/v1beta1"
 	"example.com/site-operator/internal/controller"
+	sitewebhook "example.com/site-operator/internal/webhook"
 )
 
 func main() {
@@ -25,7 +29,7 @@ func main() {
 		Metrics:                 metricsserver.Options{BindAddress: "0"},
 		HealthProbeBindAddress:  "0",
 		LeaderElectionID:        "sites.web.example.com",
-		LeaderElectionNamespace: "default",
+		LeaderElectionNamespace: cmp.Or(os.Getenv("POD_NAMESPACE"), "default"),
 	}
 	var reconciler controller.SiteReconciler
 	flag.IntVar(&reconciler.Workers, "workers", 1, "how many Sites to reconcile at once")
@@ -37,10 +41,12 @@ func main() {
 		return nil
 	})
 	flag.Func("flaw", fmt.Sprintf("a mistake to make, out of %v", controller.Flaws), reconciler.Flaw.Set)
+	webhookHost := flag.String("webhook-host", "127.0.0.1", "the address on which to serve webhooks")
 	logging := zap.Options{Development: true}
 	logging.BindFlags(flag.CommandLine)
 	flag.Parse()
 	ctrl.SetLogger(zap.New(zap.UseFlagOptions(&logging)))
+	options.WebhookServer = webhook.NewServer(webhook.Options{Host: *webhookHost})
 
 	if err := run(options, &reconciler); err != nil {
 		ctrl.Log.Error(err, "The operator stopped")
@@ -49,7 +55,8 @@ func main() {
 }
 
 func run(options ctrl.Options, reconciler *controller.SiteReconciler) error {
-	if err := errors.Join(clientgoscheme.AddToScheme(options.Scheme), webv1.AddToScheme(options.Scheme)); err != nil {
+	scheme := options.Scheme
+	if err := errors.Join(clientgoscheme.AddToScheme(scheme), webv1.AddToScheme(scheme), webv1beta1.AddToScheme(scheme)); err != nil {
 		return err
 	}
 	mgr, err := ctrl.NewManager(ctrl.GetConfigOrDie(), options)
@@ -59,6 +66,12 @@ func run(options ctrl.Options, reconciler *controller.SiteReconciler) error {
 	reconciler.Client = mgr.GetClient()
 	if err := reconciler.SetupWithManager(mgr); err != nil {
 		return err
+	}
+	// config/default sets this, so the CRD alone is enough to run the controller.
+	if os.Getenv("SERVE_WEBHOOKS") == "true" {
+		if err := sitewebhook.SetupWithManager(mgr); err != nil {
+			return err
+		}
 	}
 	return mgr.Start(ctrl.SetupSignalHandler())
 }

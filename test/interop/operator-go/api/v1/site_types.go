@@ -37,3 +37,6 @@ type SiteList struct {
 
 	Items []Site `json:"items"`
 }
+
+// Hub marks v1 as the version that the others convert through.
+func (*Site) Hub() {}

@@ -1,5 +1,0 @@
-import type {Report} from '../judge/report.js';
-
-export function exitCodeOf({verdict}: Pick<Report, 'verdict'>): number {
-  return {pass: 0, fail: 1, inconclusive: 3}[verdict];
-}

@@ -1,0 +1,24 @@
+import type {EntryOf, CoverageNote} from '../model/entry.js';
+import type {Report} from '../model/report.js';
+import type {Findings} from './findings.js';
+import type {ObjectStore} from './object-store.js';
+import type {Timeline} from './timeline.js';
+import type {Trials} from './trials.js';
+import type {Writes} from './writes/writes.js';
+
+/** All that the judge has gathered. */
+export interface JudgeState {
+  store: ObjectStore;
+  findings: Findings;
+  timeline: Timeline;
+  writes: Writes;
+  metrics: Map<string, Report['metrics'][number]>;
+  trials: Trials;
+  run?: EntryOf<'run'>;
+  end?: EntryOf<'end'>;
+  sources: Array<EntryOf<'source'>>;
+  fields: Array<EntryOf<'field'>>;
+  limits: Array<Omit<CoverageNote, 'type'>>;
+  gaps: number;
+  now: number;
+}

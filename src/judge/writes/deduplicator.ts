@@ -1,0 +1,79 @@
+import type {EntryOf} from '../../model/entry.js';
+import {RecentIds} from '../../model/recent-ids.js';
+import {contendedOf, reasonOf} from './attempt.js';
+
+type Write = EntryOf<'write'>;
+
+const IDS_KEPT = 30_000;
+const EXACT_SOURCES: ReadonlyArray<Write['source']> = ['tap', 'audit'];
+const MINUTE = 60_000;
+
+/** The 409s in logs and Events for one object within one minute. */
+interface Group {
+  key: string;
+  /** Absent if their time is unknown. */
+  minute?: number;
+  last: Write;
+  logs: number;
+  events: number;
+  /** How many of them have been counted. */
+  counted: number;
+}
+
+/**
+ * Counts a 409 once when several sources saw it. Exact sources share an id. A log line or an Event has none, so it is a
+ * duplicate if an exact source saw a similar 409 at about that time. An Event is also a duplicate of a log line.
+ */
+export class Deduplicator {
+  /** Whether the tap or an audit log is on, so that it is worth waiting for their record of a 409. */
+  expectsExact = false;
+  readonly #ids = new RecentIds(IDS_KEPT);
+  readonly #exact = new RecentIds(IDS_KEPT);
+  readonly #groups = new Map<string, Group>();
+
+  /** The source that saw this request before, if one did. */
+  seenBy(write: Write): Write['source'] | undefined {
+    const earlier = write.id === undefined ? undefined : this.#ids.claim(write.id, EXACT_SOURCES.indexOf(write.source));
+    if (write.code === 409)
+      for (const when of [minuteOf(write), 'ever']) this.#exact.claim(`${similarityKey(write)} ${when}`);
+    return earlier === undefined ? undefined : EXACT_SOURCES[earlier];
+  }
+
+  /** Takes a 409 from a log or an Event, and returns those that can be counted now. */
+  takeIndirect(hit: Write): Write[] {
+    const [key, minute] = [similarityKey(hit), hit.untimed ? undefined : minuteOf(hit)];
+    const id = `${key} ${hit.namespace} ${minute}`;
+    const group = this.#groups.get(id) ?? {key, minute, last: hit, logs: 0, events: 0, counted: 0};
+    this.#groups.set(id, group);
+    group[hit.source === 'logs' ? 'logs' : 'events']++;
+    if (hit.source === 'logs' || group.logs === 0) group.last = hit;
+    return this.expectsExact ? [] : this.#release(group);
+  }
+
+  /** The 409s from logs and Events that are too old for an exact source still to report. */
+  *due(now: number): Iterable<Write> {
+    for (const [id, group] of this.#groups) {
+      if (now < ((group.minute ?? Infinity) + 2) * MINUTE) continue;
+      this.#groups.delete(id);
+      yield* this.#release(group);
+    }
+  }
+
+  #release(group: Group): Write[] {
+    const {key, minute, logs, events, counted} = group;
+    const times = minute === undefined ? ['ever'] : [minute - 1, minute, minute + 1];
+    if (times.some((when) => this.#exact.has(`${key} ${when}`))) return [];
+    group.counted = Math.max(logs, events);
+    return Array.from({length: group.counted - counted}, () => group.last);
+  }
+}
+
+function minuteOf({at}: Write): number {
+  return Math.floor(at / MINUTE);
+}
+
+/** No message names a namespace, and some name the resource without its group. */
+function similarityKey(write: Write): string {
+  const {resource, name} = contendedOf(write);
+  return write.rejection?.case === 'apply' ? 'apply' : `${resource.split('.', 1).join()} ${name} ${reasonOf(write)}`;
+}

@@ -1,0 +1,67 @@
+import type {z} from 'zod';
+import type {Write} from '../../../model/write.js';
+import type {Faults} from '../../../tap/faults.js';
+import type {Copy} from '../copies/copy.js';
+
+/** A condition of the whole cluster or controller that some trials need, and that would disturb the rest. */
+export interface Mode {
+  name: string;
+  begin?(): Promise<void> | void;
+  end?(): Promise<void> | void;
+}
+
+export interface WatchedKind {
+  kind: string;
+  resource: string;
+}
+
+/** What a fault may use, in one trial. */
+export interface FaultContext {
+  copy: Copy;
+  tap?: Faults;
+  /** The trial's kinds that the controller watches through the tap. */
+  watched: WatchedKind[];
+  /** The names that the controller gives its children every time. Any other name is a generated one. */
+  fixedNames: ReadonlySet<string>;
+  /** Whether a write or an event is about one of this trial's objects. */
+  isOwn(request: Pick<Write, 'resource' | 'name' | 'generateName' | 'namespace' | 'owners'>): boolean;
+  controller: {
+    /** The mode in which it is stopped. */
+    offline: Mode;
+    kill(): Promise<void>;
+    start(): Promise<void>;
+    /** Call it once the controller is stopped. The result tells, later, whether it has left the trial alone since. */
+    expectSilence(): () => Promise<boolean>;
+  };
+  /** Says how late the controller's watch is, so that every wait allows for that. */
+  setLag(ms: number): void;
+  sleep(ms: number): Promise<void>;
+}
+
+/** A fault that is ready to be injected into one trial. */
+export interface ArmedFault {
+  /** As the step reads in a finding. */
+  text: string;
+  /** What it does to the whole controller, and so to every trial that acts meanwhile. */
+  mode?: Mode;
+  /** Begins the part that is this trial's own. Calls `onEffect` whenever it takes effect, until the result is called. */
+  begin(onEffect: () => void): () => Promise<void> | void;
+}
+
+/** Something that a real cluster can do to a controller. `Fault` is the data that stands for it in a plan. */
+export interface FaultKind<Fault = never> {
+  needs?: 'tap' | 'restart';
+  /** It has a `mode`, so no other such fault can be in force beside it. */
+  isExclusive?: boolean;
+  /** It restarts the controller, so it must wait for the verdicts of trials that don't. */
+  restarts?: boolean;
+  /** Throws `Skipped` if the trial has nothing that it could act on. */
+  arm(fault: Fault, context: FaultContext): ArmedFault;
+}
+
+/** Takes the fault's type from its schema. */
+export function faultKind<Schema extends z.ZodType<{fault: string}>>(
+  kind: FaultKind<z.infer<Schema>> & {schema: Schema},
+): FaultKind<z.infer<Schema>> & {schema: Schema} {
+  return kind;
+}

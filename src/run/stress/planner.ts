@@ -1,0 +1,116 @@
+import {UserError} from '../../model/user-error.js';
+import {unlessRefused} from './accepted.js';
+import {Copy} from './copies/copy.js';
+import {CopyNaming} from './reach/copy-naming.js';
+import type {StressOptions, TargetOptions} from './options.js';
+import type {Outline} from './outline.js';
+import {SCENARIOS} from './scenarios/index.js';
+import type {Need} from './scenarios/scenario.js';
+import {isCrd} from '../../kube/crd.js';
+import type {Subject} from './subject/subject.js';
+import {derive, type Derived} from './values/derive.js';
+import {schemaOf} from './values/schema.js';
+import {Spec} from './values/spec.js';
+import {parseVary} from './values/vary.js';
+import type {TestCluster} from './cluster/test-cluster.js';
+import {bindPlans, type BoundPlan} from './plans/bind.js';
+import type {GivenPlan} from './plans/read.js';
+import {isInShard} from './plans/shards.js';
+import {namesOf, plansBySubject} from './plans/targets.js';
+import {toPlan} from './plans/to-plan.js';
+import {scenariosOf} from './scenarios/given.js';
+
+const ENABLED_BY: Record<Need, string> = {
+  tap: 'needs the tap: pass -- COMMAND',
+  restart: 'needs -- COMMAND, or --stop and --start',
+  'garbage collector': 'needs the garbage collector: see --controllers',
+};
+
+type Common = 'subject' | 'base' | 'planBasis' | 'layout' | 'seed' | 'shard' | 'parallel' | 'controller';
+
+/** One outline for each sample that is to be stressed. It stores nothing on the server. */
+export async function makeOutlines(
+  options: StressOptions,
+  given: GivenPlan[],
+  testCluster: TestCluster,
+  run: string,
+  note: (text: string) => void,
+): Promise<Outline[]> {
+  const {subjects, targets, sandbox} = testCluster;
+  const [controller] = options.controllerCommand;
+  const lacks = lackOf({
+    tap: controller !== undefined,
+    restart: controller !== undefined || options.restart !== undefined,
+    'garbage collector': sandbox?.collectsGarbage ?? true,
+  });
+  const {seed, shard, parallel} = options;
+  const common = (subject: Subject, base: Spec): Pick<Outline, Common> => ({
+    subject,
+    base,
+    planBasis: {base, ...namesOf(subject, subjects)},
+    layout: options.sameNamespace || !subject.target.type.namespaced ? 'renamed' : 'scratch',
+    seed,
+    shard,
+    parallel,
+    controller,
+  });
+
+  if (given.length > 0) {
+    return [...plansBySubject(given, subjects, lacks)].map(([subject, own]) => {
+      const {base, variants, plans} = bindPlans(own, subject);
+      const shared = common(subject, base);
+      const isOurs = ({steps, scenario}: BoundPlan): boolean =>
+        !shard || isInShard(toPlan(shared.planBasis, steps, scenario), shard);
+      return {
+        ...shared,
+        variants,
+        removals: [],
+        leftOut: [],
+        scenarios: scenariosOf(plans).map((scenario) => ({scenario})),
+        requested: true,
+        given: plans.filter(isOurs),
+        // A plan is run as it is, unless a shorter one is wanted.
+        shrinkMs: options.savePlans === undefined ? 0 : options.shrinkMs,
+      };
+    });
+  }
+
+  const requested = options.scenarios.length > 0;
+  const chosen = SCENARIOS.filter(({name}) => !requested || options.scenarios.includes(name));
+  const outlineFor = async (subject: Subject): Promise<Outline> => {
+    const {vary} = targets[subjects.indexOf(subject)] as TargetOptions;
+    const {fields, leftOut} =
+      vary.length > 0
+        ? {fields: vary.map((text) => parseVary(text, subject, testCluster.discovery)), leftOut: []}
+        : await fromSchema(subject, testCluster, run);
+    const base = Spec.base(subject, fields);
+    return {
+      ...common(subject, base),
+      variants: base.variants(),
+      removals: chosen.some(({name}) => name === 'remove') ? base.removals() : [],
+      leftOut: leftOut.map(({of, path, reason}) => ({field: base.nameOf({of, path}), reason})),
+      scenarios: chosen.map((scenario) => ({scenario, skipped: scenario.needs?.map(lacks).find(Boolean)})),
+      requested,
+      shrinkMs: options.shrinkMs,
+    };
+  };
+  return unlessRefused(subjects, (subject) => subject, testCluster, note, outlineFor);
+}
+
+/** Gives what to do about a need that the run can't meet. */
+function lackOf(has: Record<Need, boolean>): (need: Need) => string | undefined {
+  return (need) => (has[need] ? undefined : ENABLED_BY[need]);
+}
+
+async function fromSchema(subject: Subject, {cluster, sandbox}: TestCluster, run: string): Promise<Derived> {
+  const crds = subject.shared.map(({object}) => object).filter(isCrd);
+  const copy = new Copy(cluster, subject, new CopyNaming(run, 0, 'renamed', cluster.namespace, subject));
+  const [schema, defaulted] = await Promise.all([
+    schemaOf(cluster, subject.target.type, crds),
+    // If the server refuses the sample, the dry run will say so.
+    copy.dryRun(Spec.base(subject, []), subject.target).catch((error: unknown) => {
+      if (!(error instanceof UserError)) throw error;
+    }),
+  ]);
+  return derive({subject, schema, defaulted, sandboxed: sandbox !== undefined});
+}

@@ -1,0 +1,178 @@
+import pMap from 'p-map';
+import type {History} from '../../../model/history.js';
+import {refOf, type KubeObject} from '../../../model/object.js';
+import type {Settings} from '../../../model/settings.js';
+import {showDuration, showList} from '../../../model/words.js';
+import type {Difference} from '../../../judge/end-state/compare.js';
+import {isAmong, isDeclared} from '../../../judge/fields.js';
+import type {Judge} from '../../../judge/judge.js';
+import {knownKind} from '../../../judge/kinds.js';
+import {hasCode} from '../../../kube/api-error.js';
+import {until, type Clock} from '../../../process/clock.js';
+import type {Copies} from '../copies/copies.js';
+import type {Copy} from '../copies/copy.js';
+import type {ServerDryRun} from '../copies/server-dry-run.js';
+import type {Budget} from '../plans/budget.js';
+import {drain} from '../trials/drain.js';
+import type {Pace} from '../trials/pace.js';
+import type {Trial} from '../trials/trial.js';
+import {fieldResults} from '../values/field-results.js';
+import type {Spec} from '../values/spec.js';
+import type {Unusable} from './diagnosis.js';
+import type {ReferenceMaker} from './reference-maker.js';
+import type {ReferencePool} from './reference-pool.js';
+import {effectsAtAnyTime, isScheduled} from './scheduled.js';
+import type {Walks} from './walks.js';
+import type {Field} from '../values/vary.js';
+
+const REFERENCES = 2;
+/** No further references can be made beside a serial trial, so more are made at the start. */
+const SERIAL_REFERENCES = 4;
+/** Most of these are only waiting out the quiet period. The scheduler bounds how many the controller has to work on. */
+const SPECS_AT_ONCE = 8;
+const STALLED_QUIET_PERIODS = 3;
+const SERIAL_WALKS = 3;
+const EFFECT_POLL_MS = 500;
+
+interface CalibrateDeps {
+  maker: Pick<ReferenceMaker, 'createFresh' | 'add' | 'recheck'>;
+  pool: Pick<ReferencePool, 'snapshotsOf' | 'copyOf' | 'liveObjects'>;
+  walks: Pick<Walks, 'walk'>;
+  serverDryRun: ServerDryRun;
+  copies: Pick<Copies, 'layout' | 'isSerial' | 'makeSerial' | 'hasUnattributed' | 'lastWriteAt'>;
+  pace: Pace;
+  clock: Clock;
+  history: Pick<History, 'append'>;
+  judge: Pick<Judge, 'assessor'>;
+  budget: Pick<Budget, 'hasRoomForValue'>;
+  settings: Pick<Settings, 'timeoutMs' | 'intent'>;
+}
+
+/**
+ * Makes the references, and learns the controller's pace from them. Gives the specs that can be updated to, those with a
+ * visible effect first, or why there is nothing to judge against. `isPlanned`: the user's plans need no spec to update to.
+ */
+export async function calibrate(
+  deps: CalibrateDeps,
+  base: Spec,
+  candidates: Spec[],
+  isPlanned: boolean,
+): Promise<Spec[] | Pick<Unusable, 'message'>> {
+  const {maker, pool, walks, serverDryRun, copies, pace, clock, history, judge, budget, settings} = deps;
+  const {timeoutMs} = settings;
+  const {dropped} = serverDryRun;
+  const left = (): Spec[] => candidates.filter((spec) => !dropped.has(spec));
+  for (const spec of candidates)
+    if (spec.fieldsChangedFrom(base).some((field) => isCreationOnly(field, settings.intent)))
+      dropped.set(spec, 'it applies only at creation');
+
+  // A controller may delete an object that has done its job. `Diagnosis` reports that.
+  const dryRun = (copy: Copy, spec: Spec): Promise<void> =>
+    serverDryRun.update(copy, spec).catch((error: unknown) => {
+      if (!hasCode(error, 404)) throw error;
+    });
+
+  const first = await maker.createFresh(base);
+  for (const spec of left()) await dryRun(first.copy, spec);
+  const isHealthy = await observeFirst(deps, first);
+  const baseAdded = maker.add(base, copies.isSerial ? SERIAL_REFERENCES : REFERENCES, first);
+  baseAdded.catch(() => {});
+  const early = isHealthy && !copies.isSerial ? undefined : await baseAdded;
+  if (early) return early;
+
+  /** Why values that the user gave can't be used. */
+  const doubts: string[] = [];
+  const addReferences = async (spec: Spec): Promise<void> => {
+    if (spec.isGuess && !budget.hasRoomForValue) return void dropped.set(spec, 'the budget had no time for it');
+    const unusable = await maker.add(spec, copies.isSerial ? SERIAL_REFERENCES : REFERENCES);
+    if (!unusable) return;
+    dropped.set(spec, unusable.brief);
+    if (!spec.isGuess) doubts.push(unusable.message);
+  };
+  await pMap(left(), addReferences, {concurrency: copies.isSerial ? 1 : SPECS_AT_ONCE});
+  const baseUnusable = await baseAdded;
+  if (baseUnusable) return baseUnusable;
+  // Only now: where the base is unusable too, they would repeat its reason.
+  for (const message of doubts) history.append({type: 'limit', message, inconclusive: true});
+  await drain(clock, pace, copies, timeoutMs);
+  for (const spec of left()) {
+    const unusable = await maker.recheck(spec);
+    if (unusable) dropped.set(spec, unusable.brief);
+    const copy = pool.copyOf(spec);
+    if (copy) await dryRun(copy, spec);
+  }
+
+  const effectsOf = (spec: Spec): Difference[] =>
+    judge.assessor.effects(pool.snapshotsOf(base), pool.snapshotsOf(spec));
+  const live = (): KubeObject[] => pool.liveObjects([base, ...left()]);
+  const hasEffect = (spec: Spec): boolean => effectsAtAnyTime(effectsOf(spec), live()).length > 0;
+  // A controller with no status has no other way to say that it is waiting for what the name refers to.
+  for (const spec of left()) {
+    if (spec.field?.refers && losesChildren(effectsOf(spec))) dropped.set(spec, 'it refers to nothing');
+  }
+  const usable = left();
+  // A controller may do the part that shows the spec well after the rest.
+  await until(
+    clock,
+    () => usable.some(hasEffect),
+    copies.isSerial || usable.length === 0 ? 0 : timeoutMs,
+    EFFECT_POLL_MS,
+  );
+  const effective = usable.filter(hasEffect);
+  for (const result of fieldResults(base, usable, effective, dropped)) history.append(result);
+  if (effective.length === 0 && !isPlanned) {
+    if (doubts.length > 0) return [];
+    const tried =
+      usable.length > 0
+        ? `Varying ${showList(fieldsOf(usable))} changed nothing that can be seen${live().some(isScheduled) ? ' but children that come on a schedule' : ''}${copies.isSerial ? '' : ` within ${showDuration(timeoutMs)}`}`
+        : 'No field can be updated';
+    return {
+      message: `${tried}, so a stale end state would look like a right one. Pass --vary with a field that the controller acts on at once, and not only on a schedule.`,
+    };
+  }
+  if (copies.isSerial) for (const spec of effective.slice(0, SERIAL_WALKS)) await walks.walk(spec);
+  return [...effective, ...usable.filter((spec) => !effective.includes(spec))];
+}
+
+/** Times the first fresh object, and sees whether others might collide with it. Tells whether it soon became healthy. */
+async function observeFirst(
+  {copies, pace, clock, settings: {timeoutMs}}: CalibrateDeps,
+  first: Trial,
+): Promise<boolean> {
+  const {tree} = first;
+  const {layout} = copies;
+  const isHealthy = (): boolean => first.assess({state: 'healthy'}).holds;
+  const hasStalled = (): boolean => tree.outputAt !== undefined && first.idleMs > STALLED_QUIET_PERIODS * pace.quietMs;
+  await until(clock, () => isHealthy() || hasStalled(), timeoutMs);
+  pace.alone = {
+    silenceMs: tree.outputAt === undefined ? timeoutMs : tree.longestSilenceMs,
+    healthyMs: Math.max(0, (tree.outputAt ?? 0) - first.createdAt),
+  };
+  pace.noteSilence(tree.longestSilenceMs, true);
+  if (isHealthy() && layout === 'scratch' && !mayCollide(first)) return true;
+  await until(clock, () => first.isQuiet, timeoutMs);
+  if (mayCollide(first) || (layout !== 'scratch' && copies.hasUnattributed)) copies.makeSerial();
+  return isHealthy() && first.isQuiet;
+}
+
+/** A name that refers to nothing makes children vanish. A name that a child is given replaces that child with another. */
+function losesChildren(effects: Difference[]): boolean {
+  const kindsOf = (wanted: Difference['type']): string[] =>
+    effects.flatMap(({type, object}) => (type === wanted ? object.kind : []));
+  return kindsOf('missing').some((kind) => !kindsOf('extra').includes(kind));
+}
+
+function fieldsOf(specs: Spec[]): string[] {
+  return [...new Set(specs.flatMap((spec) => (spec.field ? spec.nameOf(spec.field) : [])))];
+}
+
+function isCreationOnly({of, path}: Field, intent: Settings['intent']): boolean {
+  return isDeclared(refOf(of.object), path, intent?.creationOnly) || isAmong(path, knownKind(of.object).creationOnly);
+}
+
+/** Whether it made something whose name the next copy would want too. */
+function mayCollide({copy}: Trial): boolean {
+  return [...copy.live.values()].some(({object: {metadata}}) => {
+    return metadata.generateName === undefined && !`${metadata.namespace}/${metadata.name}`.includes(copy.id);
+  });
+}

@@ -1,0 +1,79 @@
+import type {WatchedKind} from '../faults/fault.js';
+import type {WriteSelector} from '../faults/write-selector.js';
+import type {Random} from '../plans/random.js';
+import {create, endFaults, update, wait, type ChildEdit, type Step} from '../plans/step.js';
+import type {Spec} from '../values/spec.js';
+
+/** A child that the controller should look after. */
+export interface Child {
+  /** `Kind name`, or `Kind *` for any with a generated name. */
+  key: string;
+  deletable: boolean;
+  edits: ChildEdit[];
+}
+
+/** A write that the controller makes every time. */
+export interface KnownWrite {
+  write: WriteSelector;
+  /** The update that brings it. Absent if the creation does. */
+  after?: Spec;
+  /** A rival can get in its way only if it has a resourceVersion, or creates a fixed name. */
+  canConflict: boolean;
+}
+
+/** What the controller makes, watches and writes: what faults can be aimed at. */
+export interface Survey {
+  children: Child[];
+  /** The `Kind name` of what appears with the inputs alone. */
+  spared: string[];
+  /** The trial's kinds that the controller watches through the tap. */
+  watched: WatchedKind[];
+  /** The names that it gives its children every time. */
+  fixedNames: ReadonlySet<string>;
+  writes: KnownWrite[];
+}
+
+/** What a scenario has to work with. */
+export interface Materials {
+  base: Spec;
+  /** The specs to move to. Those with a visible effect come first. */
+  variants: Spec[];
+  /** The base with a field taken away, where that is allowed. */
+  removals: Spec[];
+  survey: Survey;
+  collectsGarbage: boolean;
+  /** How late a lagging watch is. Trials with the same lag can share it. */
+  lagMs: number;
+  /** How long the controller takes to deal with one object alone. */
+  reactionMs: number;
+  random: Random;
+}
+
+export type Need = 'tap' | 'restart' | 'garbage collector';
+
+export interface Scenario {
+  name: string;
+  /** What it does, as a dry run prints it. */
+  summary: string;
+  /** What it can't run without. */
+  needs?: Need[];
+  /** It has a trial for each value, and those come before the depth of any scenario. */
+  triesEachField?: boolean;
+  /** Its trials, or why it has nothing to act on. */
+  plan: (materials: Materials) => Step[][] | string;
+}
+
+export const NOTHING_VARIES = 'no field can be varied: pass --vary';
+
+/** One spec for each field, up to `most`, for scenarios in which the value matters less than the field. */
+export function oneForEachField(variants: Spec[], most: number): Spec[] {
+  return variants
+    .filter((spec, index) => variants.findIndex(({field}) => field === spec.field) === index)
+    .slice(0, most);
+}
+
+/** Steps with a fault aimed at one write, put just before the step that brings it: the update to `after`, or the create. */
+export function aimedAt(after: Spec | undefined, base: Spec, faults: Step[], ending: Step[]): Step[] {
+  const brought = after ? [create(base), wait('settled'), ...faults, update(after)] : [...faults, create(base)];
+  return [...brought, ...ending, endFaults(), wait('settled')];
+}

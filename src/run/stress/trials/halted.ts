@@ -1,0 +1,2 @@
+/** Ends the trials early, for a reason that is already in the history. */
+export class Halted extends Error {}

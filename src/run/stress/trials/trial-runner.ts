@@ -1,0 +1,89 @@
+import {UserError} from '../../../model/user-error.js';
+import {until} from '../../../process/clock.js';
+import {isWebhookDown} from '../copies/copy.js';
+import {Skipped} from '../copies/skipped.js';
+import {WatchDown} from '../copies/watches.js';
+import {restarts as needsRestart, type Script} from '../plans/order.js';
+import type {Step} from '../plans/step.js';
+import {Interpreter, type InterpreterDeps} from './interpreter.js';
+import type {Restarts} from './restarts.js';
+import type {TrialFaults} from './trial-faults.js';
+import type {Trial} from './trial.js';
+import type {Outcome, Trials} from './trials.js';
+
+/** A script that has been run. Its `steps` end at the last one that was taken. */
+export interface TrialResult extends Script {
+  trial: Trial;
+  /** All its steps, taken or not. */
+  planned: Step[];
+  /** Set if it ended with no verdict. */
+  skipped?: Skipped;
+  /** Its fault found nothing to act on. */
+  hadNoEffect: boolean;
+  /** Its faults that found nothing to act on, the last or any other. */
+  idleFaults: string[];
+  /** Why it could not be finished. */
+  abandoned?: string;
+}
+
+interface TrialRunnerDeps extends InterpreterDeps {
+  /** Gives each trial its copy on the cluster, and reports it to the history and the judge. */
+  trials: Pick<Trials, 'open' | 'close' | 'blockRestarts'>;
+  controller: Pick<Restarts, 'announce' | 'permitted' | 'isDown' | 'finish'>;
+  faultsFor: (trial: Trial) => TrialFaults;
+  timeoutMs: number;
+  signal: AbortSignal;
+}
+
+/** Runs a script as one trial, from its first step to its verdict. */
+export class TrialRunner {
+  constructor(private readonly deps: TrialRunnerDeps) {}
+
+  /** It stops at the first check that fails. */
+  async run(script: Script): Promise<TrialResult> {
+    const {trials, controller, faultsFor, clock, timeoutMs, signal} = this.deps;
+    const {scenario, steps, priority, shrinkTimeoutMs} = script;
+    const trial = trials.open(shrinkTimeoutMs === undefined ? 'scenario' : 'shrink', steps, scenario);
+    const faults = faultsFor(trial);
+    const interpreter = new Interpreter(this.deps, trial, faults, priority, shrinkTimeoutMs ?? timeoutMs);
+    let taken = 0;
+    let outcome: Outcome | undefined;
+    let skipped: Skipped | undefined;
+    trials.blockRestarts(trial);
+    if (needsRestart(steps)) controller.announce(trial);
+    try {
+      while (taken < steps.length && (await interpreter.take(steps[taken++] as Step)));
+    } catch (error) {
+      signal.throwIfAborted();
+      outcome = this.#outcomeOf(error);
+      if (error instanceof Skipped) skipped = error;
+    } finally {
+      await faults.stop().catch(() => {});
+    }
+    const ofFaults = outcome ? {} : faults.record();
+    await trials.close(trial, outcome ?? ofFaults);
+    // If it ended while the controller was down, the next trial must wait until the controller is back.
+    if (controller.permitted.has(trial)) await until(clock, () => !controller.isDown);
+    controller.finish(trial);
+    return {
+      ...script,
+      steps: steps.slice(0, taken),
+      planned: steps,
+      trial,
+      skipped,
+      idleFaults: faults.withoutEffect,
+      abandoned: outcome?.abandoned,
+      hadNoEffect: ofFaults.skipped !== undefined,
+    };
+  }
+
+  /** Throws the error again unless it ends only this trial. */
+  #outcomeOf(error: unknown): Outcome {
+    if (error instanceof Skipped) return {skipped: error.message, unmet: error.unmet, excused: error.excused};
+    if (isWebhookDown(error) && this.deps.controller.isDown)
+      return {skipped: 'its admission webhook refuses writes while it is stopped'};
+    if (error instanceof UserError || error instanceof WatchDown)
+      return {abandoned: `A trial could not go on: ${error.message}`};
+    throw error;
+  }
+}

@@ -1,0 +1,76 @@
+import type {JsonMap} from '../../../model/object.js';
+import {formatPath, valueAt, type Path} from '../../../model/path.js';
+import {isCustom} from '../subject/definitions.js';
+import {
+  EXTRA_KEY,
+  FieldSearch,
+  NOT_SPEC,
+  Rank,
+  type Candidate,
+  type DeriveRequest,
+  type LeftOut,
+} from './field-search.js';
+import {annotatedInputs, extraKeyOf, holdsData, inputFields} from './input-fields.js';
+import type {Field} from './vary.js';
+
+/** Each field costs two fresh objects and several trials. */
+const MAX_FIELDS = 12;
+/** The first few fields get three values rather than two, which lets a burst go both up and down. */
+const FIELDS_WITH_THREE_VALUES = 2;
+
+export interface Derived {
+  fields: Field[];
+  leftOut: LeftOut[];
+}
+
+/** Small, safe values to move between, from the schema and the sample. Those that don't work are dropped later. */
+export function derive(request: DeriveRequest): Derived {
+  const {subject, schema, sandboxed} = request;
+  const {target} = subject;
+  const search = new FieldSearch(request);
+  // A ConfigMap or Secret whose annotation names another is there to be filled from it.
+  const [source] = holdsData(target) ? annotatedInputs(subject) : [];
+  if (source) search.leaveOut(['data'], `the controller is expected to fill it from ${source.object.metadata.name}`);
+  else {
+    const content = Object.entries(target.object).filter(([key]) => !NOT_SPEC.has(key));
+    search.visitMap([], schema.root, Object.fromEntries(content) as JsonMap);
+  }
+  if (isCustom(target.type)) search.add(Rank.Shape, ['metadata', 'labels', EXTRA_KEY], [undefined, 'a']);
+  const gained =
+    source && valueAt(source.object, ['data', EXTRA_KEY]) === undefined ? [extraKeyOf(source, EXTRA_KEY)] : [];
+  const ofInputs = [...inputFields(subject, sandboxed), ...gained].map((field) => ({
+    rank: Rank.Input,
+    depth: 0,
+    field,
+  }));
+
+  const own = search.candidates.sort(byRank);
+  const surplus = own.splice(MAX_FIELDS - ofInputs.length);
+  const fields = [...own, ...ofInputs].sort(byRank).map(({field}, index) => ({
+    ...field,
+    values: field.values.slice(0, index < FIELDS_WITH_THREE_VALUES ? 3 : 2),
+  }));
+  for (const {field} of surplus) search.leaveOut(field.path, `only ${MAX_FIELDS} fields are tried`);
+  return {fields, leftOut: groupLeftOut(search.leftOut, fields)};
+}
+
+/** Of two optional fields, the one nearer the top is less likely to depend on a feature being turned on. */
+function byRank(a: Candidate, b: Candidate): number {
+  const depthCounts = a.rank === Rank.Optional || a.rank < Rank.Given;
+  return a.rank - b.rank || (depthCounts ? a.depth - b.depth : 0);
+}
+
+/**
+ * Merges the fields that are left out for the same reason, within a top-level part of the spec in which nothing is
+ * tried.
+ */
+function groupLeftOut(leftOut: LeftOut[], tried: Field[]): LeftOut[] {
+  const partOf = (path: Path): string => formatPath(path.slice(0, 2));
+  const used = new Set(tried.map(({path}) => partOf(path)));
+  const groups = new Map<string, LeftOut>();
+  for (const each of leftOut) {
+    const key = `${used.has(partOf(each.path)) ? formatPath(each.path) : partOf(each.path)} ${each.reason}`;
+    groups.set(key, groups.has(key) ? {...each, path: each.path.slice(0, 2)} : each);
+  }
+  return [...groups.values()];
+}

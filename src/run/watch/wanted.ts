@@ -1,0 +1,67 @@
+import type {KubeObject} from '../../model/object.js';
+import type {Discovery} from '../../kube/discovery.js';
+import {parseTargets, type Target} from '../../kube/target.js';
+import {parseLabelSelector} from '../../sources/label-selector.js';
+import type {Selection} from '../../sources/object-tree.js';
+import {UserError} from '../../model/user-error.js';
+
+/** What to watch, as the user wrote it. */
+export interface Request {
+  targets: string[];
+  inputs: string[];
+  selector?: string;
+  allNamespaces: boolean;
+}
+
+/** The same, resolved against a cluster. */
+export interface Wanted extends Selection {
+  targets: Target[];
+  inputs: Target[];
+  /** Where namespaced targets and inputs are. Absent for every namespace. */
+  namespace?: string;
+  /** Whether children may be of any kind and in any namespace, as those of a cluster-scoped owner may. */
+  clusterWide: boolean;
+}
+
+export function resolveWanted(request: Request, discovery: Pick<Discovery, 'resolve'>, current: string): Wanted {
+  const targets = parseTargets(request.targets, discovery);
+  const inputs = request.inputs.flatMap((input) => parseTargets([input], discovery));
+  const namespace = request.allNamespaces ? undefined : current;
+  const labelled = parseLabelSelector(request.selector ?? '');
+  if (request.selector && targets.some(({name}) => name !== undefined)) {
+    throw new UserError('a name and --selector cannot be used together. Give a type with -l, or a name without it.');
+  }
+  if (request.allNamespaces && targets.some(({type, name}) => type.namespaced && name !== undefined)) {
+    throw new UserError('an object cannot be found by name across all namespaces. Use -n in place of -A.');
+  }
+  for (const {type} of [...targets, ...inputs]) {
+    if (!isWatchable(type)) throw new UserError(`the server cannot watch ${type.resource}. Choose another type.`);
+  }
+
+  const among = (list: Target[], resource: string, {metadata}: KubeObject): boolean =>
+    list.some(
+      ({type, name}) =>
+        type.resource === resource &&
+        (name === undefined || name === metadata.name) &&
+        (!type.namespaced || namespace === undefined || namespace === metadata.namespace),
+    );
+  return {
+    targets,
+    inputs,
+    namespace,
+    clusterWide: targets.some(({type}) => !type.namespaced),
+    isTarget: (resource, object) => among(targets, resource, object) && labelled(object.metadata.labels),
+    isInput: (resource, object) => among(inputs, resource, object),
+    isTargetKind: (resource) => targets.some(({type}) => type.resource === resource),
+  };
+}
+
+export function isWatchable({verbs}: Target['type']): boolean {
+  return verbs.includes('list') && verbs.includes('watch');
+}
+
+/** ` in namespace shop`, or nothing where namespaces don't apply. */
+export function whereOf({namespace}: Wanted, targets: Target[]): string {
+  if (!targets.some(({type}) => type.namespaced)) return '';
+  return namespace === undefined ? ' in all namespaces' : ` in namespace ${namespace}`;
+}

@@ -1,0 +1,7 @@
+# Found field-fight on ConfigMap sample-config.
+
+version: 1
+target: widget/sample
+steps:
+  - create: {}
+  - wait: settled

@@ -1,0 +1,7 @@
+# Found hot-loop on ConfigMap sample-config.
+
+version: 1
+target: widget/sample
+steps:
+  - create: {}
+  - wait: settled

@@ -1,0 +1,10 @@
+# Found write-stuck on ConfigMap sample-config.
+# Found drift-unrepaired on ConfigMap sample-config.
+
+version: 1
+scenario: drift
+target: widget/sample
+steps:
+  - create: {}
+  - wait: settled
+  - drift: {child: ConfigMap sample-config, path: data.size, value: '5'}
