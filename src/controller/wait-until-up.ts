@@ -37,6 +37,16 @@ const WAITING_FOR: Record<Phase, string> = {
   working: 'Waiting for the controller to fill its caches',
 };
 
+/** The controller's process ended before it was up. `how` is its exit code or signal, in words. */
+export class EndedWhileStarting extends UserError {
+  constructor(
+    message: string,
+    readonly how: string,
+  ) {
+    super(message);
+  }
+}
+
 export async function waitUntilUp({
   name,
   startUp,
@@ -59,8 +69,9 @@ export async function waitUntilUp({
       const when = startUp.phase === 'silent' ? 'before it made any request' : 'while it was starting';
       const fix =
         startUp.phase === 'silent' ? `${HINT}, and keep running.` : 'It must keep running until it is stopped.';
-      throw new UserError(
+      throw new EndedWhileStarting(
         `The controller (${name}) ended with ${how} ${when}. ${nextStepFor(lines)?.nextStep ?? fix}${quote(lines)}`,
+        how,
       );
     }
     if (startUp.isUp()) {

@@ -1,5 +1,6 @@
 import type {History} from '../../../model/history.js';
-import {messageOf, UserError} from '../../../model/user-error.js';
+import {UserError} from '../../../model/user-error.js';
+import {EndedWhileStarting} from '../../../controller/wait-until-up.js';
 import {until, type Clock} from '../../../process/clock.js';
 import type {Copies} from '../copies/copies.js';
 import type {Mode} from '../faults/fault.js';
@@ -128,15 +129,12 @@ export class Restarts {
     try {
       await handle?.start();
     } catch (error) {
-      // It started the first time, so what it finds in the cluster now must be what makes it exit.
       if (!handle?.isChildProcess || !(error instanceof UserError)) throw error;
-      const [how, ...output] = messageOf(error).split('\n');
-      return history.append({
-        type: 'controller',
-        event: 'exited',
-        how: /ended with (.*?) (?:before|while)/.exec(how ?? '')?.[1],
-        output,
-      });
+      if (!(error instanceof EndedWhileStarting))
+        return this.#giveUp(`The controller was not ready after a restart. ${error.message}`);
+      // It started the first time, so what it finds in the cluster now must be what makes it exit.
+      const output = error.message.split('\n').slice(1);
+      return history.append({type: 'controller', event: 'exited', how: error.how, output});
     }
     const started = clock.now();
     while (!probes.hasGotPast(started) && !halt.signal.aborted) {
