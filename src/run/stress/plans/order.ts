@@ -65,7 +65,9 @@ export function fieldsIn(steps: Step[]): Field[] {
 export function identityOf({scenario, steps}: Pick<Script, 'scenario' | 'steps'>): string {
   const parts = steps.map((step) => {
     if (step.do === 'annotate') return step.object.object.metadata.name;
-    return specsIn([step]).length > 0 ? `${step.do} ${specsIn([step]).join()}` : JSON.stringify(step);
+    // A spec's text would not do, since it hides a Secret's values and cuts long ones.
+    const specs = specsIn([step]).map(({values}) => [...values.values()].map((value) => ({value})));
+    return JSON.stringify(specs.length > 0 ? [step.do, specs] : step);
   });
   return [scenario, ...parts].join('\n');
 }

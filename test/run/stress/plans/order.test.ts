@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import {expect, it} from 'vitest';
-import {breadthFirst, fieldsIn, nextFirst, restarts} from '../../../../src/run/stress/plans/order.js';
+import {breadthFirst, fieldsIn, identityOf, nextFirst, restarts} from '../../../../src/run/stress/plans/order.js';
+import {create} from '../../../../src/run/stress/plans/step.js';
 import {SCENARIOS} from '../../../../src/run/stress/scenarios/index.js';
 import {lackOfBreadth} from '../../../../src/run/stress/trials/unjudged.js';
+import {Spec} from '../../../../src/run/stress/values/spec.js';
 import {sampleTrials, target} from './sample-trials.js';
 
 function planned(seed: number, count: number) {
@@ -49,4 +51,15 @@ it("does not let a trial whose fault missed stand for its scenario's other trial
   const reordered = nextFirst(waiting, 'lag');
   expect(reordered[0]).toMatchObject({scenario: 'lag', priority: 'scenario'});
   expect(new Set(reordered.map(({steps}) => steps))).toEqual(new Set(waiting.map(({steps}) => steps)));
+});
+
+it.each([
+  ['Secret', 'a', 'b'],
+  ['ConfigMap', `${'x'.repeat(200)}a`, `${'x'.repeat(200)}b`],
+])('tells apart trials whose values in a %s are shown alike', (kind, one, other) => {
+  const field = {of: {...target, object: {...target.object, kind}}, path: ['data', 'key'], values: ['', one, other]};
+  const base = Spec.base({target} as any, [field]);
+  const identity = (value: string) => identityOf({scenario: 'flip', steps: [create(base.with(field, value))]});
+  expect(identity(one)).not.toBe(identity(other));
+  expect(identity(one)).toBe(identity(one));
 });
