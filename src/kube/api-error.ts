@@ -15,6 +15,9 @@ export class ApiError extends UserError {
   }
 }
 
+/** The connection to the API server could not be made, or was lost. */
+export class Unreachable extends UserError {}
+
 export function hasCode(error: unknown, ...codes: number[]): error is ApiError {
   return error instanceof ApiError && codes.includes(error.code);
 }

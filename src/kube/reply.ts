@@ -2,7 +2,7 @@ import type {ClientRequest, IncomingMessage} from 'node:http';
 import {buffer} from 'node:stream/consumers';
 import {isMap} from '../model/object.js';
 import {messageOf, UserError} from '../model/user-error.js';
-import {ApiError} from './api-error.js';
+import {ApiError, Unreachable} from './api-error.js';
 
 /** Sends the request and waits for the reply's headers. Later failures surface when the body is read. */
 export function send(request: ClientRequest, body?: Buffer): Promise<IncomingMessage> {
@@ -61,7 +61,7 @@ export function networkError(error: unknown, server: string): UserError {
   if (code === 'EPROTO' || code.startsWith('ERR_SSL')) {
     return new UserError(`The TLS handshake with ${server} failed. Check that the address is an HTTPS API server's.`);
   }
-  return new UserError(
+  return new Unreachable(
     `Cannot reach the API server at ${server}: ${CAUSES[code] ?? detail}. Check that the cluster is running and that the context is the right one.`,
   );
 }

@@ -1,5 +1,5 @@
 import Table from 'cli-table3';
-import type {ObjectSummary, ScenarioResult} from '../model/report.js';
+import type {ObjectSummary, Report, ScenarioResult} from '../model/report.js';
 import {printable} from '../model/printable.js';
 import type {Colour, Style} from './style.js';
 import {clip, wrap} from '../model/lines.js';
@@ -39,8 +39,8 @@ export function drawObjects(objects: ObjectSummary[], qualified: boolean, lowerB
   return hidden === 0 ? [table] : [table, `and ${showCount(hidden, 'more object')}; -o json lists them`];
 }
 
-/** One row for each scenario. Reasons go below the table, each once, with the scenarios that share it. */
-export function drawScenarios(scenarios: ScenarioResult[], style: Style): string[] {
+/** One row for each scenario. Reasons go below the table, each once, unless the whole run gives the same one. */
+export function drawScenarios({scenarios, reasons}: Pick<Report, 'scenarios' | 'reasons'>, style: Style): string[] {
   if (scenarios.length === 0) return [];
   const hasFaults = scenarios.some(({faults}) => faults?.injected);
   const rows = scenarios.map(({name, trials, verdict, faults}) => [
@@ -51,7 +51,8 @@ export function drawScenarios(scenarios: ScenarioResult[], style: Style): string
   ]);
   const head = ['Scenario', 'Trials', ...(hasFaults ? ['Faults that took effect'] : []), 'Verdict'];
   const byReason = new Map<string, string[]>();
-  for (const {name, reason} of scenarios) if (reason) byReason.set(reason, [...(byReason.get(reason) ?? []), name]);
+  for (const {name, reason} of scenarios)
+    if (reason && !reasons.includes(reason)) byReason.set(reason, [...(byReason.get(reason) ?? []), name]);
   return [
     draw(head, rows, hasFaults ? [1, 2] : [1], style),
     ...[...byReason].flatMap(([reason, names]) => wrap(`${names.join(', ')}: ${reason}`, style.width, '  ', '    ')),

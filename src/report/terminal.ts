@@ -25,7 +25,7 @@ export function drawReport(report: Report, style: Style = PLAIN, whole = false):
   const shown = whole ? new Set(findings) : someOfEachRule(findings);
   const cut = (items: string[]): string[] => (whole ? items : shortList(items));
   const blocks = [
-    [...drawObjects(report.objects, qualified, isLowerBound(report), style), ...drawScenarios(report.scenarios, style)],
+    [...drawObjects(report.objects, qualified, isLowerBound(report), style), ...drawScenarios(report, style)],
     drawFields(report.fields, style),
     drawCounts(report, style),
     drawEpisodes(report, style),

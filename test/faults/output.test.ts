@@ -1,5 +1,6 @@
 import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
+import {setTimeout as sleep} from 'node:timers/promises';
 import {expect, test} from 'vitest';
 import {parse} from 'yaml';
 import {relayTo} from '../kube/relay.js';
@@ -77,7 +78,7 @@ test("nor is a value in a plan, in a saved configuration or in the server's refu
   expect(refused.stderr).toContain('Invalid value');
 });
 
-test('a lost API server is told once for all trials, and once for what they left', async () => {
+async function loseServer(afterMs: number) {
   const workspace = await newWorkspace(plane);
   await workspace.installCrd();
   await workspace.runController('correct');
@@ -87,8 +88,19 @@ test('a lost API server is told once for all trials, and once for what they left
     ...'--vary spec.size=3,5,7 --vary spec.color=red,blue --quiet-period 1s --seed 1'.split(' '),
   ]);
   await run.waitFor(/Trials: /);
+  await sleep(afterMs);
   relay.cut();
-  const {code, stdout, stderr} = await run.done;
+  return run.done;
+}
+
+test('a server lost while probe objects are being created still gives a report', async () => {
+  const {code, stdout, stderr} = await loseServer(1200);
+  expect(code, stderr).toBe(3);
+  expect(stdout).toMatch(/^INCONCLUSIVE/m);
+});
+
+test('a lost API server is told once for all trials, and once for what they left', async () => {
+  const {code, stdout, stderr} = await loseServer(0);
   expect(code).toBe(3);
   expect(stdout.replace(/\s+/g, ' ').match(/could not go on: Cannot reach/g), stdout).toHaveLength(1);
   expect(stderr.match(/^.*Cannot reach/gm)).toEqual([expect.stringMatching(/^ {2}Trial .* and \d\d more: /)]);

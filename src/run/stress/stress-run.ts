@@ -1,6 +1,7 @@
 import {setMaxListeners} from 'node:events';
 import type {Write} from '../../model/write.js';
 import type {Report} from '../../model/report.js';
+import {Unreachable} from '../../kube/api-error.js';
 import {discover} from '../../kube/discovery.js';
 import {abortable, systemClock, type Clock} from '../../process/clock.js';
 import {showFindingsEarly} from '../session/early-findings.js';
@@ -24,6 +25,7 @@ import {ControllerActivity} from './trials/controller-activity.js';
 import {restartCommands} from './trials/restart-commands.js';
 import {Creations} from './copies/creations.js';
 import {Halted} from './trials/halted.js';
+import {whyAbandoned} from './trials/trial-runner.js';
 import {Refusals} from './trials/refusals.js';
 import type {ControllerHandle} from './trials/controller-handle.js';
 import {Suspects} from './trials/suspects.js';
@@ -105,13 +107,17 @@ export class StressRun {
     history.listen((entry) => entry.type === 'controller' && this.#cleanup.noteController(entry.event, entry.at));
     haltOnTrouble(this.#halt, [signal, failed], history, this.testCluster);
     showFindingsEarly(history, judge, progress);
+    let isSetUp = false;
     try {
       await this.#setUp();
+      isSetUp = true;
       await this.#stressAll(planned);
     } catch (error) {
       const cause: unknown = this.#halt.signal.reason ?? error;
-      // One trial can be given up when the watch is down, but not the fresh objects that all trials are compared with.
+      // One trial can be given up when the watch or the server is down, but not the fresh objects that all trials need.
       if (cause instanceof WatchDown) history.append({type: 'limit', message: cause.message, inconclusive: true});
+      else if (cause instanceof Unreachable && isSetUp)
+        history.append({type: 'limit', message: whyAbandoned(cause), inconclusive: true});
       else if (!(cause instanceof Halted)) throw error;
       this.#stop();
     }

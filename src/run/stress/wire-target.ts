@@ -157,6 +157,7 @@ export function wireTarget(inputs: TargetInputs, {base, variants, planBasis}: Ou
     const faults = {tap: tap?.faults, restarts, survey, attribution, copies, pace, scheduler, history, clock};
     const runner = new TrialRunner({
       trials,
+      history,
       controller: restarts,
       faultsFor: (trial) => new TrialFaults(faults, trial),
       clock,

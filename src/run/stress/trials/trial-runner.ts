@@ -1,4 +1,6 @@
+import type {History} from '../../../model/history.js';
 import {UserError} from '../../../model/user-error.js';
+import {Unreachable} from '../../../kube/api-error.js';
 import {until} from '../../../process/clock.js';
 import {isWebhookDown} from '../copies/copy.js';
 import {Skipped} from '../copies/skipped.js';
@@ -29,10 +31,15 @@ export interface TrialResult extends Script {
 interface TrialRunnerDeps extends InterpreterDeps {
   /** Gives each trial its copy on the cluster, and reports it to the history and the judge. */
   trials: Pick<Trials, 'open' | 'close' | 'blockRestarts'>;
+  history: Pick<History, 'append'>;
   controller: Pick<Restarts, 'announce' | 'permitted' | 'isDown' | 'finish'>;
   faultsFor: (trial: Trial) => TrialFaults;
   timeoutMs: number;
   signal: AbortSignal;
+}
+
+export function whyAbandoned({message}: Error): string {
+  return `A trial could not go on: ${message}`;
 }
 
 /** Runs a script as one trial, from its first step to its verdict. */
@@ -41,7 +48,7 @@ export class TrialRunner {
 
   /** It stops at the first check that fails. */
   async run(script: Script): Promise<TrialResult> {
-    const {trials, controller, faultsFor, clock, timeoutMs, signal} = this.deps;
+    const {trials, history, controller, faultsFor, clock, timeoutMs, signal} = this.deps;
     const {scenario, steps, priority, shrinkTimeoutMs} = script;
     const trial = trials.open(shrinkTimeoutMs === undefined ? 'scenario' : 'shrink', steps, scenario);
     const faults = faultsFor(trial);
@@ -57,6 +64,9 @@ export class TrialRunner {
       signal.throwIfAborted();
       outcome = this.#outcomeOf(error);
       if (error instanceof Skipped) skipped = error;
+      // A scenario gives only one reason, and a lost server may not be it.
+      if (error instanceof Unreachable)
+        history.append({type: 'limit', message: whyAbandoned(error), inconclusive: true});
     } finally {
       await faults.stop().catch(() => {});
     }
@@ -82,8 +92,7 @@ export class TrialRunner {
     if (error instanceof Skipped) return {skipped: error.message, unmet: error.unmet, excused: error.excused};
     if (isWebhookDown(error) && this.deps.controller.isDown)
       return {skipped: 'its admission webhook refuses writes while it is stopped'};
-    if (error instanceof UserError || error instanceof WatchDown)
-      return {abandoned: `A trial could not go on: ${error.message}`};
+    if (error instanceof UserError || error instanceof WatchDown) return {abandoned: whyAbandoned(error)};
     throw error;
   }
 }
