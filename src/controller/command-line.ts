@@ -10,12 +10,12 @@ export function fillIn(command: string[], kubeconfig: string, {args, certs}: Par
   const mentions = (placeholder: RegExp): boolean => command.some((word) => placeholder.test(word));
   if (mentions(ARGS) && !args) {
     throw new UserError(
-      "{args} stands for the arguments of the operator's container, and no operator was found. Pass the manifests that install it to stress, or write the arguments out.",
+      "{args} stands for the arguments of the operator's container, and no operator was found. Give stress the operator's manifests with -k, --helm or -f, or write the arguments out.",
     );
   }
   if (mentions(CERTS) && certs === undefined) {
     throw new UserError(
-      "{certs} stands for the operator's serving certificate, and no operator or webhook was found. Pass the manifests that install it to stress.",
+      "{certs} stands for the operator's serving certificate, and no operator or webhook was found. Give stress the operator's manifests with -k, --helm or -f.",
     );
   }
   if (command.some((word) => word !== '{args}' && ARGS.test(word))) {

@@ -28,7 +28,7 @@ export function awaitWebhooks(cluster: Cluster, webhooks: Webhooks, onAbsent?: (
     }
     if (upMs <= ANSWER_WITHIN_MS) return `Waiting for the controller's webhook on port ${port}`;
     const fix = isListening
-      ? 'It must serve the certificate in {certs}, or write the caBundle of its own.'
+      ? 'It must serve the certificate in {certs}, or set caBundle in its webhook configuration to its own CA.'
       : 'Pass it {args}, or the flags that turn its webhooks on at that port. To run without them, pass --operator none.';
     throw new UserError(`The controller's webhook does not answer at 127.0.0.1:${port}: ${why}. ${fix}`);
   };

@@ -40,7 +40,7 @@ export function reportOf(gathered: JudgeState): Report {
     (!exact || writes.conflictCounts.hasIndirect || limits.some(({undercounts}) => undercounts))
   ) {
     reasons.push(
-      '--max-conflicts needs a source that sees every 409: a whole and readable audit log, or the controller behind the tap.',
+      '--max-conflicts needs a source that sees every 409: a whole and readable audit log, or a controller started with "-- COMMAND".',
     );
   }
   // An allowed hot-loop explains why a tree never goes quiet, but not why its status is unfinished.

@@ -154,7 +154,7 @@ export class AssertionResults {
     }
     if (hasFailed) return;
     if (superseded) {
-      const message = `${name} did not hold on ${nameOf(superseded.scope.self)} for a time, but a new input came before the controller had had ${timeout} to put that right.`;
+      const message = `${name} did not hold on ${nameOf(superseded.scope.self)} for a time, but a new input came before the ${timeout} timeout had passed.`;
       yield {message};
     }
     if (undecided) {

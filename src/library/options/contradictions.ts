@@ -14,7 +14,7 @@ export function* contradictionsIn(options: Options, name: NameOf): Generator<{ke
     yield {key: stop === undefined ? 'start' : 'stop', message};
   }
   if (stop !== undefined && command.length > 0) {
-    const message = `${pair} are for a controller that runs elsewhere. Leave them out, or ${name('command')}.`;
+    const message = `${pair} are for a controller that runs elsewhere. Remove either them or ${name('command')}.`;
     yield {key: 'stop', message};
   }
   if (shrink === false && shrinkTime !== undefined) {

@@ -47,7 +47,7 @@ export function confine<Outline extends SpecsToTry>(outlines: Outline[], surroun
     [
       'Nothing was created, because the run would affect objects that it does not own:',
       ...lines,
-      'Use --sandbox to run apart from all of them.',
+      'With --sandbox, the run does not change your cluster.',
     ].join('\n'),
   );
 }

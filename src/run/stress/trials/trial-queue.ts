@@ -106,7 +106,7 @@ export class TrialQueue implements ScriptQueue {
     const message = [
       `The controller stopped reacting to any object for ${showDuration(timeoutMs)}, and was restarted. The trials under way got no verdict.`,
       names && `Updates to ${names} were unfinished, and were not tried again.`,
-      'It is deadlocked, or blocked in a call to its application, which does not run here.',
+      'It may be deadlocked, or blocked in a call to its application.',
       lastLine && `Its last line was: ${lastLine}`,
     ];
     history.append({type: 'limit', message: message.filter(Boolean).join(' '), inconclusive: true});

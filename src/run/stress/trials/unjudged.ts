@@ -88,8 +88,8 @@ function forApplication(wasHealthy: boolean, base: Spec, results: TrialResult[])
     (name) => !scenariosOf(waiting).includes(name),
   );
   const plain = waiting.filter(({steps}) => fieldsIn(steps).length === 1);
-  const fields = plain.length > 0 ? `, which moved ${showList(namesOf(base, plain))}` : '';
-  const judged = `That left ${waiting.length} of ${showCount(results.length, 'trial')} with no verdict${fields}. The others were judged${whole.length > 0 ? `, and all that ran of ${showList(whole, MOST_NAMED)}` : ''}.`;
+  const fields = plain.length > 0 ? ` (they changed ${showList(namesOf(base, plain))})` : '';
+  const judged = `That left ${waiting.length} of ${showCount(results.length, 'trial')} with no verdict${fields}. The others were judged${whole.length > 0 ? `, including every trial that ran in ${showList(whole, MOST_NAMED)}` : ''}.`;
   return [{type: 'limit', message: explainApplicationWait(skipped.evidence, judged), inconclusive: !wasHealthy}];
 }
 
@@ -102,7 +102,7 @@ function forDeclined(base: Spec, results: TrialResult[]): CoverageNote[] {
   }
   return [...byField].map(([field, evidence]) => ({
     type: 'limit',
-    message: `The controller declined an update to ${field}, so that field was not moved further. Its status said: ${evidence}`,
+    message: `The controller declined an update to ${field}, so that field was not varied further. Its status said: ${evidence}`,
   }));
 }
 
