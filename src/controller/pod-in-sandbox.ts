@@ -3,9 +3,9 @@ import {rememberCredential} from '../model/conceal.js';
 import type {KubeObject} from '../model/object.js';
 import {rememberSecret} from '../model/redact.js';
 import {hasCode} from '../kube/api-error.js';
-import type {Cluster} from '../kube/cluster.js';
+import {pathOf, type Cluster} from '../kube/cluster.js';
 import {connect} from '../kube/connect.js';
-import {ensureNamespace} from '../kube/core.js';
+import {ensureNamespace, PODS, SECRETS} from '../kube/core.js';
 import {findIn, mountedRefs, type FindData, type OperatorPod} from './pod.js';
 
 const TOKEN_SECONDS = 30 * 24 * 60 * 60;
@@ -42,15 +42,14 @@ export async function createPodIfNamed(cluster: Cluster, pod: OperatorPod): Prom
     containers: [{name: container.name, image: container.image || name, securityContext: container.securityContext}],
   };
   const body = {metadata: {name, labels: template.metadata?.labels}, spec};
-  return (await cluster.request('POST', `/api/v1/namespaces/${namespace}/pods`, {body})).metadata.uid;
+  return (await cluster.request('POST', pathOf(PODS, namespace), {body})).metadata.uid;
 }
 
 /** Creates the Secret, or fills the empty one that the manifests have. */
 export async function storeSecret(cluster: Cluster, namespace: string, body: KubeObject): Promise<void> {
-  const secrets = `/api/v1/namespaces/${namespace}/secrets`;
-  await cluster.request('POST', secrets, {body}).catch((error: unknown) => {
+  await cluster.request('POST', pathOf(SECRETS, namespace), {body}).catch((error: unknown) => {
     if (!hasCode(error, 409)) throw error;
-    return cluster.request('PATCH', `${secrets}/${body.metadata.name}`, {body});
+    return cluster.request('PATCH', pathOf(SECRETS, namespace, body.metadata.name), {body});
   });
 }
 

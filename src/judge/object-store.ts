@@ -15,7 +15,7 @@ import {Schemas} from './schemas.js';
 import {isPending, statusOf, type Status} from './status.js';
 import {Tree, type Member} from './tree.js';
 import {creatorOf, isKubectl, likelyWriter, statusWritersOf} from './writer.js';
-import {keyOf} from './writes/attempt.js';
+import {keyOf} from '../model/address.js';
 
 /** Metadata that controllers manage. A removal from it has no known writer, but is not an input. */
 const LIFECYCLE = new Set<unknown>(['finalizers', 'ownerReferences']);

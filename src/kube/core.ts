@@ -1,32 +1,13 @@
 import {hasCode} from './api-error.js';
 import type {Cluster, ResourceType} from './cluster.js';
 
-export const PODS: ResourceType = {
-  resource: 'pods',
-  plural: 'pods',
-  apiVersion: 'v1',
-  kind: 'Pod',
-  namespaced: true,
-  verbs: ['list', 'watch'],
-};
+export function builtInType(apiVersion: string, kind: string, resource: string, namespaced: boolean): ResourceType {
+  return {resource, plural: resource.split('.')[0]!, apiVersion, kind, namespaced, verbs: ['list', 'watch']};
+}
 
-export const SECRETS: ResourceType = {
-  resource: 'secrets',
-  plural: 'secrets',
-  apiVersion: 'v1',
-  kind: 'Secret',
-  namespaced: true,
-  verbs: ['list', 'watch'],
-};
-
-export const NAMESPACES: ResourceType = {
-  resource: 'namespaces',
-  plural: 'namespaces',
-  apiVersion: 'v1',
-  kind: 'Namespace',
-  namespaced: false,
-  verbs: ['list', 'watch'],
-};
+export const PODS = builtInType('v1', 'Pod', 'pods', true);
+export const SECRETS = builtInType('v1', 'Secret', 'secrets', true);
+export const NAMESPACES = builtInType('v1', 'Namespace', 'namespaces', false);
 
 /** Creates the namespace, unless it exists. */
 export async function ensureNamespace(cluster: Cluster, name: string): Promise<void> {

@@ -1,6 +1,6 @@
 import {uidOf, type JsonMap, type KubeObject} from '../model/object.js';
 import {TOOL} from '../model/tool.js';
-import type {ResourceType} from '../kube/cluster.js';
+import {builtInType} from '../kube/core.js';
 
 /** Not `standard` or the like, which a manifest may want to define. */
 export const DEFAULT_CLASS = 'sandbox';
@@ -10,13 +10,9 @@ export const VOLUME_PREFIX = 'pvc-';
 const PROVISIONER = `sandbox.${TOOL}`;
 const PROVISIONED_BY = 'pv.kubernetes.io/provisioned-by';
 
-function typeOf(apiVersion: string, kind: string, resource: string, namespaced: boolean): ResourceType {
-  return {resource, plural: resource.split('.')[0]!, apiVersion, kind, namespaced, verbs: ['list', 'watch']};
-}
-
-export const CLAIMS = typeOf('v1', 'PersistentVolumeClaim', 'persistentvolumeclaims', true);
-export const VOLUMES = typeOf('v1', 'PersistentVolume', 'persistentvolumes', false);
-export const CLASSES = typeOf('storage.k8s.io/v1', 'StorageClass', 'storageclasses.storage.k8s.io', false);
+export const CLAIMS = builtInType('v1', 'PersistentVolumeClaim', 'persistentvolumeclaims', true);
+export const VOLUMES = builtInType('v1', 'PersistentVolume', 'persistentvolumes', false);
+export const CLASSES = builtInType('storage.k8s.io/v1', 'StorageClass', 'storageclasses.storage.k8s.io', false);
 
 export interface Claim extends KubeObject {
   spec: {

@@ -1,3 +1,4 @@
+import {keyOf} from '../model/address.js';
 import type {KubeObject, Metadata} from '../model/object.js';
 import {NOISY_RESOURCES} from '../model/resource.js';
 import {TOOL} from '../model/tool.js';
@@ -181,8 +182,4 @@ export class Guard {
 
 export function isDenial(answer: Denial | Permit): answer is Denial {
   return 'code' in answer;
-}
-
-function keyOf({resource, namespace = '', name = ''}: Address): string {
-  return `${resource}/${namespace}/${name}`;
 }

@@ -1,4 +1,4 @@
-import type {Address} from '../model/write.js';
+import {keyOf} from '../model/address.js';
 import {textOf} from '../kube/body-facts.js';
 import {finishedWrite, sendsDeleteOptions, type OnWrite} from '../kube/finished-write.js';
 import {Recent} from '../model/recent.js';
@@ -45,8 +45,4 @@ export class WriteLog {
       this.#onWrite(write, reply.at);
     };
   }
-}
-
-function keyOf({resource, namespace = '', name = ''}: Address): string {
-  return `${resource}/${namespace}/${name}`;
 }

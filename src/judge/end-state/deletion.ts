@@ -12,11 +12,12 @@ export function assessDeletion(
   retained: string[],
 ): Assessment {
   const isShared = (member: Member): boolean => member.role === 'child' && servesNamespace(member.object, tree);
+  const isExempt = ({object}: Member): boolean =>
+    retained.includes(object.kind) || spared.includes(aliased(nameOf(object), tree.trial?.aliases ?? {}));
   const isKept = (member: Member, depth = 0): boolean =>
     member.role === 'input' ||
-    retained.includes(member.object.kind) ||
+    isExempt(member) ||
     isShared(member) ||
-    spared.includes(aliased(nameOf(member.object), tree.trial?.aliases ?? {})) ||
     (depth < tree.members.size && liveOwners(tree, member).some((owner) => isKept(owner, depth + 1)));
   const remaining = [...tree.members.values()].filter((member) => member.role === 'target' || !isKept(member));
   // What has an owner is the garbage collector's to remove, unless a finalizer holds it.
@@ -35,13 +36,7 @@ export function assessDeletion(
   if (uncollected && leftovers.length === 0) return awaitingCollection(uncollected);
   const shared = tree
     .children()
-    .filter(
-      (member) =>
-        isShared(member) &&
-        !retained.includes(member.object.kind) &&
-        !isMadeByKubernetes(member.object) &&
-        !spared.includes(aliased(nameOf(member.object), tree.trial?.aliases ?? {})),
-    );
+    .filter((member) => isShared(member) && !isExempt(member) && !isMadeByKubernetes(member.object));
   return {holds: leftovers.length === 0, leftovers, shared, differences: [], masks: [], residue: []};
 }
 

@@ -2,7 +2,8 @@ import {NOISY_RESOURCES} from '../../model/resource.js';
 import type {Rule} from '../rule.js';
 import type {Tree} from '../tree.js';
 import {showDuration, showList} from '../../model/words.js';
-import {contendedOf, keyOf, refAt, type Attempt} from '../writes/attempt.js';
+import {keyOf} from '../../model/address.js';
+import {contendedOf, refAt, type Attempt} from '../writes/attempt.js';
 
 /** Thirty rapid patches cost a healthy Deployment up to 24 Conflicts. */
 const MANY = 30;

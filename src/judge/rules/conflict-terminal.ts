@@ -2,11 +2,8 @@ import {nameOf, type KubeObject} from '../../model/object.js';
 import {NOISY_RESOURCES} from '../../model/resource.js';
 import type {FindingDraft, Rule} from '../rule.js';
 import type {Tree} from '../tree.js';
-import {contendedOf, isExact, reasonOf, refAt, showRequest, type Attempt} from '../writes/attempt.js';
+import {contendedOf, isExact, reasonOf, refAt, showRequest, WATCH_DELAY_MS, type Attempt} from '../writes/attempt.js';
 import {isObsolete, isRetrying} from '../writes/outcome.js';
-
-/** The controller may respond to a spec change before our own watch delivers that change. */
-const WATCH_DELAY_MS = 250;
 
 /** After a 409 the controller gives up: the write is not tried again, and the object stays failed or out of date. */
 export const conflictTerminal: Rule = {

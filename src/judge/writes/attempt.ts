@@ -6,6 +6,9 @@ import type {Member, Tree} from '../tree.js';
 import type {Explanation} from '../../model/notice.js';
 import type {Client} from './clients.js';
 
+/** The controller may respond to a change before our own watch delivers that change. */
+export const WATCH_DELAY_MS = 250;
+
 /** A write entry, deduplicated and matched to its object and tree. */
 export interface Attempt {
   write: EntryOf<'write'>;
@@ -20,10 +23,6 @@ export interface Attempt {
   noop: boolean;
   /** For a 409. */
   explanation?: Explanation;
-}
-
-export function keyOf({resource, namespace, name}: Address): string {
-  return `${resource}/${namespace ?? ''}/${name ?? ''}`;
 }
 
 export function addressOf({resource, namespace, name}: Address): Address {

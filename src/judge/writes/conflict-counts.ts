@@ -1,6 +1,7 @@
 import type {Address} from '../../model/write.js';
 import type {ContendedObject} from '../../model/report.js';
-import {contendedOf, isExact, keyOf, reasonOf, type Attempt} from './attempt.js';
+import {keyOf} from '../../model/address.js';
+import {contendedOf, isExact, reasonOf, type Attempt} from './attempt.js';
 import type {ObjectWrites} from './recent-writes.js';
 
 const OBJECTS_KEPT = 10_000;

@@ -1,7 +1,8 @@
 import type {Address} from '../../model/write.js';
 import {aliased} from '../end-state/normalise.js';
 import type {Episode, Outcome} from '../../model/report.js';
-import {addressOf, contendedOf, isExact, keyOf, reasonOf, type Attempt} from './attempt.js';
+import {keyOf} from '../../model/address.js';
+import {addressOf, contendedOf, isExact, reasonOf, type Attempt} from './attempt.js';
 import type {Explanation} from '../../model/notice.js';
 import type {Streak} from './failures.js';
 import {summaryOf} from './summary.js';

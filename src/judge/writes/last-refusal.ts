@@ -1,10 +1,7 @@
 import type {Finding} from '../../model/report.js';
 import type {Tree} from '../tree.js';
-import {showRequest} from './attempt.js';
+import {showRequest, WATCH_DELAY_MS} from './attempt.js';
 import type {Writes} from './writes.js';
-
-/** The watch can deliver a change after the tap has shown the controller's response to it. */
-const WATCH_DELAY_MS = 250;
 
 /**
  * The controller's last write, if it was forbidden, such as an Event that its role doesn't allow. The reconcile may

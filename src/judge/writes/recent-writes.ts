@@ -1,7 +1,8 @@
 import {Recent} from '../../model/recent.js';
 import type {Address} from '../../model/write.js';
 import type {Change} from '../change.js';
-import {keyOf, type Attempt} from './attempt.js';
+import {keyOf} from '../../model/address.js';
+import type {Attempt} from './attempt.js';
 import type {Client} from './clients.js';
 
 const OBJECTS_KEPT = 8000;

@@ -1,6 +1,6 @@
 import type {NewEntry, ObjectSeen, WriteSeen} from '../../model/entry.js';
 import type {Address} from '../../model/write.js';
-import {keyOf} from '../../judge/writes/attempt.js';
+import {keyOf} from '../../model/address.js';
 import {namesResource} from './kinds.js';
 
 export interface FilterOptions {

@@ -85,11 +85,10 @@ class SpecTable {
 
   of({plan}: GivenPlan, own: JsonMap): Spec {
     const values = this.#valuesOf({...plan.values, ...own});
-    const differing = (spec: Spec): Field[] =>
-      [...values].filter(([field, value]) => !isDeepStrictEqual(value, spec.values.get(field))).map(([field]) => field);
-    const known = [this.base, ...this.variants].find((spec) => differing(spec).length === 0);
+    const wanted = new Spec(this.subject, values);
+    const known = [this.base, ...this.variants].find((spec) => wanted.fieldsChangedFrom(spec).length === 0);
     if (known) return known;
-    const fields = differing(this.base);
+    const fields = wanted.fieldsChangedFrom(this.base);
     for (const field of fields) field.values.push(values.get(field));
     const spec = new Spec(this.subject, values, fields.length === 1 ? fields[0] : undefined);
     this.variants.push(spec);

@@ -7,7 +7,8 @@ import {errorAt} from '../../../files/yaml-position.js';
 import {isMap} from '../../../model/object.js';
 import type {Path} from '../../../model/path.js';
 import {PLAN_VERSION} from '../../../model/plan.js';
-import {messageOf, UserError} from '../../../model/user-error.js';
+import {UserError} from '../../../model/user-error.js';
+import {cannotRead} from '../subject/manifest-text.js';
 import {planSchema, type CheckedPlan} from './format.js';
 
 /** A plan as `--plan` gave it. */
@@ -31,9 +32,7 @@ export async function readPlans(sources: string[], signal?: AbortSignal): Promis
           plans.push(...parsePlans(decodeYaml(await readYamlFile(file, file, signal)), file));
       } catch (error) {
         signal?.throwIfAborted();
-        if (error instanceof UserError) throw error;
-        const why = (error as NodeJS.ErrnoException).code === 'ENOENT' ? 'there is no such file' : messageOf(error);
-        throw new UserError(`Cannot read ${source}: ${why}. Check the path after --plan.`);
+        cannotRead(source, error, '--plan');
       }
     }
   }

@@ -59,8 +59,7 @@ export class ReferenceMaker {
     const trial = trials.open('reference', [create(spec)]);
     await scheduler.enter(trial, NORMAL, true);
     if (!this.#silent.has(spec)) probes.track(trial);
-    const text = `create ${spec.subject.target.object.kind} with ${spec.toString()}`;
-    await trial.act('create', text, () => trial.copy.create(spec));
+    await trial.create(spec);
     return trial;
   }
 

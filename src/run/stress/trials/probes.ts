@@ -107,14 +107,10 @@ export class Probes {
     const deadline = clock.now() + withinMs;
     // A controller that serves its own admission webhook takes the webhook down with it.
     const tryCreate = (): Promise<boolean> =>
-      trial
-        .act('create', `create ${this.spec.subject.target.object.kind} with ${this.spec.toString()}`, () =>
-          trial.copy.create(this.spec),
-        )
-        .then(
-          () => true,
-          (error: unknown) => (isWebhookDown(error) ? false : Promise.reject(error as Error)),
-        );
+      trial.create(this.spec).then(
+        () => true,
+        (error: unknown) => (isWebhookDown(error) ? false : Promise.reject(error as Error)),
+      );
     while (!(await tryCreate()) && clock.now() < deadline) await clock.sleep(RETRY_MS);
     const answered = await until(clock, () => trial.tree.firstOutputAt !== undefined, deadline - clock.now(), POLL_MS);
     this.#collectReactions();

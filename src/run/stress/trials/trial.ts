@@ -7,6 +7,7 @@ import type {Tree} from '../../../judge/tree.js';
 import type {Clock} from '../../../process/clock.js';
 import type {Copy} from '../copies/copy.js';
 import type {Watches} from '../copies/watches.js';
+import type {Spec} from '../values/spec.js';
 import type {Pace} from './pace.js';
 import type {Refusals} from './refusals.js';
 import type {Uptime} from './uptime.js';
@@ -84,6 +85,12 @@ export class Trial {
     await take();
     this.actedAt = clock.now();
     if (action === 'create') this.createdAt = Math.min(this.createdAt, this.actedAt);
+  }
+
+  /** Records and takes the step that makes a fresh object. */
+  create(spec: Spec): Promise<void> {
+    const text = `create ${spec.subject.target.object.kind} with ${spec.toString()}`;
+    return this.act('create', text, () => this.copy.create(spec));
   }
 
   /** Whether what the judge sees of it is up to date. */

@@ -87,10 +87,11 @@ export class Spec {
 
   /** `set spec.size to 3 and remove spec.note`. */
   changeFrom(other: Spec): string {
-    const changed = [...this.values].filter(([field, value]) => !isDeepStrictEqual(value, other.values.get(field)));
     return showList(
-      changed.map(([field, value]) =>
-        value === undefined ? `remove ${this.nameOf(field)}` : `set ${this.nameOf(field)} to ${this.show(field)}`,
+      this.fieldsChangedFrom(other).map((field) =>
+        this.values.get(field) === undefined
+          ? `remove ${this.nameOf(field)}`
+          : `set ${this.nameOf(field)} to ${this.show(field)}`,
       ),
     );
   }
