@@ -1,3 +1,5 @@
+import {isDeepStrictEqual} from 'node:util';
+import {isMap} from '../model/object.js';
 import type {Policy} from '../model/settings.js';
 import {aliased} from './end-state/normalise.js';
 import {groupLikeWarnings} from './like-warnings.js';
@@ -25,6 +27,8 @@ interface Shrunk {
 }
 
 type Clearest = StoredDraft & Pick<Finding, 'reproduced'>;
+
+const FIELDS_SHOWN = 20;
 
 export function failsRun({rule, severity}: Finding, policy: Policy = {}): boolean {
   if (policy.allow?.includes(rule)) return false;
@@ -69,7 +73,11 @@ export class Findings {
       tree?.trial?.purpose === 'shrink' ? [] : [[...filed.values()]],
     );
     const unexplained = (filed: StoredDraft[]): StoredDraft[] =>
-      filed.filter((each) => ![...filed, ...everywhere].some((cause) => accountsFor(cause, each, policy)));
+      filed.filter((each) => {
+ // A trial that reached its end was not cut short by a crash.
+ const causes = each.draft.tree?.closed ? filed : [...filed, ...everywhere];
+ return !causes.some((cause) => accountsFor(cause, each, policy));
+});
     const unprovoked = new Set(
       byTree.flatMap(unexplained).flatMap(({key, draft: {tree}}) => (tree?.trial && !tree.faulted ? key : [])),
     );
@@ -100,10 +108,11 @@ export class Findings {
   }
 }
 
-/** Prefers a trial with no fault, and then one with fewer steps. */
+/** Prefers a trial with no fault, and then one with fewer or shorter steps. */
 function isClearer(one: StoredDraft, other: StoredDraft): boolean {
   const [faulted, otherFaulted] = [one, other].map(({draft}) => draft.tree?.faulted ?? false);
-  return faulted === otherFaulted ? one.steps.length < other.steps.length : !faulted;
+  const extraText = one.steps.join().length - other.steps.join().length;
+  return faulted === otherFaulted ? (one.steps.length - other.steps.length || extraText) < 0 : !faulted;
 }
 
 /** A 409 is not the cause of a failure that other trials show with no fault and no such 409. */
@@ -126,6 +135,15 @@ function rank({rule, severity}: Finding): number {
   return (severity === 'error' ? 0 : RULES.length) + RULES.findIndex(({id}) => id === rule);
 }
 
+/** The field that the trial's last step changed, if that was one update to a settled object, with no fault. */
+function onlyFieldOf({trial, faulted, steps, settledAtStep}: Tree): string[] {
+  const specs = (trial?.plan?.steps ?? []).map((step) => step.create ?? step.update).filter(isMap);
+  const [from = {}, to = {}] = specs.slice(steps.length - 2);
+  const fields = Object.keys({...from, ...to}).filter((name) => !isDeepStrictEqual(from[name], to[name]));
+  const isPlain = !faulted && specs.length >= steps.length && settledAtStep === steps.length - 1 && steps.length > 1;
+  return isPlain && fields.length === 1 ? fields : [];
+}
+
 function merged(
   group: StoredDraft[],
   shortest: Clearest,
@@ -145,6 +163,8 @@ function merged(
     const paths = new Set(
       group.flatMap(({draft: {path}}) => (path === undefined || path === finding.path ? [] : path)),
     );
+    const fields = new Set(trees.flatMap(onlyFieldOf).filter((field) => !onlyFieldOf(tree).includes(field)));
+    if (fields.size > 0) finding.details = [...(finding.details ?? []), `also after one update to ${showList(fields, FIELDS_SHOWN)}`];
     if (paths.size > 0) finding.details = [...(finding.details ?? []), `in other trials: ${showList(paths)}`];
   }
   if (run) Object.assign(finding, replayFor(run, replayedBy?.trial?.plan, scenario));

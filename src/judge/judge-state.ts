@@ -18,6 +18,7 @@ export interface JudgeState {
   end?: EntryOf<'end'>;
   sources: Array<EntryOf<'source'>>;
   fields: Array<EntryOf<'field'>>;
+  fieldCounts: Array<EntryOf<'field-counts'>>;
   limits: Array<Omit<CoverageNote, 'type'>>;
   gaps: number;
   now: number;

@@ -37,6 +37,7 @@ export class Judge {
     trials: new Trials(),
     sources: [],
     fields: [],
+    fieldCounts: [],
     limits: [],
     gaps: 0,
     now: 0,
@@ -161,7 +162,12 @@ export class Judge {
       case 'scenario':
         return trials.plan(entry);
       case 'field':
-        return void this.#state.fields.push(entry);
+        this.#state.fields.push(entry);
+        return this.#callRules((observer) => observer.onField?.(entry));
+      case 'field-counts':
+        return void this.#state.fieldCounts.push(entry);
+      case 'crash-cause':
+        return this.#callRules((observer) => observer.onCrashCause?.(entry));
       case 'shrunk':
         return this.findings.noteShrunk(entry.trial, {
           to: store.trees.get(entry.to),
@@ -244,6 +250,7 @@ export class Judge {
         if (assessment.skipReason !== undefined)
           this.#state.limits.push({message: `A ${tree.trial?.scenario} trial was skipped: ${assessment.skipReason}.`});
         this.#state.trials.check(tree, entry, assessment);
+        this.assessor.noteCarried(entry.expected, assessment);
         return this.#callRules((observer) => observer.onCheck?.({tree, entry, assessment}));
       }
       case 'trial-end':
@@ -256,8 +263,8 @@ export class Judge {
   }
 
   /** Drops the findings of a trial that failed because of a generated value, or of something that the cluster lacks. */
-  #dismissIfExcused(tree: Tree, {skipped, excused}: EntryOf<'trial-end'>): void {
-    const isDropped = skipped !== undefined && tree.trial?.purpose === 'reference';
+  #dismissIfExcused(tree: Tree, {skipped, excused, dropsValue}: EntryOf<'trial-end'>): void {
+    const isDropped = skipped !== undefined && (dropsValue === true || tree.trial?.purpose === 'reference');
     if (tree.result.isVoid || excused || isDropped) {
       this.findings.dismiss(tree);
       this.#callRules((observer) => observer.onDismissed?.(tree));

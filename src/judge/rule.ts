@@ -44,6 +44,9 @@ export interface Observer {
   /** A generated value was dropped because its fresh object was unusable. The tree's other findings are gone. */
   onValueDropped?(tree: Tree): Drafts;
   onController?(event: EntryOf<'controller'>): Drafts;
+  /** The last exit has been traced to one value. */
+  onCrashCause?(entry: EntryOf<'crash-cause'>): Drafts;
+  onField?(entry: EntryOf<'field'>): Drafts;
   /** The trial does not count, and its findings are gone. */
   onDismissed?(tree: Tree): void;
   /** A watch was down, so the objects seen during that time may have been out of date. */

@@ -29,6 +29,7 @@ export function reportOf(gathered: JudgeState): Report {
   const {exact, tally} = countsOf(gathered);
   const {episodes, forgotten} = writes.episodes(gathered.now);
   const findings = [...merged.map(({finding}) => finding), ...overConflictLimit(gathered, tally.conflicts)];
+  const fieldCounts = gathered.fieldCounts.map(({target, inSchema, tried, updated}) => ({target, inSchema, tried, updated}));
   const stress = run?.command === 'stress';
 
   const reasons = limits.filter(({inconclusive}) => inconclusive).map(({message}) => message);
@@ -76,6 +77,7 @@ export function reportOf(gathered: JudgeState): Report {
     objects: stress ? [] : summaries(gathered, tally.conflicts !== null),
     bursts: stress ? [] : timeline.bursts,
     fields: gathered.fields.map(({field, outcome, values, reason}) => ({field, outcome, values, reason})),
+    fieldCounts: fieldCounts.length > 0 ? fieldCounts : undefined,
     masks: [...trials.masks.values()],
     residue: [...trials.residue].sort(),
     limits: [

@@ -5,7 +5,7 @@ import {intent} from './intent.js';
 import {objectRef} from './object-schema.js';
 import type {Json} from './object.js';
 import {planOutline} from './plan-outline.js';
-import {fieldTried} from './trial.js';
+import {fieldCounts, fieldTried} from './trial.js';
 import {address} from './write.js';
 
 // What `describe` is given is published in schemas/report.schema.json.
@@ -84,7 +84,7 @@ export type ObjectSummary = z.infer<typeof objectSummary>;
 const mask = z.object({object: text, path: text, reason: text});
 export type IgnoredField = z.infer<typeof mask>;
 
-const fieldResult = fieldTried.omit({type: true});
+const fieldResult = fieldTried.omit({type: true, trial: true});
 export type FieldResult = z.infer<typeof fieldResult>;
 
 const cause = z.enum([
@@ -201,6 +201,7 @@ export const report = z.object({
   bursts: z.array(burst),
   /** Stress only: the result for each field that was considered. */
   fields: z.array(fieldResult),
+  fieldCounts: z.array(fieldCounts.omit({type: true})).optional().describe('For each target on which the scenario fields ran.'),
   /** Stress only. */
   masks: z.array(mask).describe('Fields left out of comparisons.'),
   /** Stress only: differences such as revision counters. */

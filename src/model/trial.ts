@@ -31,8 +31,22 @@ export const fieldTried = z.object({
   values: z.array(z.string()),
   /** Why it was left out. A field can have one result for the values that were used, and more for those that weren't. */
   reason: z.string().optional(),
+  /** For a field with no effect: an open trial whose target has its last value. */
+  trial: z.string().optional(),
 });
 export type FieldTried = z.infer<typeof fieldTried>;
+
+/** How many of a target's fields were tried. A map, a list of scalars and an embedded Kubernetes type each count as one. */
+export const fieldCounts = z.object({
+  type: z.literal('field-counts'),
+  target: z.string(),
+  inSchema: z.int(),
+  tried: z.int().describe('Those that were updated, and those whose value turned out to be unusable.'),
+  updated: z.int().describe('Those with which an object was updated, and compared with fresh ones.'),
+});
+
+/** The controller's last exit came with only this spec under way, which has one generated value. */
+const crashCause = z.object({type: z.literal('crash-cause'), spec: z.string()});
 
 const trialStarted = z.object({
   type: z.literal('trial'),
@@ -104,6 +118,8 @@ const expectation = z.discriminatedUnion('state', [
     /** Each is a list of snapshots of one object after successive updates. */
     walks: z.array(z.array(z.number())),
     drift: drift.optional(),
+    /** The references are the first objects of a newly started controller, and this one came after other specs. */
+    ofNewProcess: z.boolean().optional(),
   }),
   z.object({
     /** The target is deleted, and so is everything that was created for it. */
@@ -138,6 +154,8 @@ const trialEnded = z.object({
   unmet: z.boolean().optional(),
   /** What happened in it was not the controller's fault, so nothing in it is a finding. */
   excused: z.boolean().optional(),
+  /** It was skipped because of its one generated value, as a fresh object can be. */
+  dropsValue: z.boolean().optional(),
   /** Why it could not be finished. */
   abandoned: z.string().optional(),
 });
@@ -146,6 +164,8 @@ export type TrialEnded = z.infer<typeof trialEnded>;
 export const trialEvent = z.discriminatedUnion('type', [
   scenarioPlanned,
   fieldTried,
+  fieldCounts,
+  crashCause,
   trialStarted,
   stepTaken,
   faultEnded,

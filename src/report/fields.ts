@@ -1,8 +1,8 @@
-import type {FieldResult} from '../model/report.js';
+import type {FieldResult, Report} from '../model/report.js';
 import {firstOf} from './list.js';
 import type {Style} from './style.js';
 import {clip, wrap} from '../model/lines.js';
-import {showList} from '../model/words.js';
+import {showCount, showList} from '../model/words.js';
 
 const MOST_NAMED = 12;
 const MOST_REASONS = 6;
@@ -10,7 +10,7 @@ const VALUE_WIDTH = 24;
 const TITLE_WIDTH = 21;
 
 /** The result for each field that a stress run considered. */
-export function drawFields(fields: FieldResult[], style: Style): string[] {
+export function drawFields({fields, fieldCounts = []}: Pick<Report, 'fields' | 'fieldCounts'>, style: Style): string[] {
   if (fields.length === 0) return [];
   const having = (outcome: FieldResult['outcome']): FieldResult[] => fields.filter((each) => each.outcome === outcome);
   const named = (results: FieldResult[]): string[] =>
@@ -27,6 +27,7 @@ export function drawFields(fields: FieldResult[], style: Style): string[] {
     items.flatMap((item) => wrap(item, style.width, `  ${title}`.padEnd(TITLE_WIDTH)));
   return [
     style.paint('bold', 'Fields:'),
+    ...row('Tried', fieldCounts.map(({target, inSchema, tried, updated}) => `${tried} of ${showCount(inSchema, 'field')} of ${target}; ${updated} could be updated`)),
     ...row('Varied', named(having('varied'))),
     ...row('No visible effect', named(having('no-effect'))),
     ...(leftOut.length > 0 ? ['  Left out'] : []),

@@ -26,7 +26,7 @@ export function drawReport(report: Report, style: Style = PLAIN, whole = false):
   const cut = (items: string[]): string[] => (whole ? items : shortList(items));
   const blocks = [
     [...drawObjects(report.objects, qualified, isLowerBound(report), style), ...drawScenarios(report, style)],
-    drawFields(report.fields, style),
+    drawFields(report, style),
     drawCounts(report, style),
     drawEpisodes(report, style),
     drawContended(report, style),

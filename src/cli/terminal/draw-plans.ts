@@ -12,13 +12,14 @@ export function printPlans(plans: OutlineSummary[], output: Output | undefined, 
 }
 
 function drawPlan(plan: OutlineSummary): string {
-  const {context, target, inputs, shared, placement, vary, leftOut, scenarios, seed, controller} = plan;
+  const {context, target, inputs, shared, placement, vary, otherFields = [], leftOut, scenarios, seed, controller} = plan;
   const rows: Array<[string, string[]]> = [
     ['Context', [context]],
     ['Copies', [`${showList([target, ...inputs], 10)}, ${placement}`]],
     ['Once', shared.length > 0 ? [`${showList(shared, 10)}, unless already there`] : []],
     ['Start', controller === undefined ? [] : [`${controller}, with your credentials`]],
     ['Vary', vary.map(({field, values}) => `${field}: ${values.join(', ')}`)],
+    ['Also', otherFields.length > 0 ? wrap(otherFields.join(', '), WIDTH) : []],
     ['Leave', leftOut.flatMap(({field, reason}) => wrap(`${field}: ${reason}`, WIDTH, '', '  '))],
     ['Run', wrap(scenarios.flatMap(({name, skipped}) => (skipped ? [] : name)).join(', '), WIDTH)],
     ['Skip', scenarios.flatMap(({name, skipped}) => (skipped ? `${name}: ${skipped}` : []))],

@@ -31,12 +31,19 @@ export class Assessor {
   /** The snapshots of fresh objects for which the controller had nothing to do. */
   readonly #silent = new Set<number>();
   readonly #references = new Map<string, Reference>();
+  /** The differences that the controller carries from one object to the next. Any later comparison may show them. */
+  readonly #carried = new Set<string>();
 
   constructor(private readonly store: ObjectStore) {}
 
   keep(id: number, tree: Tree): void {
     this.#snapshots.set(id, snapshotOf(tree, this.store));
     if (tree.outputAt === undefined) this.#silent.add(id);
+  }
+
+  noteCarried(expected: Expectation, {differences}: Assessment): void {
+    if (expected.state !== 'fresh' || !expected.ofNewProcess) return;
+    for (const {objectKey, pattern} of differences) this.#carried.add(`${objectKey} ${pattern}`);
   }
 
   reference(ids: number[]): Reference {
@@ -73,6 +80,8 @@ export class Assessor {
       counters,
       this.#retainedIn(tree),
     );
+    if (!expected.ofNewProcess)
+      comparison.differences = comparison.differences.filter(({objectKey, pattern}) => !this.#carried.has(`${objectKey} ${pattern}`));
     for (const {objectKey, pattern, partly} of reference.masks.list()) {
       comparison.masks.push({object: objectKey, path: pattern, reason: partly ? `a part of it ${LEARNED}` : LEARNED});
     }

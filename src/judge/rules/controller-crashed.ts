@@ -1,6 +1,6 @@
 import type {EntryOf} from '../../model/entry.js';
 import {excuseForExit} from '../excused-exit.js';
-import type {Rule} from '../rule.js';
+import type {FindingDraft, Rule} from '../rule.js';
 import type {Tree} from '../tree.js';
 import {showDuration} from '../../model/words.js';
 import type {ObjectStore} from '../object-store.js';
@@ -25,13 +25,18 @@ export const controllerCrashed: Rule = {
     ],
     fix: 'Retry a failed reconcile instead of ending the process. Give a command that stays in the foreground.',
   },
-  observe: (store) => ({
+  observe(store) {
+/** The exits on the way to a cause are one finding, and each cause is its own. */
+let causes = 0;
+let last: FindingDraft | undefined;
+return {
     *onController(entry) {
       const {event, how, output = [], seq, at} = entry;
       if (event !== 'exited' || excuseForExit(entry)) return;
       const [trial, ...others] = trialsBefore(store, entry);
       const after = trial ? `, ${showDuration(at - (trial.inputAt ?? at))} after the last step below` : '';
-      yield {
+      last = {
+        key: String(causes),
         replayedBy: trial,
         object: {kind: 'Process', name: 'controller'},
         message: `the controller exited by itself, with ${how ?? 'no exit code'}${after}`,
@@ -44,8 +49,14 @@ export const controllerCrashed: Rule = {
         advice: 'Its last lines of output are above. Retry a failed reconcile instead of exiting.',
         evidence: [seq],
       };
+      yield last;
     },
-  }),
+    *onCrashCause({spec}) {
+ if (last) yield {...last, message: `${last.message.replace(/, [^,]* after the last step below$/, '')}, on an object with ${spec}`, advice: 'The CRD accepts that spec, so one such object stops the controller for all. Handle it in the code, or reject it in the CRD.'};
+ causes++;
+},
+  };
+},
 };
 
 /**

@@ -6,6 +6,7 @@ import {driftUnrepaired} from './drift-unrepaired.js';
 import {duplicateChild} from './duplicate-child.js';
 import {expectationFailed} from './expectation-failed.js';
 import {fieldFight} from './field-fight.js';
+import {fieldIgnored} from './field-ignored.js';
 import {hotLoop} from './hot-loop.js';
 import {invalidChild} from './invalid-child.js';
 import {metadataRollout} from './metadata-rollout.js';
@@ -38,6 +39,7 @@ export const RULES: readonly Rule[] = [
   metadataRollout,
   slowConvergence,
   invalidChild,
+  fieldIgnored,
   conflictStorm,
   staleWrite,
   overlappingWrites,

@@ -7,6 +7,8 @@ import type {Rule} from '../rule.js';
 import {showCount, showValue} from '../../model/words.js';
 
 const DETAILS_SHOWN = 4;
+const CARRIED =
+  'A restart clears this, so the controller carries something from one object to the next. Look for a global variable, or a shared default that is changed in place.';
 
 /** The end state differs from that of a fresh object with the same spec. */
 export const pathDependent: Rule = {
@@ -32,7 +34,9 @@ export const pathDependent: Rule = {
       const {differences, unfinished} = assessment;
       const [first, ...rest] = differences;
       if (!first || failureOf(tree, entry.expected, assessment) !== 'path-dependent') return;
-      const fresh = `a fresh ${tree.target?.object.kind ?? 'object'} with the same spec`;
+      const isCarried = entry.expected.state === 'fresh' && entry.expected.ofNewProcess;
+      const kind = tree.target?.object.kind ?? 'object';
+      const fresh = isCarried ? `the first ${kind} after a start, with the same spec,` : `a fresh ${kind} with the same spec`;
       const following = [
         ...new Set(
           rest.map((each) => `also ${each.object.kind} ${each.object.name}: ${describe(each, 'a fresh one')}`),
@@ -46,14 +50,14 @@ export const pathDependent: Rule = {
       yield {
         tree,
         object: first.object,
-        key: faultOf(first),
+        key: isCarried ? 'carried' : faultOf(first),
         path: first.path,
         expected: first.expected,
         actual: first.actual,
         message: describe(first, fresh),
         details: [...details, ...(refusal?.details ?? [])],
-        advice: refusal?.advice ?? adviceFor(tree, first),
-        declaration: refusal ? undefined : declarationFor(tree, differences),
+        advice: isCarried ? CARRIED : (refusal?.advice ?? adviceFor(tree, first)),
+        declaration: refusal || isCarried ? undefined : declarationFor(tree, differences),
         evidence: [first.seq ?? entry.seq, entry.seq],
       };
     },

@@ -54,7 +54,7 @@ function varyLines({plans, varyGiven}: PlannedTarget): string[] {
     .map(({field}) => ({field, reason: 'its values are not written out'}));
   const missing = [...unwritten, ...leftOut];
   return [
-    '# Each item is PATH=V1,V2, and null removes the field. Without "vary", values come from the schema.',
+    '# Each item is PATH=V1,V2, and null removes the field. Without "vary", every field in the schema is tried.',
     ...(flags.length > 0 ? ['vary:', ...flags.map((flag) => `  - ${oneLine(flag)}`)] : []),
     ...(missing.length > 0 ? ['# Left out:'] : []),
     ...missing.flatMap(({field, reason}) => comment(`  ${field}: ${reason}`)),

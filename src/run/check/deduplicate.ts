@@ -44,7 +44,7 @@ function renumbered(draft: NewEntry, recording: number, recordings: number, tria
   // One stress run's restart or gap must not affect another run's trials.
   if (draft.type === 'controller' || draft.type === 'gap' || draft.type === 'resumed')
     return trials.size > 0 ? {...draft, scope: rename('')} : draft;
-  if (!('trial' in draft)) return draft;
+  if (!('trial' in draft) || draft.trial === undefined) return draft;
   const trial = rename(draft.trial);
   trials.add(trial);
   if (draft.type === 'shrunk') return {...draft, trial, to: rename(draft.to), repeats: draft.repeats.map(rename)};

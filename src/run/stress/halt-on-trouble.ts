@@ -1,7 +1,13 @@
 import type {History} from '../../model/history.js';
+import {excuseForExit} from '../../judge/excused-exit.js';
 import type {TestCluster} from './cluster/test-cluster.js';
 import {whyChildIsUnsafe} from './reach/children.js';
 import {Halted} from './trials/halted.js';
+
+/** Each target's trials say whether they can go on after the controller has exited. */
+export interface ExitHandling {
+  survives: () => boolean;
+}
 
 /**
  * Halts the trials when one of the signals is aborted, the sandbox fails, the controller exits, or it creates a child that
@@ -12,6 +18,7 @@ export function haltOnTrouble(
   signals: AbortSignal[],
   history: History,
   {sandbox, surroundings}: Pick<TestCluster, 'sandbox' | 'surroundings'>,
+  exits: ExitHandling,
 ): void {
   const stop = (): void => halt.abort(new Halted());
   for (const signal of signals) signal.addEventListener('abort', stop);
@@ -20,7 +27,7 @@ export function haltOnTrouble(
     stop();
   });
   history.listen((entry) => {
-    if (entry.type === 'controller' && entry.event === 'exited') return stop();
+    if (entry.type === 'controller' && entry.event === 'exited') return excuseForExit(entry) === undefined && exits.survives() ? undefined : stop();
     if (entry.type !== 'object' || entry.role !== 'child' || !entry.tree) return;
     const message =
       surroundings && !halt.signal.aborted ? whyChildIsUnsafe(entry.object, entry.tree, surroundings) : undefined;

@@ -3,6 +3,7 @@ import {nameOf} from '../../model/object.js';
 import type {Layout} from './reach/copy-naming.js';
 import type {Scenario} from './scenarios/scenario.js';
 import type {Subject} from './subject/subject.js';
+import type {AllFields} from './values/derive.js';
 import type {Spec} from './values/spec.js';
 import type {TestCluster} from './cluster/test-cluster.js';
 import type {BoundPlan} from './plans/bind.js';
@@ -15,6 +16,8 @@ export interface Outline {
   variants: Spec[];
   /** The base with a field taken away, for the scenario that does that. */
   removals: Spec[];
+  /** What the scenario `fields` tries. Absent unless it runs. */
+  allFields?: AllFields;
   /** Fields in the schema that are not tried at all. */
   leftOut: Array<{field: string; reason: string}>;
   scenarios: Array<{scenario: Scenario; skipped?: string}>;
@@ -42,6 +45,8 @@ export interface OutlineSummary {
   controller?: string;
   /** `flag` is what follows `--vary` to say the same. A Secret's values get none. */
   vary: Array<{field: string; values: string[]; flag?: string}>;
+  /** The other fields, which only the scenario `fields` varies. */
+  otherFields?: string[];
   leftOut: Array<{field: string; reason: string}>;
   scenarios: Array<{name: string; does: string; skipped?: string}>;
   seed: number;
@@ -64,6 +69,7 @@ export function summaryOf(
       field.of.object.kind === 'Secret' || field.refers ? undefined : `${base.nameOf(field)}=${values.join()}`;
     return specs.length > 1 ? [{field: base.nameOf(field), values: specs.map((spec) => spec.show(field)), flag}] : [];
   });
+  const changed = plan.allFields?.changes.map(({field}) => base.nameOf(field));
   const names = (manifests: Subject['inputs']): string[] => manifests.map(({object}) => nameOf(object));
   const beside = subject.target.type.namespaced ? `in namespace ${namespace}` : 'cluster-wide';
   return {
@@ -74,6 +80,7 @@ export function summaryOf(
     controller,
     placement: layout === 'scratch' ? 'each in a scratch namespace' : `${beside}, under names of their own`,
     vary,
+    otherFields: changed && [...new Set(changed)].filter((name) => !vary.some(({field}) => field === name)),
     leftOut: [...[...dropped].map(([spec, reason]) => ({field: spec.toString(), reason})), ...plan.leftOut],
     scenarios: scenarios.map(({scenario: {name, summary}, skipped}) => ({name, does: summary, skipped})),
     seed,

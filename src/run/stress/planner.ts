@@ -4,6 +4,7 @@ import {Copy} from './copies/copy.js';
 import {CopyNaming} from './reach/copy-naming.js';
 import type {StressOptions, TargetOptions} from './options.js';
 import type {Outline} from './outline.js';
+import {fieldsScenario} from './scenarios/fields.js';
 import {SCENARIOS} from './scenarios/index.js';
 import type {Need} from './scenarios/scenario.js';
 import {isCrd} from '../../kube/crd.js';
@@ -24,6 +25,7 @@ const ENABLED_BY: Record<Need, string> = {
   tap: 'needs the tap: pass -- COMMAND',
   restart: 'needs -- COMMAND, or --stop and --start',
   'garbage collector': 'needs the garbage collector: see --controllers',
+  'derived values': 'needs values from the schema: leave out --vary',
 };
 
 type Common = 'subject' | 'base' | 'planBasis' | 'layout' | 'seed' | 'shard' | 'parallel' | 'controller';
@@ -38,11 +40,12 @@ export async function makeOutlines(
 ): Promise<Outline[]> {
   const {subjects, targets, sandbox} = testCluster;
   const [controller] = options.controllerCommand;
-  const lacks = lackOf({
+  const has = {
     tap: controller !== undefined,
     restart: controller !== undefined || options.restart !== undefined,
     'garbage collector': sandbox?.collectsGarbage ?? true,
-  });
+    'derived values': true,
+  };
   const {seed, shard, parallel} = options;
   const common = (subject: Subject, base: Spec): Pick<Outline, Common> => ({
     subject,
@@ -56,7 +59,7 @@ export async function makeOutlines(
   });
 
   if (given.length > 0) {
-    return [...plansBySubject(given, subjects, lacks)].map(([subject, own]) => {
+    return [...plansBySubject(given, subjects, lackOf(has))].map(([subject, own]) => {
       const {base, variants, plans} = bindPlans(own, subject);
       const shared = common(subject, base);
       const isOurs = ({steps, scenario}: BoundPlan): boolean =>
@@ -79,7 +82,8 @@ export async function makeOutlines(
   const chosen = SCENARIOS.filter(({name}) => !requested || options.scenarios.includes(name));
   const outlineFor = async (subject: Subject): Promise<Outline> => {
     const {vary} = targets[subjects.indexOf(subject)] as TargetOptions;
-    const {fields, leftOut} =
+    const lacks = lackOf({...has, 'derived values': vary.length === 0});
+    const {fields, leftOut, all}: Derived =
       vary.length > 0
         ? {fields: vary.map((text) => parseVary(text, subject, testCluster.discovery)), leftOut: []}
         : await fromSchema(subject, testCluster, run);
@@ -88,6 +92,7 @@ export async function makeOutlines(
       ...common(subject, base),
       variants: base.variants(),
       removals: chosen.some(({name}) => name === 'remove') ? base.removals() : [],
+      allFields: chosen.includes(fieldsScenario) ? all : undefined,
       leftOut: leftOut.map(({of, path, reason}) => ({field: base.nameOf({of, path}), reason})),
       scenarios: chosen.map((scenario) => ({scenario, skipped: scenario.needs?.map(lacks).find(Boolean)})),
       requested,

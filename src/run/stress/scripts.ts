@@ -1,4 +1,5 @@
 import type {ScenarioPlanned} from '../../model/trial.js';
+import {FIELDS_SCENARIO} from './fields/quick-trials.js';
 import {breadthFirst, type Planned, type Script} from './plans/order.js';
 import type {Outline} from './outline.js';
 import {Random} from './plans/random.js';
@@ -12,7 +13,7 @@ const LONGEST_LAG_MS = 5000;
 /** This shard's trials of every scenario, in the order to run them. `notes` are for the scenarios that have none. */
 export function scriptsFor(
   {base, seed, scenarios, shard, planBasis}: Outline,
-  known: Pick<Materials, 'variants' | 'removals' | 'survey' | 'reactionMs' | 'collectsGarbage'>,
+  known: Pick<Materials, 'variants' | 'removals' | 'fields' | 'survey' | 'reactionMs' | 'collectsGarbage'>,
 ): {scripts: Script[]; notes: ScenarioPlanned[]} {
   const {reactionMs} = known;
   // Longer than a reconcile, so that the next one begins before the cache has caught up.
@@ -25,6 +26,9 @@ export function scriptsFor(
   const runnable = scenarios.filter(({skipped}) => skipped === undefined);
   const planned = runnable.map(({scenario: {name, plan, triesEachField}}): Planned => {
     const all = plan({...materials, random: new Random(seed, name)});
+    // Only one shard has tried the groups of fields, so what follows from them is not shared out.
+    const isOfFields = name === FIELDS_SCENARIO && known.fields !== undefined;
+    if (isOfFields) return {scenario: name, trials: all as Step[][], urgent: known.fields?.suspects.length};
     const isOurs = (steps: Step[]): boolean => !shard || isInShard(toPlan(planBasis, steps, name), shard);
     const trials = typeof all === 'string' ? [] : all.filter(isOurs);
     if (typeof all === 'string') notes.push({type: 'scenario', name, skipped: all});

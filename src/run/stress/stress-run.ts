@@ -13,7 +13,7 @@ import {messageOf} from '../../model/user-error.js';
 import {acceptedOutlines} from './accepted.js';
 import {Budget, defaultBudgetMs} from './plans/budget.js';
 import {stressTarget} from './stress-target.js';
-import {haltOnTrouble} from './halt-on-trouble.js';
+import {haltOnTrouble, type ExitHandling} from './halt-on-trouble.js';
 import {stressInTurn} from './in-turn.js';
 import {recordStart} from './record-start.js';
 import type {Unjudged} from './trials/unjudged.js';
@@ -47,6 +47,7 @@ export class StressRun {
   readonly #halt = new AbortController();
   /** Ends the watches, which the clean-up still needs after that. */
   readonly #watches = new AbortController();
+  readonly #exits: ExitHandling = {survives: () => false};
   readonly #attribution: Attribution;
   readonly #recorder: TrialRecorder;
   readonly #activity: ControllerActivity;
@@ -105,7 +106,7 @@ export class StressRun {
     if (plansDir !== undefined) await makePlanFolder(plansDir);
     recordStart(history, this.options, planned, this.testCluster);
     history.listen((entry) => entry.type === 'controller' && this.#cleanup.noteController(entry.event, entry.at));
-    haltOnTrouble(this.#halt, [signal, failed], history, this.testCluster);
+    haltOnTrouble(this.#halt, [signal, failed], history, this.testCluster, this.#exits);
     showFindingsEarly(history, judge, progress);
     let isSetUp = false;
     try {
@@ -229,6 +230,7 @@ export class StressRun {
       collectsGarbage: sandbox?.collectsGarbage ?? true,
       isSandbox: sandbox !== undefined,
       surroundings: this.testCluster.surroundings,
+      exits: this.#exits,
       halt: this.#halt,
     };
     return stressTarget(inputs, outline, cluster, progress);

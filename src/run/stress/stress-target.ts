@@ -2,6 +2,8 @@ import type {Progress} from '../../model/progress.js';
 import {showDuration} from '../../model/words.js';
 import type {Cluster} from '../../kube/cluster.js';
 import {ServerDryRun} from './copies/server-dry-run.js';
+import {tryFields} from './fields/try-fields.js';
+import {wireFields} from './fields/wire-fields.js';
 import type {Outline} from './outline.js';
 import {calibrate} from './references/calibrate.js';
 import {scriptsFor} from './scripts.js';
@@ -28,7 +30,7 @@ export async function stressTarget(
   progress: Progress,
 ): Promise<Unjudged | undefined> {
   const {copies, tap, activity, clock, history, judge, settings, budget, suspects, collectsGarbage} = inputs;
-  const {base, removals, given, parallel = Infinity} = outline;
+  const {base, removals, given, allFields, shard, parallel = Infinity} = outline;
   for (const {scenario, skipped} of outline.scenarios)
     history.append({type: 'scenario', name: scenario.name, skipped, requested: outline.requested});
   if (outline.scenarios.every(({skipped}) => skipped !== undefined)) return undefined;
@@ -41,16 +43,14 @@ export async function stressTarget(
   const serverDryRun = new ServerDryRun(base, clock);
   await Promise.all([serverDryRun.creates(empty, candidates), clock.sleep(NAMESPACE_DEFAULTS_MS)]);
 
-  const {pace, scheduler, trials, probes, pool, maker, walks, references, restarts, dispatcherFor} = wireTarget(
-    inputs,
-    outline,
-  );
+  const wired = wireTarget(inputs, outline);
+  const {pace, scheduler, trials, probes, pool, maker, walks, references, restarts, crashes, dispatcherFor} = wired;
   const showing = <Result>(text: () => string, work: Promise<Result>): Promise<Result> =>
     showWhile(inputs, progress, text, work);
   const usable = await showing(
     () => 'Making fresh objects to compare with',
     calibrate(
-      {maker, pool, walks, serverDryRun, copies, pace, clock, history, judge, budget, settings},
+      {maker, crashes, pool, walks, serverDryRun, copies, pace, clock, history, judge, budget, settings},
       base,
       candidates,
       given !== undefined,
@@ -65,6 +65,13 @@ export async function stressTarget(
     variants: specs.filter((spec) => !removals.includes(spec)),
     removals: specs.filter((spec) => removals.includes(spec)),
   });
+  const fields =
+    allFields && (shard?.index ?? 1) === 1
+      ? await showing(
+          () => 'Trying every field, many at a time',
+          tryFields(wireFields({...inputs, ...wired, serverDryRun, empty}, base, allFields), base, allFields, split(usable).variants),
+        )
+      : undefined;
   const survey = await takeSurvey(
     {clock, history, judge, settings, trials, scheduler, copies, pool, references, tap},
     base,
@@ -76,7 +83,7 @@ export async function stressTarget(
   const queue = new TrialQueue(
     {
       scriptsFor: (specs) =>
-        scriptsFor(outline, {...split(specs), survey, reactionMs: pace.reactionMs, collectsGarbage}),
+        scriptsFor(outline, {...split(specs), fields, survey, reactionMs: pace.reactionMs, collectsGarbage}),
       clock,
       history,
       budget,

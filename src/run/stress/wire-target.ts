@@ -6,6 +6,7 @@ import type {Tap} from '../../tap/tap.js';
 import type {Attribution} from './copies/attribution.js';
 import type {Copies} from './copies/copies.js';
 import type {Watches} from './copies/watches.js';
+import type {ExitHandling} from './halt-on-trouble.js';
 import type {Outline} from './outline.js';
 import type {Budget} from './plans/budget.js';
 import {whyEditIsUnsafe} from './reach/children.js';
@@ -19,6 +20,7 @@ import type {Survey} from './scenarios/scenario.js';
 import {Checks, type References} from './trials/checks.js';
 import type {ControllerActivity} from './trials/controller-activity.js';
 import type {ControllerHandle} from './trials/controller-handle.js';
+import {CrashRecovery} from './trials/crash-recovery.js';
 import {Dispatcher} from './trials/dispatcher.js';
 import {DriftCheck} from './trials/drift.js';
 import {outOfTimeTest} from './trials/out-of-time.js';
@@ -55,11 +57,12 @@ export interface TargetInputs {
   isSandbox: boolean;
   /** Set where the cluster holds objects of the user's. */
   surroundings?: Surroundings;
+  exits: ExitHandling;
   /** Aborting it ends every trial. Its reason is what they throw. */
   halt: AbortController;
 }
 
-interface Wired {
+export interface Wired {
   pace: Pace;
   scheduler: TrialScheduler;
   trials: Trials;
@@ -69,6 +72,8 @@ interface Wired {
   walks: Walks;
   references: References;
   restarts: Restarts;
+  waiter: Waiter;
+  crashes: CrashRecovery;
   /** Scripts can be run only once the controller has been surveyed. */
   dispatcherFor: (survey: Survey) => Dispatcher;
 }
@@ -153,6 +158,17 @@ export function wireTarget(inputs: TargetInputs, {base, variants, planBasis}: Ou
     halt,
   });
 
+  const crashes = new CrashRecovery({
+    clock,
+    trials,
+    restarts,
+    copies,
+    isReference: (trial) => pool.openTrials.includes(trial),
+    freezeReferences: () => pool.freeze(),
+    halt,
+  });
+  inputs.exits.survives = () => crashes.takeExit();
+
   const dispatcherFor = (survey: Survey): Dispatcher => {
     const faults = {tap: tap?.faults, restarts, survey, attribution, copies, pace, scheduler, history, clock};
     const runner = new TrialRunner({
@@ -182,5 +198,5 @@ export function wireTarget(inputs: TargetInputs, {base, variants, planBasis}: Ou
     });
     return new Dispatcher({runner, clock, scheduler, copies, restarts, suspects, budget, settings, halt});
   };
-  return {pace, scheduler, trials, probes, pool, maker, walks, references, restarts, dispatcherFor};
+  return {pace, scheduler, trials, probes, pool, maker, walks, references, restarts, waiter, crashes, dispatcherFor};
 }

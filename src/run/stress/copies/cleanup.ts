@@ -50,6 +50,16 @@ export class Cleanup {
     return removal;
   }
 
+  /** The target goes without waiting for the controller, which is stopped and must not find it when it starts. */
+  async removeAtOnce(copy: Copy): Promise<void> {
+    const target = [...copy.live.values()].find(({role}) => role === 'target');
+    if (!target) return;
+    await this.#delete(copy, pathTo(target));
+    const {forced, kept} = finalizersOf(target.object, copy.adopted.size > 0);
+    if (forced.length > 0) this.forced.add(`${nameOf(target.object)} (${forced.join(', ')})`);
+    await this.#send('PATCH', pathTo(target), {metadata: {finalizers: kept}});
+  }
+
   async removeAll(copies: Copy[]): Promise<void> {
     await Promise.all(copies.map((copy) => this.remove(copy)));
   }

@@ -17,7 +17,7 @@ interface CopiesDeps {
   home: string;
   attribution: Attribution;
   recorder: TrialRecorder;
-  cleanup: Pick<Cleanup, 'remove'>;
+  cleanup: Pick<Cleanup, 'remove' | 'removeAtOnce'>;
 }
 
 /** The cluster as one target's trials use it: it makes their copies, and removes them. */
@@ -74,6 +74,12 @@ export class Copies {
 
   hasEnded(copy: Copy): boolean {
     return this.deps.recorder.ended.has(copy);
+  }
+
+  /** For while the controller is stopped: resolves once the target of every copy that has ended is gone. */
+  async removeEnded(): Promise<void> {
+    const {attribution, cleanup} = this.deps;
+    await Promise.all(attribution.copies.filter((copy) => this.hasEnded(copy)).map((copy) => cleanup.removeAtOnce(copy)));
   }
 
   /** Stops recording it, and removes it. It waits for the removal only if trials are serial. */

@@ -177,6 +177,11 @@ export function lacksAccount(error: unknown): boolean {
   return hasCode(error, 403) && /service ?account .*not found/i.test(error.message);
 }
 
+/** Whether the server or a webhook refuses what was sent, and would do so again. */
+export function isRefusal(error: unknown): error is Error {
+  return hasCode(error, 400, 403, 422);
+}
+
 export function isWebhookDown(error: unknown): boolean {
   return hasCode(error, 500) && /webhook/.test(error.message);
 }

@@ -67,6 +67,12 @@ export class ServerDryRun {
     }
   }
 
+  /** Why the server would refuse to create the target with this spec. `copy` must be empty. */
+  async refusalOf(copy: Copy, spec: Spec): Promise<{brief: string; message: string} | undefined> {
+    const why = await this.#dryRun(copy, spec, spec.subject.target);
+    return typeof why === 'string' ? {brief: `the server rejects it: ${briefly(why)}`, message: why} : undefined;
+  }
+
   /** Tries the update between the base and a spec, from whichever of the two `copy` has. */
   async update(copy: Copy, spec: Spec): Promise<void> {
     for (const manifest of spec.manifestsChangedFrom(this.base)) await this.#update(copy, spec, manifest);
@@ -129,9 +135,14 @@ export class ServerDryRun {
     if (!spec.isGuess) throw new UserError(`The server rejects ${what} ${spec.toString()}: ${why}. Change that value.`);
     this.dropped.set(
       spec,
-      `the server rejects ${what.startsWith('an update') ? 'the update' : 'it'}: ${clip(why.replace(/^.*? is invalid: /, ''), LONGEST_REASON)}`,
+      `the server rejects ${what.startsWith('an update') ? 'the update' : 'it'}: ${briefly(why)}`,
     );
   }
+}
+
+/** A refusal, less the object's name. */
+export function briefly(refusal: string): string {
+  return clip(refusal.replace(/^.*? is invalid: /, ''), LONGEST_REASON);
 }
 
 /** The server could not get an answer from it, which is not the same as an answer of no. */

@@ -34,6 +34,15 @@ export class ControllerHung extends Skipped {
   }
 }
 
+/** The controller crashed, on this trial's object or another's. The crash is the finding. */
+export class ControllerCrashed extends Skipped {
+  override readonly excused = true;
+
+  constructor() {
+    super('the controller crashed');
+  }
+}
+
 /** A value that the tool made up gives a child that the server refuses. */
 export class InvalidValue extends Skipped {
   override readonly unmet = true;

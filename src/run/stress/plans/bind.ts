@@ -90,7 +90,7 @@ class SpecTable {
     if (known) return known;
     const fields = wanted.fieldsChangedFrom(this.base);
     for (const field of fields) field.values.push(values.get(field));
-    const spec = new Spec(this.subject, values, fields.length === 1 ? fields[0] : undefined);
+    const spec = new Spec(this.subject, values, fields.length === 1 ? fields[0] : undefined, fields);
     this.variants.push(spec);
     return spec;
   }

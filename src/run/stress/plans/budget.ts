@@ -4,6 +4,8 @@ const RESERVED_PART = 0.1;
 const MOST_RESERVED_MS = 30_000;
 /** Of a target's share, the part in which fresh objects are made for values of our own. */
 const REFERENCES_PART = 0.4;
+/** And the part by whose end every field must have been tried in a group. */
+const FIELDS_PART = 0.45;
 /** With less than this part of the budget left, and less than this long, a further target would get no further than its fresh objects. */
 const LEAST_PART_FOR_TARGET = 0.25;
 const LEAST_FOR_TARGET_MS = 75_000;
@@ -35,7 +37,11 @@ export class Budget {
   }
 
   get hasRoomForValue(): boolean {
-    return this.now() - this.#share.from < REFERENCES_PART * Math.max(this.#share.ms, this.leftMs);
+    return this.#isWithin(REFERENCES_PART);
+  }
+
+  get hasRoomForFields(): boolean {
+    return this.#isWithin(FIELDS_PART);
   }
 
   /** Gives the next target one of so many equal parts of what is left. The first call starts the clock. */
@@ -54,6 +60,10 @@ export class Budget {
   /** Whether a trial that is under way may take another step. */
   mayContinue(priority: Priority): boolean {
     return this.leftMs > (priority === 'scenario' ? 0 : this.#reservedMs / 2);
+  }
+
+  #isWithin(part: number): boolean {
+    return this.now() - this.#share.from < part * Math.max(this.#share.ms, this.leftMs);
   }
 
   get #reservedMs(): number {

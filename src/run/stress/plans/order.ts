@@ -20,6 +20,8 @@ export interface Planned {
   trials: Step[][];
   /** Its first trial of each value is that value's first trial. */
   triesEachField?: boolean;
+  /** So many of its first trials are likely to fail. They begin at once, so that their long waits overlap. */
+  urgent?: number;
 }
 
 /**
@@ -27,14 +29,14 @@ export interface Planned {
  * wait for all other trials, so restarts come at the end of the first trials, of the first batch, and of all.
  */
 export function breadthFirst(planned: Planned[]): Script[] {
-  const placed = planned.flatMap(({scenario, trials, triesEachField}) => {
+  const placed = planned.flatMap(({scenario, trials, triesEachField, urgent = 1}) => {
     const tried = new Set<Spec>();
     let deep = 0;
     return trials.map((steps, index) => {
       const values = specsIn(steps).filter(({field}) => field);
       const isNew = triesEachField === true && values.some((spec) => !tried.has(spec));
       for (const spec of values) tried.add(spec);
-      const priority: Priority = index === 0 ? 'scenario' : isNew ? 'field' : 'depth';
+      const priority: Priority = index < urgent ? 'scenario' : isNew ? 'field' : 'depth';
       const batch = priority === 'depth' ? 2 + Math.floor(deep++ / BATCH) : Number(priority === 'field');
       const place = !restarts(steps) ? batch : batch > 2 ? Number.MAX_SAFE_INTEGER : batch + 0.5;
       return {script: {scenario, steps, priority}, place};
@@ -66,7 +68,7 @@ export function identityOf({scenario, steps}: Pick<Script, 'scenario' | 'steps'>
   const parts = steps.map((step) => {
     if (step.do === 'annotate') return step.object.object.metadata.name;
     // A spec's text would not do, since it hides a Secret's values and cuts long ones.
-    const specs = specsIn([step]).map(({values}) => [...values.values()].map((value) => ({value})));
+    const specs = specsIn([step]).map(({values}) => [...values].map(([{path}, value]) => ({path, value})));
     return JSON.stringify(specs.length > 0 ? [step.do, specs] : step);
   });
   return [scenario, ...parts].join('\n');

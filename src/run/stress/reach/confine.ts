@@ -2,6 +2,8 @@ import {nameOf, type KubeObject} from '../../../model/object.js';
 import {UserError} from '../../../model/user-error.js';
 import type {Layout} from './copy-naming.js';
 import type {Subject} from '../subject/subject.js';
+import {specWith} from '../values/change.js';
+import type {AllFields} from '../values/derive.js';
 import type {Spec} from '../values/spec.js';
 import {explainReach} from './explain-reach.js';
 import {reachOf} from './reach.js';
@@ -16,6 +18,7 @@ interface SpecsToTry {
   base: Spec;
   variants: Spec[];
   removals: Spec[];
+  allFields?: AllFields;
   leftOut: Array<{field: string; reason: string}>;
 }
 
@@ -26,8 +29,9 @@ interface SpecsToTry {
 export function confine<Outline extends SpecsToTry>(outlines: Outline[], surroundings: Surroundings): Outline[] {
   const problems = new Set<string>();
   const confined = outlines.map((outline) => {
-    const {subject, base, layout} = outline;
-    const specs = [base, ...outline.variants, ...outline.removals];
+    const {subject, base, layout, allFields} = outline;
+    const changed = new Map(allFields?.changes.map((change) => [change, specWith(base, [change], [change])]));
+    const specs = [base, ...outline.variants, ...outline.removals, ...changed.values()];
     if (layout === 'renamed') subject.separation = separationFor(subject, specs, surroundings);
     const reaches = new Map(specs.map((spec) => [spec, reachesOf(spec, layout, surroundings)]));
     const given = specs.filter(({isGuess}) => !isGuess).flatMap((spec) => reaches.get(spec) ?? []);
@@ -38,7 +42,8 @@ export function confine<Outline extends SpecsToTry>(outlines: Outline[], surroun
       return reach ? {field: spec.toString(), reason: `with it, ${nameOf(reach.manifest.object)} ${reach.text}`} : [];
     });
     const [variants, removals] = [outline.variants.filter(isSafe), outline.removals.filter(isSafe)];
-    return {...outline, variants, removals, leftOut: [...outline.leftOut, ...leftOut]};
+    const changes = [...changed].flatMap(([change, spec]) => (isSafe(spec) ? change : []));
+    return {...outline, variants, removals, allFields: allFields && {...allFields, changes}, leftOut: [...outline.leftOut, ...leftOut]};
   });
   if (problems.size === 0) return confined;
   const more = problems.size > MAX_SHOWN ? [`and ${problems.size - MAX_SHOWN} more`] : [];

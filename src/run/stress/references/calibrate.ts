@@ -13,6 +13,7 @@ import type {Copies} from '../copies/copies.js';
 import type {Copy} from '../copies/copy.js';
 import type {ServerDryRun} from '../copies/server-dry-run.js';
 import type {Budget} from '../plans/budget.js';
+import {CRASHED, CRASHES, type CrashRecovery} from '../trials/crash-recovery.js';
 import {drain} from '../trials/drain.js';
 import type {Pace} from '../trials/pace.js';
 import type {Trial} from '../trials/trial.js';
@@ -25,9 +26,6 @@ import {effectsAtAnyTime, isScheduled} from './scheduled.js';
 import type {Walks} from './walks.js';
 import type {Field} from '../values/vary.js';
 
-const REFERENCES = 2;
-/** No further references can be made beside a serial trial, so more are made at the start. */
-const SERIAL_REFERENCES = 4;
 /** Most of these are only waiting out the quiet period. The scheduler bounds how many the controller has to work on. */
 const SPECS_AT_ONCE = 8;
 const STALLED_QUIET_PERIODS = 3;
@@ -35,8 +33,9 @@ const SERIAL_WALKS = 3;
 const EFFECT_POLL_MS = 500;
 
 interface CalibrateDeps {
-  maker: Pick<ReferenceMaker, 'createFresh' | 'add' | 'recheck'>;
-  pool: Pick<ReferencePool, 'snapshotsOf' | 'copyOf' | 'liveObjects'>;
+  maker: Pick<ReferenceMaker, 'createFresh' | 'add' | 'recheck' | 'needed'>;
+  crashes: Pick<CrashRecovery, 'beside' | 'alone'>;
+  pool: Pick<ReferencePool, 'sizeOf' | 'snapshotsOf' | 'copyOf' | 'liveObjects'>;
   walks: Pick<Walks, 'walk'>;
   serverDryRun: ServerDryRun;
   copies: Pick<Copies, 'layout' | 'isSerial' | 'makeSerial' | 'hasUnattributed' | 'lastWriteAt'>;
@@ -75,16 +74,19 @@ export async function calibrate(
   const first = await maker.createFresh(base);
   for (const spec of left()) await dryRun(first.copy, spec);
   const isHealthy = await observeFirst(deps, first);
-  const baseAdded = maker.add(base, copies.isSerial ? SERIAL_REFERENCES : REFERENCES, first);
+  const baseAdded = maker.add(base, maker.needed, first);
   baseAdded.catch(() => {});
-  const early = isHealthy && !copies.isSerial ? undefined : await baseAdded;
+  // Before any generated value, which the controller might carry over to them, or crash on.
+  const isDerived = candidates.some(({field}) => field?.guessed) && !isPlanned;
+  const early = isHealthy && !copies.isSerial && !isDerived ? undefined : await baseAdded;
   if (early) return early;
 
   /** Why values that the user gave can't be used. */
   const doubts: string[] = [];
   const addReferences = async (spec: Spec): Promise<void> => {
     if (spec.isGuess && !budget.hasRoomForValue) return void dropped.set(spec, 'the budget had no time for it');
-    const unusable = await maker.add(spec, copies.isSerial ? SERIAL_REFERENCES : REFERENCES);
+    const add = (): Promise<Unusable | undefined> => maker.add(spec, maker.needed - pool.sizeOf(spec));
+    const unusable = await (isDerived ? addSurviving(deps, spec, add) : add());
     if (!unusable) return;
     dropped.set(spec, unusable.brief);
     if (!spec.isGuess) doubts.push(unusable.message);
@@ -134,6 +136,19 @@ export async function calibrate(
   return [...effective, ...usable.filter((spec) => !effective.includes(spec))];
 }
 
+/** A value that crashes the controller, with no other under way, is unusable. */
+async function addSurviving(
+  {crashes, history}: CalibrateDeps,
+  spec: Spec,
+  add: () => Promise<Unusable | undefined>,
+): Promise<Unusable | undefined> {
+  const beside = await crashes.beside(add, (given) => given === spec);
+  const alone = beside === CRASHED ? await crashes.alone((attempt) => attempt(add)) : beside;
+  if (alone !== CRASHED) return alone;
+  history.append({type: 'crash-cause', spec: spec.toString()});
+  return {brief: CRASHES, message: CRASHES};
+}
+
 /** Times the first fresh object, and sees whether others might collide with it. Tells whether it soon became healthy. */
 async function observeFirst(
   {copies, pace, clock, settings: {timeoutMs}}: CalibrateDeps,
@@ -166,7 +181,7 @@ function fieldsOf(specs: Spec[]): string[] {
   return [...new Set(specs.flatMap((spec) => (spec.field ? spec.nameOf(spec.field) : [])))];
 }
 
-function isCreationOnly({of, path}: Field, intent: Settings['intent']): boolean {
+export function isCreationOnly({of, path}: Field, intent: Settings['intent']): boolean {
   return isDeclared(refOf(of.object), path, intent?.creationOnly) || isAmong(path, knownKind(of.object).creationOnly);
 }
 

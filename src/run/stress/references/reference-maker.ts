@@ -18,6 +18,9 @@ import {HEALTHY, type ReferencePool} from './reference-pool.js';
 
 /** With this many more, a field that is one of two values by chance is the same in all references 1 time in 32. */
 const FURTHER = 4;
+const REFERENCES = 2;
+/** No further references can be made beside a serial trial, so more are made at the start. */
+const SERIAL_REFERENCES = 4;
 const MOST_LATE = 4;
 const UNUSABLE_VALUE: Outcome = {skipped: new InvalidValue().message};
 
@@ -52,6 +55,11 @@ export class ReferenceMaker {
   #lastHealthyAt = -Infinity;
 
   constructor(private readonly deps: ReferenceMakerDeps) {}
+
+  /** How many references a spec needs. */
+  get needed(): number {
+    return this.deps.copies.isSerial ? SERIAL_REFERENCES : REFERENCES;
+  }
 
   /** Creates a fresh object, when the controller has room for it. Pass it to `add`. */
   async createFresh(spec: Spec): Promise<Trial> {
@@ -97,7 +105,10 @@ export class ReferenceMaker {
 
   /** Makes further references, once for each spec, to rule out chance as the cause of a difference. */
   addFurther(spec: Spec): Promise<unknown> {
-    const added = this.#further.get(spec) ?? this.add(spec, FURTHER);
+    const added = this.#further.get(spec) ?? this.add(spec, FURTHER).catch((error: unknown) => {
+ this.#further.delete(spec);
+ throw error;
+});
     this.#further.set(spec, added);
     return added;
   }
@@ -189,7 +200,9 @@ export class ReferenceMaker {
     const [unusable] = failed.map((trial) => diagnosis.whyUnusable(trial, spec));
     const admitted = pool.trialsOf(spec);
     pool.remove(spec);
-    for (const trial of [...failed, ...admitted]) await trials.close(trial, UNUSABLE_VALUE);
+    // With several values in it, there is no telling which one is at fault.
+    const outcome = {...UNUSABLE_VALUE, excused: spec.field ? undefined : true};
+    for (const trial of [...failed, ...admitted]) await trials.close(trial, outcome);
     return unusable;
   }
 

@@ -13,6 +13,8 @@ export const HEALTHY: Expectation = {state: 'healthy'};
 interface Reference {
   trial: Trial;
   snapshot: number;
+  /** The one taken when it became a reference. */
+  firstSnapshot: number;
   /** The trial's last change when the snapshot was taken. */
   asOf: number;
   saysHealthy: boolean;
@@ -33,7 +35,7 @@ export class ReferencePool {
 
   add(spec: Spec, trial: Trial): void {
     const snapshot = this.deps.trials.snapshot(trial);
-    const reference = {trial, snapshot, asOf: trial.tree.quietSince, saysHealthy: trial.saysHealthy};
+    const reference = {trial, snapshot, firstSnapshot: snapshot, asOf: trial.tree.quietSince, saysHealthy: trial.saysHealthy};
     this.#bySpec.set(spec, [...this.#of(spec), reference]);
   }
 
@@ -58,6 +60,11 @@ export class ReferencePool {
     return this.#of(spec).map((reference) => this.#refreshed(reference).snapshot);
   }
 
+  /** Of the first two references, as they were before the controller had seen any other spec. */
+  firstSnapshotsOf(spec: Spec): number[] {
+    return this.#of(spec).slice(0, 2).map(({firstSnapshot}) => firstSnapshot);
+  }
+
   /** Whether their status says so, and doesn't merely show no trouble. */
   saysHealthy(spec: Spec): boolean {
     return this.#of(spec).some(({saysHealthy}) => saysHealthy);
@@ -70,12 +77,16 @@ export class ReferencePool {
 
   /** A reference that is still on the cluster, if there is one. */
   copyOf(spec: Spec): Copy | undefined {
-    return this.#of(spec).find(({trial}) => !trial.tree.closed)?.trial.copy;
+    return this.openTrialOf(spec)?.copy;
+  }
+
+  openTrialOf(spec: Spec): Trial | undefined {
+    return this.trialsOf(spec).find(({tree}) => !tree.closed);
   }
 
   /** Keeps the snapshots, and removes the objects. */
-  async freeze(): Promise<void> {
-    for (const reference of [...this.#bySpec.values()].flat())
+  async freeze(specs = [...this.#bySpec.keys()]): Promise<void> {
+    for (const reference of specs.flatMap((spec) => this.#of(spec)))
       await this.deps.trials.close(this.#refreshed(reference).trial);
   }
 

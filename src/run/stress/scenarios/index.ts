@@ -4,6 +4,7 @@ import {contentionScenario} from './contention.js';
 import {crashScenario} from './crash.js';
 import {deleteScenario} from './delete.js';
 import {driftScenario} from './drift.js';
+import {fieldsScenario} from './fields.js';
 import {flipScenario} from './flip.js';
 import {lagScenario} from './lag.js';
 import {lostReplyScenario} from './lost-reply.js';
@@ -19,6 +20,7 @@ export const SCENARIOS: readonly Scenario[] = [
   burstScenario,
   flipScenario,
   removeScenario,
+  fieldsScenario,
   metadataScenario,
   recreateScenario,
   deleteScenario,

@@ -1,5 +1,6 @@
 import type {WatchedKind} from '../faults/fault.js';
 import type {WriteSelector} from '../faults/write-selector.js';
+import type {FieldTrials} from '../fields/try-fields.js';
 import type {Random} from '../plans/random.js';
 import {create, endFaults, update, wait, type ChildEdit, type Step} from '../plans/step.js';
 import type {Spec} from '../values/spec.js';
@@ -40,6 +41,8 @@ export interface Materials {
   variants: Spec[];
   /** The base with a field taken away, where that is allowed. */
   removals: Spec[];
+  /** What trying every field has left to do. */
+  fields?: FieldTrials;
   survey: Survey;
   collectsGarbage: boolean;
   /** How late a lagging watch is. Trials with the same lag can share it. */
@@ -49,7 +52,7 @@ export interface Materials {
   random: Random;
 }
 
-export type Need = 'tap' | 'restart' | 'garbage collector';
+export type Need = 'tap' | 'restart' | 'garbage collector' | 'derived values';
 
 export interface Scenario {
   name: string;

@@ -2,6 +2,7 @@ import type {Expectation} from '../../../model/trial.js';
 import type {Assessment} from '../../../judge/end-state/assess.js';
 import {isInStatus} from '../../../judge/end-state/topmost.js';
 import {refusalIn} from '../../../judge/trouble.js';
+import {InvalidValue} from '../copies/skipped.js';
 import type {Spec} from '../values/spec.js';
 import type {Trial} from './trial.js';
 import type {Waiter} from './waiter.js';
@@ -35,8 +36,14 @@ interface Comparison {
 export class Checks {
   constructor(private readonly deps: ChecksDeps) {}
 
-  isHealthy(trial: Trial, timeoutMs: number): Promise<boolean> {
-    return this.#expect(trial, {state: 'healthy', noOutput: trial.tree.outputAt === undefined || undefined}, timeoutMs);
+  async isHealthy(trial: Trial, timeoutMs: number): Promise<boolean> {
+    const {tree, copy} = trial;
+    if (tree.steps.length > 1 || !copy.spec?.isGuess)
+      return this.#expect(trial, {state: 'healthy', noOutput: tree.outputAt === undefined || undefined}, timeoutMs);
+    // No reference vouches for these generated values.
+    const how = {expected: (): Expectation => ({state: 'healthy'}), mustSettle: true, tentative: true, timeoutMs};
+    if (await this.deps.waiter.waitFor(trial, how)) return true;
+    throw new InvalidValue();
   }
 
   isCleanedUp(trial: Trial, timeoutMs: number): Promise<boolean> {
@@ -61,7 +68,7 @@ export class Checks {
 }
 
 /** An operator may refuse a change that it can't make safely, such as a scale-down, if its status says so. */
-function declinedUpdate(trial: Trial, {differences}: Assessment, visited: Spec[]): string | undefined {
+export function declinedUpdate(trial: Trial, {differences}: Assessment, visited: Spec[]): string | undefined {
   const {tree} = trial;
   // With the children as they should be, there is nothing left to decline, and the status is merely stale.
   if (differences.every(isInStatus)) return undefined;

@@ -16,7 +16,7 @@ const OTHER_SPECS_TRIED = 2;
 
 interface ProbesDeps {
   clock: Clock;
-  trials: Pick<Trials, 'open' | 'close'>;
+  trials: Pick<Trials, 'open' | 'close' | 'interruption'>;
   copies: Pick<Copies, 'isSerial' | 'lastWriteAt'>;
   pace: Pick<Pace, 'alone'>;
   uptime: Pick<Uptime, 'since'>;
@@ -102,6 +102,7 @@ export class Probes {
   /** Sends a probe object of its own, and tells whether the controller reacted in time. */
   async isAnswered(withinMs: number): Promise<boolean> {
     const {clock, trials} = this.deps;
+    if (trials.interruption) return false;
     const trial = trials.open('canary', [create(this.spec)]);
     this.track(trial);
     const deadline = clock.now() + withinMs;
@@ -109,13 +110,14 @@ export class Probes {
     const tryCreate = (): Promise<boolean> =>
       trial.create(this.spec).then(
         () => true,
-        (error: unknown) => (isWebhookDown(error) ? false : Promise.reject(error as Error)),
+        (error: unknown) => (isWebhookDown(error) || error === trial.interruption ? false : Promise.reject(error as Error)),
       );
-    while (!(await tryCreate()) && clock.now() < deadline) await clock.sleep(RETRY_MS);
-    const answered = await until(clock, () => trial.tree.firstOutputAt !== undefined, deadline - clock.now(), POLL_MS);
+    while (!(await tryCreate()) && !trial.interruption && clock.now() < deadline) await clock.sleep(RETRY_MS);
+    const isAnswered = (): boolean => trial.tree.firstOutputAt !== undefined;
+    await until(clock, () => isAnswered() || trial.interruption !== undefined, deadline - clock.now(), POLL_MS);
     this.#collectReactions();
     await trials.close(trial);
-    return answered;
+    return isAnswered();
   }
 
   get #hasReacted(): boolean {
@@ -136,6 +138,8 @@ export class Probes {
 
   async #sendShared(): Promise<void> {
     const sentAt = this.deps.clock.now();
-    if (!(await this.isAnswered(this.deps.timeoutMs))) this.#unansweredAt = sentAt;
+    const {timeoutMs, clock} = this.deps;
+    // One that a crash has cut short shows nothing.
+    if (!(await this.isAnswered(timeoutMs)) && clock.now() - sentAt >= timeoutMs) this.#unansweredAt = sentAt;
   }
 }

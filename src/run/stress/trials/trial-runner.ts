@@ -2,10 +2,10 @@ import type {History} from '../../../model/history.js';
 import {UserError} from '../../../model/user-error.js';
 import {Unreachable} from '../../../kube/api-error.js';
 import {until} from '../../../process/clock.js';
-import {isWebhookDown} from '../copies/copy.js';
-import {Skipped} from '../copies/skipped.js';
+import {isRefusal, isWebhookDown} from '../copies/copy.js';
+import {InvalidValue, Skipped} from '../copies/skipped.js';
 import {WatchDown} from '../copies/watches.js';
-import {restarts as needsRestart, type Script} from '../plans/order.js';
+import {restarts as needsRestart, specsIn, type Script} from '../plans/order.js';
 import type {Step} from '../plans/step.js';
 import {Interpreter, type InterpreterDeps} from './interpreter.js';
 import type {Restarts} from './restarts.js';
@@ -60,8 +60,11 @@ export class TrialRunner {
     if (needsRestart(steps)) controller.announce(trial);
     try {
       while (taken < steps.length && (await interpreter.take(steps[taken++] as Step)));
-    } catch (error) {
+    } catch (thrown) {
       signal.throwIfAborted();
+      // The server has been asked about each main field's values, but not about every mix of the others.
+      const isUnchecked = specsIn(steps).some(({isGuess, changed}) => isGuess && changed.length > 1);
+      const error = isUnchecked && isRefusal(thrown) ? new InvalidValue() : thrown;
       outcome = this.#outcomeOf(error);
       if (error instanceof Skipped) skipped = error;
       // A scenario gives only one reason, and a lost server may not be it.

@@ -8,7 +8,7 @@ import {toPlan, type PlanBasis} from '../plans/to-plan.js';
 import type {TrialScheduler} from './trial-scheduler.js';
 import {Trial, type TrialDeps} from './trial.js';
 
-export type Outcome = Pick<TrialEnded, 'skipped' | 'unmet' | 'excused' | 'abandoned'>;
+export type Outcome = Pick<TrialEnded, 'skipped' | 'unmet' | 'excused' | 'abandoned' | 'dropsValue'>;
 
 interface TrialsDeps extends TrialDeps {
   history: Pick<History, 'append' | 'length'>;
@@ -19,6 +19,9 @@ interface TrialsDeps extends TrialDeps {
 
 /** Opens and closes one target's trials, and records both in the history. */
 export class Trials {
+  /** While it is set, every new trial ends with it at its first step. */
+  interruption?: Error;
+  readonly #opened = new Set<Trial>();
   readonly #undecided = new Set<Trial>();
 
   constructor(private readonly deps: TrialsDeps) {}
@@ -26,6 +29,11 @@ export class Trials {
   /** The trials that a restart could still turn from a failure into a pass. */
   get undecided(): ReadonlySet<Trial> {
     return this.#undecided;
+  }
+
+  /** The trials that have not been closed. */
+  get opened(): ReadonlySet<Trial> {
+    return this.#opened;
   }
 
   /** No restart comes until the trial is closed, or `allowRestarts` is called for it. */
@@ -44,13 +52,17 @@ export class Trials {
     const copy = copies.create();
     const plan = steps && toPlan(planBasis, steps, scenario);
     history.append({type: 'trial', trial: copy.id, purpose, scenario, aliases: copy.naming.aliases, plan});
-    return new Trial(this.deps, copy, judge.store.trees.get(copy.id) as Tree);
+    const trial = new Trial(this.deps, copy, judge.store.trees.get(copy.id) as Tree);
+    trial.interruption = this.interruption;
+    this.#opened.add(trial);
+    return trial;
   }
 
   async close(trial: Trial, outcome: Outcome = {}): Promise<void> {
     const {history, copies, scheduler} = this.deps;
     scheduler.leave(trial);
     this.allowRestarts(trial);
+    this.#opened.delete(trial);
     if (copies.hasEnded(trial.copy)) return;
     if (trial.isScenario && trial.hasInvalidValue) {
       const message = `Trials with ${trial.copy.spec?.toString()} got no verdict: the server refuses the child that this made-up value gives.`;

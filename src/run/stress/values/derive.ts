@@ -1,29 +1,33 @@
 import type {JsonMap} from '../../../model/object.js';
 import {formatPath, valueAt, type Path} from '../../../model/path.js';
 import {isCustom} from '../subject/definitions.js';
-import {
-  EXTRA_KEY,
-  FieldSearch,
-  NOT_SPEC,
-  Rank,
-  type Candidate,
-  type DeriveRequest,
-  type LeftOut,
-} from './field-search.js';
+import type {Change} from './change.js';
+import {FieldSearch, NOT_SPEC, type DeriveRequest, type LeftOut} from './field-search.js';
 import {annotatedInputs, extraKeyOf, holdsData, inputFields} from './input-fields.js';
+import {EXTRA_KEY} from './lists.js';
+import {byRank, Rank} from './rank.js';
 import type {Field} from './vary.js';
 
-/** Each field costs two fresh objects and several trials. */
-const MAX_FIELDS = 12;
+/** Each costs two fresh objects, and trials in most scenarios. */
+const MAIN_FIELDS = 8;
 /** The first few fields get three values rather than two, which lets a burst go both up and down. */
 const FIELDS_WITH_THREE_VALUES = 2;
 
-export interface Derived {
-  fields: Field[];
-  leftOut: LeftOut[];
+/** What is tried of every field, many fields at a time. */
+export interface AllFields {
+  changes: Change[];
+  /** The fields of the schema. A map, a list of scalars and an embedded Kubernetes type each count as one. */
+  names: string[];
 }
 
-/** Small, safe values to move between, from the schema and the sample. Those that don't work are dropped later. */
+export interface Derived {
+  /** The main fields, which every scenario varies. */
+  fields: Field[];
+  leftOut: LeftOut[];
+  all?: AllFields;
+}
+
+/** Values to move between, from the schema and the sample. Those that don't work are dropped later. */
 export function derive(request: DeriveRequest): Derived {
   const {subject, schema, sandboxed} = request;
   const {target} = subject;
@@ -33,9 +37,13 @@ export function derive(request: DeriveRequest): Derived {
   if (source) search.leaveOut(['data'], `the controller is expected to fill it from ${source.object.metadata.name}`);
   else {
     const content = Object.entries(target.object).filter(([key]) => !NOT_SPEC.has(key));
-    search.visitMap([], schema.root, Object.fromEntries(content) as JsonMap);
+    search.visitObject([], schema.root, Object.fromEntries(content) as JsonMap);
   }
-  if (isCustom(target.type)) search.add(Rank.Shape, ['metadata', 'labels', EXTRA_KEY], [undefined, 'a']);
+  if (isCustom(target.type)) {
+    const label = ['metadata', 'labels', EXTRA_KEY];
+    search.addCandidate(Rank.Shape, label, [undefined, 'a']);
+    search.changes.add(label, 'extra-label', {needs: []});
+  }
   const gained =
     source && valueAt(source.object, ['data', EXTRA_KEY]) === undefined ? [extraKeyOf(source, EXTRA_KEY)] : [];
   const ofInputs = [...inputFields(subject, sandboxed), ...gained].map((field) => ({
@@ -44,20 +52,17 @@ export function derive(request: DeriveRequest): Derived {
     field,
   }));
 
-  const own = search.candidates.sort(byRank);
-  const surplus = own.splice(MAX_FIELDS - ofInputs.length);
+  const own = search.candidates.sort(byRank).slice(0, MAIN_FIELDS - ofInputs.length);
   const fields = [...own, ...ofInputs].sort(byRank).map(({field}, index) => ({
     ...field,
     values: field.values.slice(0, index < FIELDS_WITH_THREE_VALUES ? 3 : 2),
   }));
-  for (const {field} of surplus) search.leaveOut(field.path, `only ${MAX_FIELDS} fields are tried`);
-  return {fields, leftOut: groupLeftOut(search.leftOut, fields)};
-}
-
-/** Of two optional fields, the one nearer the top is less likely to depend on a feature being turned on. */
-function byRank(a: Candidate, b: Candidate): number {
-  const depthCounts = a.rank === Rank.Optional || a.rank < Rank.Given;
-  return a.rank - b.rank || (depthCounts ? a.depth - b.depth : 0);
+  const changes = search.changes.all;
+  return {
+    fields,
+    leftOut: groupLeftOut(search.leftOut, [...fields, ...changes.map(({field}) => field)]),
+    all: {changes, names: [...search.ownFields]},
+  };
 }
 
 /**

@@ -1,6 +1,7 @@
 import {isMap, type Json} from '../../../model/object.js';
 import {valueAt, type Path} from '../../../model/path.js';
-import {whyOffLimits} from './off-limits.js';
+import * as examples from './examples.js';
+import {restrictionOf} from './off-limits.js';
 import {otherValues} from './other-values.js';
 import type {Schema} from './schema.js';
 
@@ -17,6 +18,8 @@ export interface Embedded {
   /** As in "a Pod template". */
   name: string;
   choices: Choice[];
+  /** A whole valid value: a list, if the field is one. */
+  example: examples.Example;
 }
 
 /** Whether the schema or the value has a field. For a list, whether its items have. */
@@ -30,6 +33,8 @@ interface Type {
   name: string;
   is: (has: Has, key: string) => boolean;
   choose?: (value: Json | undefined) => Choice[];
+  /** For a list, one item. */
+  example: examples.Example;
 }
 
 const TYPES: Type[] = [
@@ -37,37 +42,39 @@ const TYPES: Type[] = [
     name: 'a Pod template',
     is: (has) => has('spec.containers') && has.only('metadata', 'spec'),
     choose: (value) => under(value, ['spec'], ofPod),
+    example: examples.podTemplate,
   },
-  {name: 'a Pod spec', is: (has) => has('containers') && has('restartPolicy'), choose: ofPod},
-  {name: 'a Pod spec', is: (has, key) => has('containers') && /^(?:pod)?spec$/i.test(key), choose: ofPod},
-  {name: 'a container', is: (has) => has('image') && has('terminationMessagePath'), choose: ofContainers},
-  {name: 'a container', is: (has, key) => has('image') && /(?:containers|sidecars)$/i.test(key), choose: ofContainers},
-  {name: 'a Service spec', is: (has) => has('ports') && has('clusterIP'), choose: ofService},
+  {name: 'a Pod spec', is: (has) => has('containers') && has('restartPolicy'), choose: ofPod, example: examples.podSpec},
+  {name: 'a Pod spec', is: (has, key) => has('containers') && /^(?:pod)?spec$/i.test(key), choose: ofPod, example: examples.podSpec},
+  {name: 'a container', is: (has) => has('image') && has('terminationMessagePath'), choose: ofContainers, example: examples.container},
+  {name: 'a container', is: (has, key) => has('image') && /(?:containers|sidecars)$/i.test(key), choose: ofContainers, example: examples.container},
+  {name: 'a Service spec', is: (has) => has('ports') && has('clusterIP'), choose: ofService, example: examples.serviceSpec},
   {
     name: 'resource requirements',
     is: (has, key) => /resources$/i.test(key) && (has('requests') || has('limits')),
-    choose: ofResources,
+    choose: ofResources, example: examples.resources,
   },
-  {name: 'an env list', is: (has, key) => has('name') && (has('valueFrom') || key === 'env'), choose: ofVariables},
+  {name: 'an env list', is: (has, key) => has('name') && (has('valueFrom') || key === 'env'), choose: ofVariables, example: examples.variable},
   {
     name: 'a list of tolerations',
     is: (has, key) => has('tolerationSeconds') || key === 'tolerations',
-    choose: ofTolerations,
+    choose: ofTolerations, example: examples.toleration,
   },
   {
     name: 'a probe',
     is: (has, key) => /probe$/i.test(key) && ['httpGet', 'exec', 'tcpSocket'].some(has),
-    choose: ofProbe,
+    choose: ofProbe, example: examples.probe,
   },
-  {name: 'a security context', is: (_, key) => /securityContext$/i.test(key), choose: ofSecurityContext},
-  {name: 'a claim', is: (has) => has('accessModes') || has('spec.accessModes')},
-  {name: 'an affinity', is: (has) => ['nodeAffinity', 'podAffinity', 'podAntiAffinity'].some(has)},
-  {name: 'a spread constraint', is: (has) => has('topologyKey')},
-  {name: 'a volume', is: (has, key) => key === 'volumes' || (has('emptyDir') && has('hostPath'))},
-  {name: 'a mount', is: (has, key) => /volumeMounts$/i.test(key) && has('mountPath')},
-  {name: 'a source of variables', is: (_, key) => key === 'envFrom'},
-  {name: 'lifecycle hooks', is: (has) => has('postStart') || has('preStop')},
-  {name: 'a DNS config', is: (has) => has('nameservers') && has('searches')},
+  {name: 'a security context', is: (_, key) => /securityContext$/i.test(key), choose: ofSecurityContext, example: examples.securityContext},
+  {name: 'a claim', is: (has) => has('accessModes'), choose: ofClaim, example: examples.claimSpec},
+  {name: 'a claim', is: (has) => has('spec.accessModes') && has.only('apiVersion', 'kind', 'metadata', 'spec', 'status'), choose: (value) => under(value, ['spec'], ofClaim), example: examples.claim},
+  {name: 'an affinity', is: (has) => ['nodeAffinity', 'podAffinity', 'podAntiAffinity'].some(has), example: examples.affinity},
+  {name: 'a spread constraint', is: (has) => has('topologyKey'), example: examples.spreadConstraint},
+  {name: 'a volume', is: (has, key) => key === 'volumes' || (has('emptyDir') && has('hostPath')), example: examples.volume},
+  {name: 'a mount', is: (has, key) => /volumeMounts$/i.test(key) && has('mountPath'), example: examples.mount},
+  {name: 'a source of variables', is: (_, key) => key === 'envFrom', example: examples.variableSource},
+  {name: 'lifecycle hooks', is: (has) => has('postStart') || has('preStop'), example: examples.lifecycle},
+  {name: 'a DNS config', is: (has) => has('nameservers') && has('searches'), example: examples.dnsConfig},
 ];
 
 /** Recognizes an embedded type by its fields, since a CRD doesn't name the types that it embeds. */
@@ -87,7 +94,14 @@ export function embeddedAt(
   has.only = (...fields: string[]): boolean =>
     Object.keys({...own.properties, ...(isMap(sample) && sample)}).every((field) => fields.includes(field));
   const type = TYPES.find(({is}) => is(has, key));
-  return type && {name: type.name, choices: type.choose?.(value ?? (schema.items && [])) ?? []};
+  if (!type) return undefined;
+  const isList = Array.isArray(value) || schema.items !== undefined;
+  return {
+    name: type.name,
+    choices: type.choose?.(value ?? (schema.items && [])) ?? [],
+    // The sample's own items stay, since other fields may refer to them.
+    example: (count) => (isList ? [...(Array.isArray(value) ? value : []), type.example(count)] : type.example(count)),
+  };
 }
 
 function under(value: Json | undefined, path: Path, choose: (inner: Json | undefined) => Choice[]): Choice[] {
@@ -156,7 +170,7 @@ function ofVariables(list: Json | undefined): Choice[] {
   const index = list.findIndex((item) => {
     const [name, value] = [valueAt(item, ['name']), valueAt(item, ['value'])];
     if (typeof name !== 'string' || typeof value !== 'string' || value.includes('$(')) return false;
-    return !whyOffLimits(name, value, false) && otherValues({}, '', value).length > 0;
+    return !restrictionOf(name, value, false) && otherValues({}, '', value).length > 0;
   });
   if (index >= 0) return [{path: [index, 'value']}];
   const isTaken = list.some((item) => valueAt(item, ['name']) === 'EXTRA');
@@ -171,6 +185,10 @@ function ofTolerations(list: Json | undefined): Choice[] {
 /** Only a probe that the sample has is varied, since a new one would need a handler. */
 function ofProbe(probe: Json | undefined): Choice[] {
   return given(probe, ['periodSeconds'], ['failureThreshold'], ['initialDelaySeconds']).slice(0, 1);
+}
+
+function ofClaim(spec: Json | undefined): Choice[] {
+  return given(spec, ['resources', 'requests', 'storage']);
 }
 
 function ofSecurityContext(context: Json | undefined): Choice[] {

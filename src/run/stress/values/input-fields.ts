@@ -1,7 +1,7 @@
 import {isMap, type Json} from '../../../model/object.js';
 import {valueAt} from '../../../model/path.js';
 import type {Manifest, Subject} from '../subject/subject.js';
-import {whyOffLimits} from './off-limits.js';
+import {restrictionOf} from './off-limits.js';
 import {otherValues} from './other-values.js';
 import type {Field} from './vary.js';
 
@@ -43,7 +43,7 @@ function fieldsIn(of: Manifest, part: string, sandboxed: boolean): Field[] {
     // An extra line break changes a file without breaking it.
     const other: Json | undefined =
       text.includes('\n') || /^[{[]/.test(text) ? `${text}\n` : otherValues({}, key, text)[0];
-    if (typeof other !== 'string' || whyOffLimits(key, text, sandboxed)) return [];
+    if (typeof other !== 'string' || restrictionOf(key, text, sandboxed)) return [];
     return [{of, path: [part, key], values: [value, Buffer.from(other).toString(encoding)], guessed: true}];
   });
 }

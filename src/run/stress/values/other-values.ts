@@ -90,7 +90,7 @@ function otherTexts(from: string): string[] {
   return [counted, `${from}-b`, `${from}b`, lettered].filter((text) => text !== from);
 }
 
-function fits({pattern, minLength = 0, maxLength = Infinity}: Schema, text: string): boolean {
+export function fits({pattern, minLength = 0, maxLength = Infinity}: Schema, text: string): boolean {
   if (text.length < minLength || text.length > maxLength) return false;
   try {
     return pattern === undefined || new RegExp(pattern).test(text);

@@ -12,8 +12,10 @@ export class Spec {
   constructor(
     readonly subject: Subject,
     readonly values: ReadonlyMap<Field, Json | undefined>,
-    /** The one field in which it differs from the base. The base has none, nor has a plan's spec that differs in several. */
+    /** The one field that it is about. The base has none, nor has a spec that changes several. */
     readonly field?: Field,
+    /** All the fields in which it differs from the base, or that `field` needs. */
+    readonly changed: Field[] = field ? [field] : [],
   ) {}
 
   /** Each field's first value. */
@@ -30,6 +32,11 @@ export class Spec {
     return new Spec(this.subject, new Map(this.values).set(field, value), field);
   }
 
+  /** The values are applied in order, after those that it has. */
+  withAll(values: ReadonlyMap<Field, Json | undefined>, field?: Field): Spec {
+    return new Spec(this.subject, new Map([...this.values, ...values]), field, [...values.keys()]);
+  }
+
   /** The base with one field taken away, for each field that is never without a value. */
   removals(): Spec[] {
     const always = [...this.values.keys()].filter(
@@ -40,7 +47,7 @@ export class Spec {
 
   /** Whether the tool chose its value. If that turns out to be no use, it is dropped, and is nobody's fault. */
   get isGuess(): boolean {
-    return this.field !== undefined && (this.field.guessed ?? !this.field.values.includes(this.values.get(this.field)));
+    return this.changed.some((field) => field.guessed ?? !field.values.includes(this.values.get(field)));
   }
 
   get lacksField(): boolean {
@@ -53,9 +60,13 @@ export class Spec {
   }
 
   fieldsChangedFrom(other: Spec): Field[] {
-    return [...this.values.keys()].filter(
-      (field) => !isDeepStrictEqual(this.values.get(field), other.values.get(field)),
+    return [...new Set([...this.values.keys(), ...other.values.keys()])].filter(
+      (field) => !isDeepStrictEqual(this.valueFor(field), other.valueFor(field)),
     );
+  }
+
+  valueFor(field: Field): Json | undefined {
+    return this.values.has(field) ? this.values.get(field) : valueAt(this.objectOf(field.of), field.path);
   }
 
   /** The objects that an update from `other` would change. */
@@ -68,7 +79,7 @@ export class Spec {
   }
 
   show(field: Field): string {
-    const value = this.values.get(field);
+    const value = this.valueFor(field);
     return value !== undefined && field.of.object.kind === 'Secret' ? '<redacted>' : showValue(value);
   }
 
@@ -76,7 +87,7 @@ export class Spec {
   toString(): string {
     const isShown = ([field, value]: [Field, Json | undefined]): boolean =>
       (this.values.size <= 3 && value !== undefined) || !isDeepStrictEqual(value, valueAt(field.of.object, field.path));
-    const fields = this.field ? [this.field] : [...this.values].filter(isShown).map(([field]) => field);
+    const fields = this.changed.length > 0 ? this.changed : [...this.values].filter(isShown).map(([field]) => field);
     if (fields.length === 0) return 'its given spec';
     return showList(
       fields.map(
@@ -89,7 +100,7 @@ export class Spec {
   changeFrom(other: Spec): string {
     return showList(
       this.fieldsChangedFrom(other).map((field) =>
-        this.values.get(field) === undefined
+        this.valueFor(field) === undefined
           ? `remove ${this.nameOf(field)}`
           : `set ${this.nameOf(field)} to ${this.show(field)}`,
       ),

@@ -74,7 +74,7 @@ it("tries the operator's own fields first, and only a few of a Pod spec's", () =
     ['metadata.labels.extra', [undefined, 'a']],
     ['spec.secretName', ['keys', 'keys-b']],
   ]);
-  expect(leftOut).toEqual(['spec.worker.spec']);
+  expect(leftOut).toEqual([]);
 });
 
 it('makes no item collide with another, and shrinks no claim', () => {
@@ -89,20 +89,21 @@ it('makes no item collide with another, and shrinks no claim', () => {
     'spec.ports[1]': [undefined, {name: 'extra', port: 81}],
     'spec.listeners[0].port': [2, 1],
   });
-  expect(leftOut).toEqual(['spec.ports[0].name', 'spec.persistence.size']);
+  expect(leftOut).toEqual(['spec.ports[0].name']);
+  expect(Object.keys(values)).not.toContain('spec.persistence.size');
 });
 
 it('opens no port on the nodes of a real cluster', () => {
   expect(derived(custom({service: {type: 'ClusterIP'}}), {}, [], false).leftOut).toEqual(['spec.service.type']);
 });
 
-it('keeps a place for an input among thousands of fields, and folds the rest', () => {
+it('keeps a place among the main fields for an input, and leaves none of thousands out', () => {
   const flags = {type: 'object', properties: many(1000, {type: 'boolean'})};
   const sample = custom(Object.fromEntries(Object.keys(many(12, {})).map((key) => [key, 1])));
   const {values, leftOut} = derived(sample, {one: flags, two: flags}, [configMap('in', {data: {key: 'v1'}})]);
-  expect(Object.keys(values)).toHaveLength(12);
+  expect(Object.keys(values)).toHaveLength(8);
   expect(values['configmap/in:data.key']).toEqual(['v1', 'v2']);
-  expect(leftOut).toEqual(['spec.f11', 'spec.one', 'spec.two', 'metadata.labels.extra']);
+  expect(leftOut).toEqual([]);
 });
 
 it('varies the source that an annotation names, and not the data that is filled from it', () => {

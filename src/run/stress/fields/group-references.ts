@@ -1,0 +1,52 @@
+import type {Copies} from '../copies/copies.js';
+import type {Copy} from '../copies/copy.js';
+import type {ServerDryRun} from '../copies/server-dry-run.js';
+import type {ReferenceMaker} from '../references/reference-maker.js';
+import type {ReferencePool} from '../references/reference-pool.js';
+import type {Spec} from '../values/spec.js';
+import type {Trouble} from './quick-trials.js';
+
+interface GroupReferencesDeps {
+  maker: Pick<ReferenceMaker, 'add' | 'needed'>;
+  pool: Pick<ReferencePool, 'sizeOf' | 'freeze'>;
+  serverDryRun: Pick<ServerDryRun, 'refusalOf'>;
+  /** A copy that holds nothing, for dry runs. */
+  empty: Copy;
+  copies: Pick<Copies, 'isSerial'>;
+}
+
+/** Makes the references of the specs that a group of changes moves between. */
+export class GroupReferences {
+  constructor(
+    private readonly deps: GroupReferencesDeps,
+    private readonly base: Spec,
+  ) {}
+
+  /** One object with the first spec comes before all others, since that is where most groups fail. */
+  async make(first: Spec, ...others: Spec[]): Promise<Trouble | undefined> {
+    const {maker, copies} = this.deps;
+    let trouble = await this.fill(first, 1);
+    if (trouble) return trouble;
+    const specs = [first, ...others];
+    if (copies.isSerial) {
+      for (const spec of specs) trouble ??= await this.fill(spec, maker.needed);
+      return trouble;
+    }
+    return (await Promise.all(specs.map((spec) => this.fill(spec, maker.needed)))).find(Boolean);
+  }
+
+  /** Brings the spec's references up to that many. */
+  async fill(spec: Spec, count: number): Promise<Trouble | undefined> {
+    const {maker, pool, serverDryRun, empty} = this.deps;
+    if (spec === this.base || pool.sizeOf(spec) >= count) return undefined;
+    const refusal = pool.sizeOf(spec) === 0 ? await serverDryRun.refusalOf(empty, spec) : undefined;
+    const unusable = refusal ?? (await maker.add(spec, count - pool.sizeOf(spec)));
+    // The spec's own text would mention every field.
+    return unusable && {evidence: unusable.message.replace(spec.toString(), ''), reason: unusable.brief};
+  }
+
+  /** Removes their objects, which would only keep the controller busy. The snapshots stay. */
+  async release(...specs: Spec[]): Promise<void> {
+    await this.deps.pool.freeze(specs.filter((spec) => spec !== this.base));
+  }
+}

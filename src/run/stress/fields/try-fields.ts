@@ -1,0 +1,87 @@
+import pMap from 'p-map';
+import type {History} from '../../../model/history.js';
+import type {Settings} from '../../../model/settings.js';
+import type {Copies} from '../copies/copies.js';
+import type {Budget} from '../plans/budget.js';
+import type {Step} from '../plans/step.js';
+import {isCreationOnly} from '../references/calibrate.js';
+import type {CrashRecovery} from '../trials/crash-recovery.js';
+import type {Change} from '../values/change.js';
+import type {AllFields} from '../values/derive.js';
+import type {Spec} from '../values/spec.js';
+import type {ChangeResults} from './change-results.js';
+import type {GroupReferences} from './group-references.js';
+import type {GroupSearch, Suspect} from './group-search.js';
+import {groupsOf} from './groups.js';
+import type {IgnoredFields} from './ignored-fields.js';
+import {FIELDS_SCENARIO, oneUpdate, type QuickTrials} from './quick-trials.js';
+
+/** Most of them are only waiting. The scheduler bounds how many objects the controller has to work on. */
+const GROUPS_AT_ONCE = 8;
+const SHOWN_AGAIN = 6;
+
+export interface TryFieldsDeps {
+  search: GroupSearch;
+  results: ChangeResults;
+  references: GroupReferences;
+  ignored: IgnoredFields;
+  quick: QuickTrials;
+  crashes: Pick<CrashRecovery, 'beside' | 'count'>;
+  checkCarriedState: () => Promise<void>;
+  copies: Pick<Copies, 'isSerial'>;
+  history: Pick<History, 'append'>;
+  budget: Pick<Budget, 'hasRoomForFields'>;
+  settings: Pick<Settings, 'intent'>;
+}
+
+/** What is left to do once every field has been tried in a group. */
+export interface FieldTrials {
+  /** The updates that seemed to fail, to be run with the whole timeout. */
+  suspects: Step[][];
+  /** The updates that passed only along with others. */
+  singles: Step[][];
+  /** Specs that the controller follows from the base, and that there is no way back from. */
+  oneWay: Spec[];
+}
+
+/** Sets, changes and removes every field, many at a time. `variants` have their own trials in the other scenarios. */
+export async function tryFields(deps: TryFieldsDeps, base: Spec, all: AllFields, variants: Spec[]): Promise<FieldTrials> {
+  const {search, results, ignored, quick, crashes, copies, history, budget, settings} = deps;
+  const main = new Set(variants.flatMap(({field}) => (field ? base.nameOf(field) : [])));
+  const isMain = ({field, needs, isFurther}: Change): boolean => main.has(base.nameOf(field)) && needs.length === 0 && !isFurther;
+  results.noteUpdated(all.changes.filter(isMain));
+  for (const change of all.changes)
+    if (isCreationOnly(change.field, settings.intent)) results.drop(change, 'it applies only at creation');
+
+  const groups = groupsOf(all.changes.filter((change) => !isMain(change)));
+  await pMap(groups, (group) => search.try(group), {concurrency: copies.isSerial ? 1 : GROUPS_AT_ONCE});
+  for (const entry of results.entries(new Set([...main, ...ignored.names]))) history.append(entry);
+  if (quick.count === 0 && budget.hasRoomForFields)
+ history.append({type: 'scenario', name: FIELDS_SCENARIO, skipped: 'the other scenarios try every value that can be used'});
+
+  const suspects = await stepsOf(deps, search.suspects);
+  await crashes.beside(async () => {
+    // A crash has cleared whatever the controller had kept from them.
+    const specs = crashes.count === 0 ? [] : [...[...search.usable.values()].slice(0, SHOWN_AGAIN), ...variants];
+    await pMap(specs, (spec) => quick.show(spec), {concurrency: copies.isSerial ? 1 : Infinity});
+    await deps.checkCarriedState();
+  });
+  const isFollowed = (spec: Spec): boolean =>
+    !suspects.some((steps) => steps.some((step) => step.do === 'update' && step.spec === spec));
+  const oneWay = [...search.usable].flatMap(([[change], spec]) =>
+    change?.isOneWay && change.needs.length === 0 && results.isUsable(change) && isFollowed(spec) ? spec : [],
+  );
+  return {suspects, singles: search.singles, oneWay};
+}
+
+/** The first suspect with each symptom is also run on the sample itself, so that its finding has the fewest values. */
+async function stepsOf({references, crashes, copies}: TryFieldsDeps, suspects: Suspect[]): Promise<Step[][]> {
+  const simplest = new Map(suspects.toReversed().map(({symptom, alone}) => [symptom, alone]));
+  const withReferences = async ([from, to]: [Spec, Spec]): Promise<Step[][]> => {
+    const trouble = await crashes.beside(() => references.make(to));
+    return trouble === undefined ? [oneUpdate(from, to)] : [];
+  };
+  const updates = [...simplest.values()].filter((alone) => alone !== undefined);
+  const plain = await pMap(updates, withReferences, {concurrency: copies.isSerial ? 1 : Infinity});
+  return [...plain.flat(), ...suspects.map(({steps}) => steps)];
+}

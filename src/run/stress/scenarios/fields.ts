@@ -1,0 +1,10 @@
+import {FIELDS_SCENARIO} from '../fields/quick-trials.js';
+import type {Scenario} from './scenario.js';
+
+/** Its groups of fields are tried before any trial is planned. These are the trials that they leave to do. */
+export const fieldsScenario: Scenario = {
+  name: FIELDS_SCENARIO,
+  summary: 'sets, changes and removes every field, many at a time and then each by itself',
+  needs: ['derived values'],
+  plan: ({fields, random}) => [...(fields?.suspects ?? []), ...random.shuffle(fields?.singles ?? [])],
+};
