@@ -50,7 +50,7 @@ export async function stressTarget(
   const usable = await showing(
     () => 'Making fresh objects to compare with',
     calibrate(
-      {maker, crashes, pool, walks, serverDryRun, copies, pace, clock, history, judge, budget, settings},
+      {maker, crashes, pool, walks, serverDryRun, copies, pace, clock, history, judge, budget, settings, triesAllFields: allFields !== undefined},
       base,
       candidates,
       given !== undefined,
@@ -69,7 +69,7 @@ export async function stressTarget(
     allFields && (shard?.index ?? 1) === 1
       ? await showing(
           () => 'Trying every field, many at a time',
-          tryFields(wireFields({...inputs, ...wired, serverDryRun, empty}, base, allFields), base, allFields, split(usable).variants),
+          tryFields(wireFields({...inputs, ...wired, serverDryRun, empty}, base, allFields), base, allFields, usable),
         )
       : undefined;
   const survey = await takeSurvey(

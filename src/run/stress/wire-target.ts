@@ -73,6 +73,7 @@ export interface Wired {
   references: References;
   restarts: Restarts;
   waiter: Waiter;
+  diagnosis: Diagnosis;
   crashes: CrashRecovery;
   /** Scripts can be run only once the controller has been surveyed. */
   dispatcherFor: (survey: Survey) => Dispatcher;
@@ -198,5 +199,5 @@ export function wireTarget(inputs: TargetInputs, {base, variants, planBasis}: Ou
     });
     return new Dispatcher({runner, clock, scheduler, copies, restarts, suspects, budget, settings, halt});
   };
-  return {pace, scheduler, trials, probes, pool, maker, walks, references, restarts, waiter, crashes, dispatcherFor};
+  return {pace, scheduler, trials, probes, pool, maker, walks, references, restarts, waiter, diagnosis, crashes, dispatcherFor};
 }

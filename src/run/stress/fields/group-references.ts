@@ -1,10 +1,11 @@
+import pMap from 'p-map';
 import type {Copies} from '../copies/copies.js';
 import type {Copy} from '../copies/copy.js';
 import type {ServerDryRun} from '../copies/server-dry-run.js';
 import type {ReferenceMaker} from '../references/reference-maker.js';
 import type {ReferencePool} from '../references/reference-pool.js';
 import type {Spec} from '../values/spec.js';
-import type {Trouble} from './quick-trials.js';
+import {troubleIn, type Trouble} from './quick-trials.js';
 
 interface GroupReferencesDeps {
   maker: Pick<ReferenceMaker, 'add' | 'needed'>;
@@ -22,17 +23,10 @@ export class GroupReferences {
     private readonly base: Spec,
   ) {}
 
-  /** One object with the first spec comes before all others, since that is where most groups fail. */
-  async make(first: Spec, ...others: Spec[]): Promise<Trouble | undefined> {
+  async make(...specs: Spec[]): Promise<Trouble | undefined> {
     const {maker, copies} = this.deps;
-    let trouble = await this.fill(first, 1);
-    if (trouble) return trouble;
-    const specs = [first, ...others];
-    if (copies.isSerial) {
-      for (const spec of specs) trouble ??= await this.fill(spec, maker.needed);
-      return trouble;
-    }
-    return (await Promise.all(specs.map((spec) => this.fill(spec, maker.needed)))).find(Boolean);
+    const concurrency = copies.isSerial ? 1 : Infinity;
+    return (await pMap(specs, (spec) => this.fill(spec, maker.needed), {concurrency})).find(Boolean);
   }
 
   /** Brings the spec's references up to that many. */
@@ -41,8 +35,7 @@ export class GroupReferences {
     if (spec === this.base || pool.sizeOf(spec) >= count) return undefined;
     const refusal = pool.sizeOf(spec) === 0 ? await serverDryRun.refusalOf(empty, spec) : undefined;
     const unusable = refusal ?? (await maker.add(spec, count - pool.sizeOf(spec)));
-    // The spec's own text would mention every field.
-    return unusable && {evidence: unusable.message.replace(spec.toString(), ''), reason: unusable.brief};
+    return unusable && troubleIn(unusable, spec);
   }
 
   /** Removes their objects, which would only keep the controller busy. The snapshots stay. */

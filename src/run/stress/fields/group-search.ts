@@ -1,52 +1,48 @@
 import pMap from 'p-map';
-import type {History} from '../../../model/history.js';
 import type {Copies} from '../copies/copies.js';
 import type {Budget} from '../plans/budget.js';
 import type {Step} from '../plans/step.js';
-import {CRASHED, CRASHES, type CrashRecovery} from '../trials/crash-recovery.js';
+import {CRASHED, type CrashRecovery} from '../trials/crash-recovery.js';
 import {specWith, type Change} from '../values/change.js';
 import type {Spec} from '../values/spec.js';
 import type {ChangeResults} from './change-results.js';
+import type {CrashSearch} from './crash-search.js';
 import type {GroupReferences} from './group-references.js';
-import {halvesOf, split} from './groups.js';
+import {split} from './groups.js';
 import type {IgnoredFields} from './ignored-fields.js';
-import {oneUpdate, type QuickTrials, type Trouble} from './quick-trials.js';
-
-/** Each crash costs a restart, so a group this small is taken apart at once. */
-const FEW = 8;
+import {oneUpdate, type QuickTrials} from './quick-trials.js';
 
 interface GroupSearchDeps {
   references: GroupReferences;
-  quick: QuickTrials;
+  quick: Pick<QuickTrials, 'update'>;
   ignored: IgnoredFields;
-  crashes: Pick<CrashRecovery, 'beside' | 'alone'>;
+  crashes: Pick<CrashRecovery, 'beside'>;
+  crashSearch: CrashSearch;
   results: ChangeResults;
-  history: Pick<History, 'append'>;
   budget: Pick<Budget, 'hasRoomForFields'>;
   copies: Pick<Copies, 'isSerial'>;
 }
 
-/** A group's changes, made or undone. */
+/** A group's changes, to be made or to be undone. */
 interface Direction {
+  group: Change[];
+  isUndoing: boolean;
   /** Where every update ends. It has references. */
   to: Spec;
-  /** What an update starts from, so that it makes or undoes just these. */
-  from: (changes: Change[]) => Spec;
-  /** The same update for one change, with none of the group's others. */
-  alone: (change: Change) => [from: Spec, to: Spec];
   /** The spec that has all the changes. */
   changed: Spec;
 }
 
 /** An update that did not soon end like a fresh object. It is to be run with the whole timeout. */
 export interface Suspect {
-  steps: Step[];
+  from: Spec;
+  to: Spec;
   symptom?: string;
-  /** The same update on the sample itself, which is easier to read but has no references yet. */
+  /** The same update without the rest of its group. It is easier to read, but has no references yet. */
   alone?: [from: Spec, to: Spec];
 }
 
-/** Tries groups of changes, and splits a group until its trouble is traced to one change. */
+/** Updates objects with groups of changes, and splits a group until its trouble is traced to one change. */
 export class GroupSearch {
   readonly suspects: Suspect[] = [];
   /** For each change that passed in a group, its own updates: a controller may apply one field only along with another. */
@@ -60,100 +56,59 @@ export class GroupSearch {
   ) {}
 
   async try(given: Change[]): Promise<void> {
-    const {references, ignored, results, budget} = this.deps;
+    const {references, ignored, crashes, crashSearch, results, budget} = this.deps;
     const group = given.filter((change) => results.isUsable(change));
-    if (group.length === 0 || !budget.hasRoomForFields) return;
-    const [before, after] = [specWith(this.base, group, []), specWith(this.base, group, group)];
-    const trouble = await this.#surviving(group, () => references.make(after, before));
+    const [first, ...more] = group;
+    if (!first || !budget.hasRoomForFields) return;
+    const [before, changed] = [specWith(this.base, group, []), specWith(this.base, group, group)];
+    const trouble = await crashSearch.during(group, () => references.make(changed, before));
+    if (trouble) await references.release(changed, before);
     if (trouble === CRASHED) return this.try(group);
-    if (trouble && group.length > 1) return void (await this.#each(split(group, trouble.evidence), (part) => this.try(part)));
-    if (trouble) return this.#drop(group, trouble);
+    if (trouble && more.length === 0) return results.drop(first, trouble.reason);
+    if (trouble) return void (await this.#each(split(group, trouble.evidence), (part) => this.try(part)));
 
-    this.usable.set(group, after);
-    const unused = ignored.candidatesIn(group, after);
-    const specFor = (change: Change, made: Change[]): Spec => specWith(this.base, [change], made);
-    const directions: Direction[] = [
-      {
-        to: after,
-        from: (changes) => specWith(this.base, group, group.filter((each) => !changes.includes(each))),
-        alone: (change) => [specFor(change, []), specFor(change, [change])],
-        changed: after,
-      },
-      {
-        to: before,
-        from: (changes) => specWith(this.base, group, changes),
-        alone: (change) => [specFor(change, [change]), specFor(change, [])],
-        changed: after,
-      },
+    this.usable.set(group, changed);
+    const unused = ignored.candidatesIn(group, changed);
+    const jobs: Array<() => Promise<unknown>> = [
+      () => this.#update(group, {group, isUndoing: false, to: changed, changed}),
+      async () => first.isOneWay ?? (await this.#update(group, {group, isUndoing: true, to: before, changed})),
+      ...unused.map((change) => () => crashes.beside(() => ignored.check(change, changed))),
     ];
-    await this.#each(directions.slice(0, group[0]?.isOneWay ? 1 : 2), (direction) => this.#update(group, direction));
-    await this.#each(unused, (change) => this.deps.crashes.beside(() => ignored.check(change, after)));
-    await references.release(after, before);
+    await this.#each(jobs, (job) => job());
+    // A suspect's references stay under observation, since the controller may not be done with them either.
+    await references.release(...[changed, before].filter((spec) => !this.suspects.some(({to}) => to === spec)));
   }
 
   /** Tells whether it found a change to blame, or to leave out. */
   async #update(changes: Change[], direction: Direction): Promise<boolean> {
-    const {quick, results, budget} = this.deps;
-    const {to, changed} = direction;
-    const from = direction.from(changes);
-    const outcome = await this.#surviving(changes, () => quick.update(from, to, changed));
-    if (outcome === CRASHED) {
-      const rest = changes.filter((change) => results.isUsable(change));
-      if (rest.length > 0) await this.#update(rest, direction);
+    const {quick, crashSearch, results, budget} = this.deps;
+    const {to, changed, group, isUndoing} = direction;
+    const [first, ...more] = changes;
+    if (!first) return false;
+    const startFor = (moved: Change[]): Spec =>
+      specWith(this.base, group, isUndoing ? moved : group.filter((each) => !moved.includes(each)));
+    const from = startFor(changes);
+    const trouble = await crashSearch.during(changes, () => quick.update(from, to, changed));
+    if (trouble === CRASHED) {
+      await this.#update(changes.filter((change) => results.isUsable(change)), direction);
       return true;
     }
-    const [only, ...more] = changes as [Change, ...Change[]];
-    if (!outcome) {
+    if (!trouble) {
       results.noteUpdated(changes);
-      if (more.length > 0) this.singles.push(...changes.map((change) => oneUpdate(direction.from([change]), to)));
+      if (more.length > 0) this.singles.push(...changes.map((change) => oneUpdate(startFor([change]), to)));
       return false;
     }
     if (more.length > 0 && budget.hasRoomForFields) {
-      const found = await this.#each(split(changes, outcome.evidence), (part) => this.#update(part, direction));
+      const found = await this.#each(split(changes, trouble.evidence), (part) => this.#update(part, direction));
       if (found.includes(true)) return true;
     }
-    if (outcome.reason === undefined) {
+    if (trouble.symptom !== undefined) {
       results.noteUpdated(changes);
-      const alone = more.length === 0 && changed.field === undefined ? direction.alone(only) : undefined;
-      this.suspects.push({steps: oneUpdate(from, to), symptom: outcome.symptom, alone});
-    } else if (more.length === 0) this.#drop(changes, outcome);
+      const [without, within] = [specWith(this.base, changes, []), specWith(this.base, changes, changes)];
+      const alone: Suspect['alone'] = isUndoing ? [within, without] : [without, within];
+      this.suspects.push({from, to, symptom: trouble.symptom, alone: more.length === 0 && group.length > 1 ? alone : undefined});
+    } else if (more.length === 0) results.drop(first, trouble.reason);
     return true;
-  }
-
-  /**
-   * Does the work. If the controller crashes on it, the changes that crash it on a fresh object are dropped, and the
-   * rest are to be tried again. With none, the work is done again by itself, and a second crash is its trouble.
-   */
-  async #surviving(
-    changes: Change[],
-    work: () => Promise<Trouble | undefined>,
-  ): Promise<Trouble | undefined | typeof CRASHED> {
-    const {crashes} = this.deps;
-    const outcome = await crashes.beside(work, (spec) => changes.some(({field}) => spec.changed.includes(field)));
-    if (outcome !== CRASHED) return outcome;
-    return crashes.alone(async (attempt) => {
-      const findIn = async (group: Change[]): Promise<boolean> => {
-        let found = false;
-        for (const part of group.length > FEW ? halvesOf(group) : group.map((change) => [change])) {
-          if (!this.deps.budget.hasRoomForFields && found) break;
-          if ((await attempt(() => this.deps.quick.show(specWith(this.base, part, part)))) !== CRASHED) continue;
-          if (part.length === 1) this.#drop(part, {evidence: '', reason: CRASHES});
-          found = part.length === 1 || (await findIn(part)) || found;
-        }
-        return found;
-      };
-      if (await findIn(changes)) return CRASHED;
-      const again = await attempt(work);
-      return again === CRASHED ? {evidence: '', reason: CRASHES} : again;
-    });
-  }
-
-  #drop(changes: Change[], {reason = ''}: Trouble): void {
-    for (const change of changes) {
-      this.deps.results.drop(change, reason);
-      if (reason === CRASHES)
-        this.deps.history.append({type: 'crash-cause', spec: specWith(this.base, [change], [change]).toString()});
-    }
   }
 
   #each<Item, Result>(items: Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {

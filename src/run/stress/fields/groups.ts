@@ -2,20 +2,21 @@ import {isMap, type Json} from '../../../model/object.js';
 import {areIndependent, type Change} from '../values/change.js';
 
 const MOST_IN_GROUP = 64;
-/** Such a group is likely to be split, which takes longer the larger it is. */
-const MOST_DOUBTFUL = 8;
+/** A group of risky changes is likely to be split, which takes longer the larger it is. */
+const MOST_RISKY = 8;
 /** A shorter text could be in any message by chance. */
 const SHORTEST_MARK = 4;
 
 /**
  * Puts the changes into few groups of independent ones, in the order to try them: every field's first value, then the
- * further ones. Within each, the larger groups come first.
+ * further ones. Within each, the larger groups come first. Risky changes are kept apart, in small groups.
  */
-export function groupsOf(changes: Change[]): Change[][] {
+export function groupsOf(changes: Change[], isRisky: (change: Change) => boolean | undefined = () => false): Change[][] {
+  const stageOf = (change: Change): string => `${change.isFurther ?? false} ${isRisky(change) ?? false}`;
   const groups: Change[][] = [];
   for (const change of changes) {
     const fits = (group: Change[]): boolean =>
-      group.length < (change.isDoubtful ? MOST_DOUBTFUL : MOST_IN_GROUP) &&
+      group.length < (isRisky(change) ? MOST_RISKY : MOST_IN_GROUP) &&
       group.every((other) => stageOf(other) === stageOf(change) && areIndependent(change, other));
     const group = groups.find(fits);
     if (group) group.push(change);
@@ -25,10 +26,6 @@ export function groupsOf(changes: Change[]): Change[][] {
   // No other trial makes a change that can't be undone, so it must not be the one that the budget leaves out.
   const isOneWay = ([first]: Change[]): number => Number(first?.isOneWay ?? false);
   return groups.sort((a, b) => isOneWay(b) - isOneWay(a) || isFurther(a) - isFurther(b) || b.length - a.length);
-}
-
-function stageOf({isFurther = false, isDoubtful = false}: Change): string {
-  return `${isFurther} ${isDoubtful}`;
 }
 
 /**

@@ -7,6 +7,7 @@ import {isRefusal} from '../copies/copy.js';
 import {briefly} from '../copies/server-dry-run.js';
 import {UpdateDeclined} from '../copies/skipped.js';
 import {create, update, wait, type Step} from '../plans/step.js';
+import type {Diagnosis, Unusable} from '../references/diagnosis.js';
 import {HEALTHY} from '../references/reference-pool.js';
 import {declinedUpdate, type References} from '../trials/checks.js';
 import type {ControllerActivity} from '../trials/controller-activity.js';
@@ -15,7 +16,7 @@ import type {Probes} from '../trials/probes.js';
 import {NORMAL, type TrialScheduler} from '../trials/trial-scheduler.js';
 import type {Trial} from '../trials/trial.js';
 import type {Trials} from '../trials/trials.js';
-import type {Waiter} from '../trials/waiter.js';
+import type {Wait, Waiter} from '../trials/waiter.js';
 import type {Spec} from '../values/spec.js';
 
 export const FIELDS_SCENARIO = 'fields';
@@ -27,9 +28,9 @@ const PASS_OVER_MS = 600;
 export interface Trouble {
   /** Text that may hold the name or the value of the field at fault. */
   evidence: string;
-  /** Why the value can't be used. Absent if the controller seems to be at fault. */
-  reason?: string;
-  /** Where it seems to be, the same for failures with one cause. */
+  /** Why the value is left out, if it is. */
+  reason: string;
+  /** Set where the controller seems to be at fault. It is the same for failures with one cause. */
   symptom?: string;
 }
 
@@ -38,6 +39,7 @@ interface QuickTrialsDeps {
   trials: Pick<Trials, 'open' | 'close'>;
   scheduler: Pick<TrialScheduler, 'enter'>;
   waiter: Waiter;
+  diagnosis: Diagnosis;
   probes: Pick<Probes, 'track'>;
   references: References;
   pace: Pick<Pace, 'quietMs' | 'alone'>;
@@ -62,56 +64,67 @@ export class QuickTrials {
     const {trials} = this.deps;
     this.count++;
     const trial = trials.open('scenario', oneUpdate(from, to), FIELDS_SCENARIO);
-    const trouble = await this.#update(trial, from, to, walked).catch((error: unknown): Trouble => {
-      if (error instanceof UpdateDeclined)
-        return {evidence: error.evidence, reason: `the controller declines the update: ${clip(error.evidence, LONGEST_REASON)}`};
-      if (!isRefusal(error)) throw error;
-      return {evidence: error.message, reason: `the server rejects the update: ${briefly(error.message)}`};
-    });
-    const dropsValue = trouble?.reason !== undefined && (from.field ?? to.field) !== undefined;
-    const skipped = trouble && (trouble.reason ?? 'it was run again with fewer fields, or with the whole timeout');
-    await trials.close(trial, trouble && {skipped, excused: !dropsValue, dropsValue});
+    const trouble = await this.#update(trial, from, to, walked).catch(troubleOf);
+    await this.#close(trial, trouble, trouble?.symptom === undefined && (from.field ?? to.field) !== undefined);
     return trouble;
   }
 
-  /** Has the controller make one pass over a fresh object, to see whether it survives that. */
-  async show(spec: Spec): Promise<void> {
-    const {clock, trials, timeoutMs} = this.deps;
+  /** Tells what keeps a fresh object from becoming healthy. `isBrief`: it waits only for the controller's first pass. */
+  async create(spec: Spec, isBrief = false): Promise<Trouble | undefined> {
+    const {trials} = this.deps;
     const trial = trials.open('survey', [create(spec), wait('settled')]);
-    await this.#create(trial, spec).catch((error: unknown) => {
-      if (!isRefusal(error)) throw error;
-    });
-    const isOver = (): boolean => trial.isQuiet || (trial.tree.outputAt !== undefined && trial.idleMs > PASS_OVER_MS);
-    await until(clock, () => trial.interruption !== undefined || isOver(), timeoutMs);
-    if (trial.interruption) throw trial.interruption;
-    await trials.close(trial, {skipped: 'it was only shown to the controller', excused: true});
+    const trouble = await this.#create(trial, spec, isBrief).catch(troubleOf);
+    await this.#close(trial, trouble ?? {reason: 'it was only created'}, trouble !== undefined && spec.field !== undefined);
+    return trouble;
   }
 
-  async #create(trial: Trial, spec: Spec): Promise<void> {
-    const {scheduler, probes} = this.deps;
+  #close(trial: Trial, trouble: Pick<Trouble, 'reason'> | undefined, dropsValue: boolean): Promise<void> {
+    return this.deps.trials.close(trial, trouble && {skipped: trouble.reason, excused: !dropsValue, dropsValue});
+  }
+
+  get #soon(): Pick<Wait, 'tentative' | 'timeoutMs'> {
+    const {pace, timeoutMs} = this.deps;
+    return {tentative: true, timeoutMs: Math.min(timeoutMs, 2 * pace.quietMs + pace.alone.healthyMs)};
+  }
+
+  async #create(trial: Trial, spec: Spec, isBrief: boolean): Promise<Trouble | undefined> {
+    const {clock, scheduler, probes, waiter, diagnosis, timeoutMs} = this.deps;
+    const problem = (): Unusable | undefined => diagnosis.problemBeyondStatus(trial, spec);
+    const untilPassEnds = async (): Promise<void> => {
+      const isOver = (): boolean => trial.tree.outputAt === undefined ? trial.isQuiet : trial.idleMs > PASS_OVER_MS;
+      await until(clock, () => trial.interruption !== undefined || isOver(), timeoutMs);
+      if (trial.interruption) throw trial.interruption;
+    };
     await scheduler.enter(trial, NORMAL, true);
     probes.track(trial);
     await trial.create(spec);
+    await untilPassEnds();
+    if (isBrief) return undefined;
+    const isInvalid = (): boolean => trial.refusedWrite?.code === 422;
+    const isHealthy = await waiter.waitFor(trial, {...this.#soon, expected: () => HEALTHY, mustSettle: false, isHopeless: isInvalid});
+    if (isHealthy) await untilPassEnds();
+    if (isHealthy && !problem()) return undefined;
+    return troubleIn(diagnosis.whyUnusable(trial, spec), spec);
   }
 
   async #update(trial: Trial, from: Spec, to: Spec, walked: Spec): Promise<Trouble | undefined> {
-    const {scheduler, waiter, references, pace, timeoutMs} = this.deps;
-    const soonMs = Math.min(timeoutMs, 2 * pace.quietMs + pace.alone.healthyMs);
-    const how = {mustSettle: true, tentative: true, timeoutMs: soonMs};
-    await this.#create(trial, from);
-    if (!(await waiter.waitFor(trial, {...how, expected: () => HEALTHY})))
-      return {evidence: evidenceOf(trial, trial.assess(HEALTHY)), reason: 'no healthy object could be made to update'};
+    const {scheduler, waiter, references} = this.deps;
+    const unusable = await this.#create(trial, from, false);
+    if (unusable) return unusable;
     await scheduler.enter(trial, NORMAL, true);
     await trial.act('update', `once it is healthy, ${to.changeFrom(from)}`, () => trial.copy.update(to));
     const isLikeFresh = await waiter.waitFor(trial, {
-      ...how,
+      ...this.#soon,
+      mustSettle: true,
       expected: () => references.expectation(to),
       declined: (assessment) => declinedUpdate(trial, assessment, [from, to]),
       confirm: (assessment) => references.confirm(to, assessment, [walked]),
     });
     if (isLikeFresh) return undefined;
     const assessment = trial.assess(references.expectation(to));
-    return {evidence: evidenceOf(trial, assessment), reason: this.#excuseFor(trial, assessment), symptom: symptomOf(assessment)};
+    const [evidence, excuse] = [evidenceOf(trial, assessment), this.#excuseFor(trial, assessment)];
+    if (excuse !== undefined) return {evidence, reason: excuse};
+    return {evidence, reason: 'it was run again, with fewer fields or the whole timeout', symptom: symptomOf(assessment)};
   }
 
   #excuseFor(trial: Trial, {unfinished, differences, skipReason, doubt}: Assessment): string | undefined {
@@ -124,6 +137,19 @@ export class QuickTrials {
     if (filled) return `${filled.path} is filled in differently on an update`;
     return skipReason ?? (doubt && 'fresh objects with it are not alike');
   }
+}
+
+/** The spec's own text is taken out of the evidence, since it mentions every field. */
+export function troubleIn({brief, message}: Unusable, spec: Spec): Trouble {
+  return {evidence: message.replace(spec.toString(), ''), reason: brief};
+}
+
+/** Throws the error again unless it is about the values. */
+function troubleOf(error: unknown): Trouble {
+  if (error instanceof UpdateDeclined)
+    return {evidence: error.evidence, reason: `the controller declines the update: ${clip(error.evidence, LONGEST_REASON)}`};
+  if (!isRefusal(error)) throw error;
+  return {evidence: error.message, reason: `the server rejects it: ${briefly(error.message)}`};
 }
 
 function evidenceOf({refusedWrite}: Trial, {unfinished, differences}: Assessment): string {

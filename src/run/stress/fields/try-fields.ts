@@ -1,7 +1,6 @@
 import pMap from 'p-map';
 import type {History} from '../../../model/history.js';
 import type {Settings} from '../../../model/settings.js';
-import type {Copies} from '../copies/copies.js';
 import type {Budget} from '../plans/budget.js';
 import type {Step} from '../plans/step.js';
 import {isCreationOnly} from '../references/calibrate.js';
@@ -9,28 +8,26 @@ import type {CrashRecovery} from '../trials/crash-recovery.js';
 import type {Change} from '../values/change.js';
 import type {AllFields} from '../values/derive.js';
 import type {Spec} from '../values/spec.js';
-import type {ChangeResults} from './change-results.js';
 import type {GroupReferences} from './group-references.js';
 import type {GroupSearch, Suspect} from './group-search.js';
 import {groupsOf} from './groups.js';
 import type {IgnoredFields} from './ignored-fields.js';
 import {FIELDS_SCENARIO, oneUpdate, type QuickTrials} from './quick-trials.js';
+import {screen, type ScreenDeps} from './screen.js';
 
 /** Most of them are only waiting. The scheduler bounds how many objects the controller has to work on. */
-const GROUPS_AT_ONCE = 8;
-const SHOWN_AGAIN = 6;
+const GROUPS_AT_ONCE = 4;
+const SHOWN_AGAIN = 4;
 
-export interface TryFieldsDeps {
+export interface TryFieldsDeps extends ScreenDeps {
   search: GroupSearch;
-  results: ChangeResults;
   references: GroupReferences;
   ignored: IgnoredFields;
   quick: QuickTrials;
   crashes: Pick<CrashRecovery, 'beside' | 'count'>;
   checkCarriedState: () => Promise<void>;
-  copies: Pick<Copies, 'isSerial'>;
   history: Pick<History, 'append'>;
-  budget: Pick<Budget, 'hasRoomForFields'>;
+  budget: Pick<Budget, 'hasRoomForScreening' | 'hasRoomForFields'>;
   settings: Pick<Settings, 'intent'>;
 }
 
@@ -44,16 +41,18 @@ export interface FieldTrials {
   oneWay: Spec[];
 }
 
-/** Sets, changes and removes every field, many at a time. `variants` have their own trials in the other scenarios. */
-export async function tryFields(deps: TryFieldsDeps, base: Spec, all: AllFields, variants: Spec[]): Promise<FieldTrials> {
-  const {search, results, ignored, quick, crashes, copies, history, budget, settings} = deps;
+/** Sets, changes and removes every field, many at a time. The `usable` specs have their own trials in the other scenarios. */
+export async function tryFields(deps: TryFieldsDeps, base: Spec, all: AllFields, usable: Spec[]): Promise<FieldTrials> {
+  const {search, references, results, ignored, quick, crashes, copies, history, budget, settings} = deps;
+  const variants = usable.filter(({lacksField}) => !lacksField);
   const main = new Set(variants.flatMap(({field}) => (field ? base.nameOf(field) : [])));
   const isMain = ({field, needs, isFurther}: Change): boolean => main.has(base.nameOf(field)) && needs.length === 0 && !isFurther;
   results.noteUpdated(all.changes.filter(isMain));
   for (const change of all.changes)
     if (isCreationOnly(change.field, settings.intent)) results.drop(change, 'it applies only at creation');
 
-  const groups = groupsOf(all.changes.filter((change) => !isMain(change)));
+  await references.release(...usable);
+  const groups = groupsOf(await screen(deps, base, all.changes.filter((change) => !isMain(change))));
   await pMap(groups, (group) => search.try(group), {concurrency: copies.isSerial ? 1 : GROUPS_AT_ONCE});
   for (const entry of results.entries(new Set([...main, ...ignored.names]))) history.append(entry);
   if (quick.count === 0 && budget.hasRoomForFields)
@@ -63,11 +62,10 @@ export async function tryFields(deps: TryFieldsDeps, base: Spec, all: AllFields,
   await crashes.beside(async () => {
     // A crash has cleared whatever the controller had kept from them.
     const specs = crashes.count === 0 ? [] : [...[...search.usable.values()].slice(0, SHOWN_AGAIN), ...variants];
-    await pMap(specs, (spec) => quick.show(spec), {concurrency: copies.isSerial ? 1 : Infinity});
+    await pMap(specs, (spec) => quick.create(spec, true), {concurrency: copies.isSerial ? 1 : Infinity});
     await deps.checkCarriedState();
   });
-  const isFollowed = (spec: Spec): boolean =>
-    !suspects.some((steps) => steps.some((step) => step.do === 'update' && step.spec === spec));
+  const isFollowed = (spec: Spec): boolean => !search.suspects.some(({to}) => to === spec);
   const oneWay = [...search.usable].flatMap(([[change], spec]) =>
     change?.isOneWay && change.needs.length === 0 && results.isUsable(change) && isFollowed(spec) ? spec : [],
   );
@@ -83,5 +81,5 @@ async function stepsOf({references, crashes, copies}: TryFieldsDeps, suspects: S
   };
   const updates = [...simplest.values()].filter((alone) => alone !== undefined);
   const plain = await pMap(updates, withReferences, {concurrency: copies.isSerial ? 1 : Infinity});
-  return [...plain.flat(), ...suspects.map(({steps}) => steps)];
+  return [...plain.flat(), ...suspects.map(({from, to}) => oneUpdate(from, to))];
 }

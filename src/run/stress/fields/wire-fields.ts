@@ -5,6 +5,7 @@ import type {Spec} from '../values/spec.js';
 import type {TargetInputs, Wired} from '../wire-target.js';
 import {checkCarriedState} from './carried-state.js';
 import {ChangeResults} from './change-results.js';
+import {CrashSearch} from './crash-search.js';
 import {GroupReferences} from './group-references.js';
 import {GroupSearch} from './group-search.js';
 import {IgnoredFields} from './ignored-fields.js';
@@ -21,6 +22,7 @@ export function wireFields(
   const quick = new QuickTrials({...parts, timeoutMs: parts.settings.timeoutMs});
   const references = new GroupReferences(parts, base);
   const ignored = new IgnoredFields({...parts, references}, base);
-  const own = {...parts, results, quick, references, ignored};
+  const crashSearch = new CrashSearch({...parts, quick, results}, base);
+  const own = {...parts, crashSearch, results, quick, references, ignored};
   return {...own, search: new GroupSearch(own, base), checkCarriedState: () => checkCarriedState(parts, base)};
 }

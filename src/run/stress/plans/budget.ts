@@ -4,7 +4,9 @@ const RESERVED_PART = 0.1;
 const MOST_RESERVED_MS = 30_000;
 /** Of a target's share, the part in which fresh objects are made for values of our own. */
 const REFERENCES_PART = 0.4;
-/** And the part by whose end every field must have been tried in a group. */
+/** Where every field is tried, the parts by whose end that must be over for the main fields, fresh objects, and updates. */
+const MAIN_FIELDS_PART = 0.05;
+const SCREENING_PART = 0.3;
 const FIELDS_PART = 0.45;
 /** With less than this part of the budget left, and less than this long, a further target would get no further than its fresh objects. */
 const LEAST_PART_FOR_TARGET = 0.25;
@@ -38,6 +40,14 @@ export class Budget {
 
   get hasRoomForValue(): boolean {
     return this.#isWithin(REFERENCES_PART);
+  }
+
+  get hasRoomForMainField(): boolean {
+    return this.#isWithin(MAIN_FIELDS_PART);
+  }
+
+  get hasRoomForScreening(): boolean {
+    return this.#isWithin(SCREENING_PART);
   }
 
   get hasRoomForFields(): boolean {

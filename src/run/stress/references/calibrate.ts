@@ -28,6 +28,8 @@ import type {Field} from '../values/vary.js';
 
 /** Most of these are only waiting out the quiet period. The scheduler bounds how many the controller has to work on. */
 const SPECS_AT_ONCE = 8;
+/** So many get references however slow the controller is, where other trials cover the rest. */
+const LEAST_MAIN_SPECS = 5;
 const STALLED_QUIET_PERIODS = 3;
 const SERIAL_WALKS = 3;
 const EFFECT_POLL_MS = 500;
@@ -43,7 +45,9 @@ interface CalibrateDeps {
   clock: Clock;
   history: Pick<History, 'append'>;
   judge: Pick<Judge, 'assessor'>;
-  budget: Pick<Budget, 'hasRoomForValue'>;
+  budget: Pick<Budget, 'hasRoomForValue' | 'hasRoomForMainField'>;
+  /** The scenario `fields` will try whatever there is no time for here. */
+  triesAllFields: boolean;
   settings: Pick<Settings, 'timeoutMs' | 'intent'>;
 }
 
@@ -60,7 +64,8 @@ export async function calibrate(
   const {maker, pool, walks, serverDryRun, copies, pace, clock, history, judge, budget, settings} = deps;
   const {timeoutMs} = settings;
   const {dropped} = serverDryRun;
-  const left = (): Spec[] => candidates.filter((spec) => !dropped.has(spec));
+  const postponed = new Set<Spec>();
+  const left = (): Spec[] => candidates.filter((spec) => !dropped.has(spec) && !postponed.has(spec));
   for (const spec of candidates)
     if (spec.fieldsChangedFrom(base).some((field) => isCreationOnly(field, settings.intent)))
       dropped.set(spec, 'it applies only at creation');
@@ -83,7 +88,8 @@ export async function calibrate(
 
   /** Why values that the user gave can't be used. */
   const doubts: string[] = [];
-  const addReferences = async (spec: Spec): Promise<void> => {
+  const addReferences = async (spec: Spec, index: number): Promise<void> => {
+    if (deps.triesAllFields && index >= LEAST_MAIN_SPECS && !budget.hasRoomForMainField) return void postponed.add(spec);
     if (spec.isGuess && !budget.hasRoomForValue) return void dropped.set(spec, 'the budget had no time for it');
     const add = (): Promise<Unusable | undefined> => maker.add(spec, maker.needed - pool.sizeOf(spec));
     const unusable = await (isDerived ? addSurviving(deps, spec, add) : add());
@@ -91,7 +97,7 @@ export async function calibrate(
     dropped.set(spec, unusable.brief);
     if (!spec.isGuess) doubts.push(unusable.message);
   };
-  await pMap(left(), addReferences, {concurrency: copies.isSerial ? 1 : SPECS_AT_ONCE});
+  await pMap(left(), addReferences, {concurrency: copies.isSerial ? 1 : deps.triesAllFields ? LEAST_MAIN_SPECS : SPECS_AT_ONCE});
   const baseUnusable = await baseAdded;
   if (baseUnusable) return baseUnusable;
   // Only now: where the base is unusable too, they would repeat its reason.

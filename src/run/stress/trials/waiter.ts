@@ -43,6 +43,8 @@ export interface Wait {
   timeoutMs?: number;
   /** Whether to keep a miss out of the history, because something else will be tried. */
   tentative?: boolean;
+  /** For a tentative wait: whether there is no point in waiting longer. */
+  isHopeless?(): boolean;
 }
 
 interface WaiterDeps {
@@ -92,6 +94,7 @@ export class Waiter {
     for (; ; await clock.sleep((memory.secondLookMs && SECOND_LOOK_POLL_MS) ?? POLL_MS)) {
       if (hasTooManyOutages(rules, memory, tree.outageEndedAt)) throw new WatchDown();
       if (trial.interruption) throw trial.interruption;
+      if (wait.isHopeless?.()) return false;
       if (trial.isScenario && this.deps.isOutOfTime()) throw new OutOfTime();
       this.#adjustPace(tree.longestSilenceMs > silenceMs && !tree.faulted ? tree.longestSilenceMs : 0);
       silenceMs = tree.longestSilenceMs;

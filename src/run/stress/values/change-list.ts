@@ -33,8 +33,10 @@ export class ChangeList {
     for (const each of further) {
       if (seen.some((other) => isDeepStrictEqual(other, each))) continue;
       seen.push(each);
-      const isDoubtful = traits.isDoubtful === true || each === '' || each === 0;
-      this.add(path, each, {...traits, needs: [...traits.needs, first], isFurther: true, isDoubtful});
+      const isDoubtful = traits.isDoubtful === true || !each;
+      // A first value that may be of no use must not keep the sample's own from being removed.
+      const needs = traits.isDoubtful && given !== undefined ? traits.needs : [...traits.needs, first];
+      this.add(path, each, {...traits, needs, isFurther: true, isDoubtful: isDoubtful && each !== false});
     }
     return first;
   }

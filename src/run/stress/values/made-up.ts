@@ -57,7 +57,7 @@ export class MadeUp {
     return /email/i.test(key) ? `extra@${host}` : /IPs?$/.test(key) ? ip : host;
   }
 
-  /** The smallest value that the schema accepts: an object has only its required fields, and a list's item its name too. */
+  /** The smallest value that the schema accepts: an object has only its required fields, and the name that it stands for. */
   smallest(given: Schema, path: Path): Json | undefined {
     const schema = this.resolve(given);
     const key = String(path.findLast((segment) => typeof segment === 'string'));
@@ -70,7 +70,7 @@ export class MadeUp {
     if (schema.type !== 'object') return schema.default ?? this.scalar(schema, key, undefined, path);
     const {properties = {}, required = []} = schema;
     const isItem = typeof path.at(-1) === 'number';
-    const keys = [...required, ...(isItem && properties.name ? ['name'] : [])];
+    const keys = [...required, ...Object.keys(properties).filter((each) => (each === 'name' && isItem) || each === `${key}Name`)];
     const entries = keys.map((each) => [each, this.smallest(properties[each] ?? {}, [...path, each])]);
     return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as JsonMap;
   }
