@@ -74,10 +74,10 @@ export class Findings {
     );
     const unexplained = (filed: StoredDraft[]): StoredDraft[] =>
       filed.filter((each) => {
- // A trial that reached its end was not cut short by a crash.
- const causes = each.draft.tree?.closed ? filed : [...filed, ...everywhere];
- return !causes.some((cause) => accountsFor(cause, each, policy));
-});
+        // A trial that reached its end was not cut short by a crash.
+        const causes = each.draft.tree?.closed ? filed : [...filed, ...everywhere];
+        return !causes.some((cause) => accountsFor(cause, each, policy));
+      });
     const unprovoked = new Set(
       byTree.flatMap(unexplained).flatMap(({key, draft: {tree}}) => (tree?.trial && !tree.faulted ? key : [])),
     );
@@ -164,7 +164,8 @@ function merged(
       group.flatMap(({draft: {path}}) => (path === undefined || path === finding.path ? [] : path)),
     );
     const fields = new Set(trees.flatMap(onlyFieldOf).filter((field) => !onlyFieldOf(tree).includes(field)));
-    if (fields.size > 0) finding.details = [...(finding.details ?? []), `also after one update to ${showList(fields, FIELDS_SHOWN)}`];
+    if (fields.size > 0)
+      finding.details = [...(finding.details ?? []), `also after one update to ${showList(fields, FIELDS_SHOWN)}`];
     if (paths.size > 0) finding.details = [...(finding.details ?? []), `in other trials: ${showList(paths)}`];
   }
   if (run) Object.assign(finding, replayFor(run, replayedBy?.trial?.plan, scenario));

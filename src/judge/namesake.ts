@@ -22,7 +22,9 @@ export function namesakeOf(tree: Tree, path: Path): Namesake | undefined {
   const made = tree.children().filter(({object}) => !isMadeByKubernetes(object));
   const named = made
     .flatMap((child) => fieldsIn(child, ['spec'], valueAt(child.object, ['spec'])))
-    .filter((field) => `.${keysOf(field.path).join('.')}`.endsWith(`.${ending}`) && typeof field.path.at(-1) === 'string');
+    .filter(
+      (field) => `.${keysOf(field.path).join('.')}`.endsWith(`.${ending}`) && typeof field.path.at(-1) === 'string',
+    );
   if (named.some((field) => holds(field.value, value))) return undefined;
   return named.find((field) => shapeOf(field.value) === shapeOf(value));
 }

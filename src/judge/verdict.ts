@@ -29,7 +29,12 @@ export function reportOf(gathered: JudgeState): Report {
   const {exact, tally} = countsOf(gathered);
   const {episodes, forgotten} = writes.episodes(gathered.now);
   const findings = [...merged.map(({finding}) => finding), ...overConflictLimit(gathered, tally.conflicts)];
-  const fieldCounts = gathered.fieldCounts.map(({target, inSchema, tried, updated}) => ({target, inSchema, tried, updated}));
+  const fieldCounts = gathered.fieldCounts.map(({target, inSchema, tried, updated}) => ({
+    target,
+    inSchema,
+    tried,
+    updated,
+  }));
   const stress = run?.command === 'stress';
 
   const reasons = limits.filter(({inconclusive}) => inconclusive).map(({message}) => message);

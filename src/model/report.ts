@@ -201,7 +201,10 @@ export const report = z.object({
   bursts: z.array(burst),
   /** Stress only: the result for each field that was considered. */
   fields: z.array(fieldResult),
-  fieldCounts: z.array(fieldCounts.omit({type: true})).optional().describe('For each target on which the scenario fields ran.'),
+  fieldCounts: z
+    .array(fieldCounts.omit({type: true}))
+    .optional()
+    .describe('For each target on which the scenario fields ran.'),
   /** Stress only. */
   masks: z.array(mask).describe('Fields left out of comparisons.'),
   /** Stress only: differences such as revision counters. */

@@ -27,7 +27,13 @@ export function drawFields({fields, fieldCounts = []}: Pick<Report, 'fields' | '
     items.flatMap((item) => wrap(item, style.width, `  ${title}`.padEnd(TITLE_WIDTH)));
   return [
     style.paint('bold', 'Fields:'),
-    ...row('Tried', fieldCounts.map(({target, inSchema, tried, updated}) => `${tried} of ${showCount(inSchema, 'field')} of ${target}; ${updated} could be updated`)),
+    ...row(
+      'Tried',
+      fieldCounts.map(
+        ({target, inSchema, tried, updated}) =>
+          `${tried} of ${showCount(inSchema, 'field')} of ${target}; ${updated} could be updated`,
+      ),
+    ),
     ...row('Varied', named(having('varied'))),
     ...row('No visible effect', named(having('no-effect'))),
     ...(leftOut.length > 0 ? ['  Left out'] : []),

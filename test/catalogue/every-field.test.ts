@@ -45,7 +45,10 @@ it.concurrent('names each field that a controller mishandles, and goes on after 
     'the controller exited by itself, with exit code 2, on an object with spec.login={}',
   );
   expect(byRule('path-dependent')).toMatchObject([
-    {path: 'data.f37', steps: ['create Widget sample with spec.tuning.f37=2', expect.stringMatching(/remove spec.tuning.f37$/)]},
+    {
+      path: 'data.f37',
+      steps: ['create Widget sample with spec.tuning.f37=2', expect.stringMatching(/remove spec.tuning.f37$/)],
+    },
   ]);
   expect(byRule('field-ignored')).toMatchObject([{path: 'spec.minAvailable', severity: 'warning'}]);
   expect(code).toBe(1);
@@ -59,6 +62,8 @@ it.concurrent('finds a field that is applied only along with others', async () =
 
 it.concurrent('finds state that is carried from one object to the next', async () => {
   const {code, report} = await stress('keeps-a-global', {metrics});
-  expect(report.findings).toMatchObject([{rule: 'path-dependent', path: 'data.scrape', advice: expect.stringContaining('global variable')}]);
+  expect(report.findings).toMatchObject([
+    {rule: 'path-dependent', path: 'data.scrape', advice: expect.stringContaining('global variable')},
+  ]);
   expect(code).toBe(1);
 });

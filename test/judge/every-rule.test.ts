@@ -1,5 +1,6 @@
 import {describe, expect, it} from 'vitest';
 import {RULE_IDS} from '../../src/judge/rule-ids.js';
+import {TOOL} from '../../src/model/tool.js';
 import type {CheckMade, Drift, Expectation} from '../../src/model/trial.js';
 import type {Write} from '../../src/model/write.js';
 import {Story, StressStory, time, watching, type Made} from './story.js';
@@ -113,6 +114,13 @@ const HISTORIES: Record<string, (flawed: boolean) => Story> = {
     const {trial} = story.trial('reference', {});
     if (flawed) write(story, {...INVALID, tree: trial});
     story.say({type: 'trial-end', trial, skipped: 'its value is no use'});
+    return story;
+  },
+  'field-ignored'(flawed) {
+    const story = new StressStory();
+    const {trial, widget} = story.trial('reference', {'Service a': {'spec.timeout': flawed ? 1 : 5}});
+    widget.set({'spec.timeout': 5}, TOOL);
+    story.say({type: 'field', field: 'spec.timeout', outcome: 'no-effect', values: [], trial});
     return story;
   },
   'conflict-storm'(flawed) {

@@ -12,7 +12,19 @@ export function printPlans(plans: OutlineSummary[], output: Output | undefined, 
 }
 
 function drawPlan(plan: OutlineSummary): string {
-  const {context, target, inputs, shared, placement, vary, otherFields = [], leftOut, scenarios, seed, controller} = plan;
+  const {
+    context,
+    target,
+    inputs,
+    shared,
+    placement,
+    vary,
+    otherFields = [],
+    leftOut,
+    scenarios,
+    seed,
+    controller,
+  } = plan;
   const rows: Array<[string, string[]]> = [
     ['Context', [context]],
     ['Copies', [`${showList([target, ...inputs], 10)}, ${placement}`]],

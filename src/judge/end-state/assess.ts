@@ -81,7 +81,9 @@ export class Assessor {
       this.#retainedIn(tree),
     );
     if (!expected.ofNewProcess)
-      comparison.differences = comparison.differences.filter(({objectKey, pattern}) => !this.#carried.has(`${objectKey} ${pattern}`));
+      comparison.differences = comparison.differences.filter(
+        ({objectKey, pattern}) => !this.#carried.has(`${objectKey} ${pattern}`),
+      );
     for (const {objectKey, pattern, partly} of reference.masks.list()) {
       comparison.masks.push({object: objectKey, path: pattern, reason: partly ? `a part of it ${LEARNED}` : LEARNED});
     }

@@ -26,37 +26,43 @@ export const controllerCrashed: Rule = {
     fix: 'Retry a failed reconcile instead of ending the process. Give a command that stays in the foreground.',
   },
   observe(store) {
-/** The exits on the way to a cause are one finding, and each cause is its own. */
-let causes = 0;
-let last: FindingDraft | undefined;
-return {
-    *onController(entry) {
-      const {event, how, output = [], seq, at} = entry;
-      if (event !== 'exited' || excuseForExit(entry)) return;
-      const [trial, ...others] = trialsBefore(store, entry);
-      const after = trial ? `, ${showDuration(at - (trial.inputAt ?? at))} after the last step below` : '';
-      last = {
-        key: String(causes),
-        replayedBy: trial,
-        object: {kind: 'Process', name: 'controller'},
-        message: `the controller exited by itself, with ${how ?? 'no exit code'}${after}`,
-        details: [
-          ...output,
-          ...others.slice(0, OTHERS_SHOWN).map(({steps}) => `Also under way, in another trial: ${steps.join('; ')}`),
-        ],
-        steps: trial && [...trial.steps],
-        scenarios: trial?.trial?.scenario === undefined ? undefined : [trial.trial.scenario],
-        advice: 'Its last lines of output are above. Retry a failed reconcile instead of exiting.',
-        evidence: [seq],
-      };
-      yield last;
-    },
-    *onCrashCause({spec}) {
- if (last) yield {...last, message: `${last.message.replace(/, [^,]* after the last step below$/, '')}, on an object with ${spec}`, advice: 'The CRD accepts that spec, so one such object stops the controller for all. Handle it in the code, or reject it in the CRD.'};
- causes++;
-},
-  };
-},
+    /** The exits on the way to a cause are one finding, and each cause is its own. */
+    let causes = 0;
+    let last: FindingDraft | undefined;
+    return {
+      *onController(entry) {
+        const {event, how, output = [], seq, at} = entry;
+        if (event !== 'exited' || excuseForExit(entry)) return;
+        const [trial, ...others] = trialsBefore(store, entry);
+        const after = trial ? `, ${showDuration(at - (trial.inputAt ?? at))} after the last step below` : '';
+        last = {
+          key: String(causes),
+          replayedBy: trial,
+          object: {kind: 'Process', name: 'controller'},
+          message: `the controller exited by itself, with ${how ?? 'no exit code'}${after}`,
+          details: [
+            ...output,
+            ...others.slice(0, OTHERS_SHOWN).map(({steps}) => `Also under way, in another trial: ${steps.join('; ')}`),
+          ],
+          steps: trial && [...trial.steps],
+          scenarios: trial?.trial?.scenario === undefined ? undefined : [trial.trial.scenario],
+          advice: 'Its last lines of output are above. Retry a failed reconcile instead of exiting.',
+          evidence: [seq],
+        };
+        yield last;
+      },
+      *onCrashCause({spec}) {
+        if (last)
+          yield {
+            ...last,
+            message: `${last.message.replace(/, [^,]* after the last step below$/, '')}, on an object with ${spec}`,
+            advice:
+              'The CRD accepts that spec, so one such object stops the controller for all. Handle it in the code, or reject it in the CRD.',
+          };
+        causes++;
+      },
+    };
+  },
 };
 
 /**

@@ -37,7 +37,8 @@ export const fieldIgnored: Rule = {
               key: object.kind,
               path: field,
               message,
-              advice: 'Check that the controller reads this field, and not one like it. If nothing should, take it out of the CRD.',
+              advice:
+                'Check that the controller reads this field, and not one like it. If nothing should, take it out of the CRD.',
               evidence: [seq],
             };
         byKind.set(object.kind, draft);

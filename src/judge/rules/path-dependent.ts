@@ -36,7 +36,9 @@ export const pathDependent: Rule = {
       if (!first || failureOf(tree, entry.expected, assessment) !== 'path-dependent') return;
       const isCarried = entry.expected.state === 'fresh' && entry.expected.ofNewProcess;
       const kind = tree.target?.object.kind ?? 'object';
-      const fresh = isCarried ? `the first ${kind} after a start, with the same spec,` : `a fresh ${kind} with the same spec`;
+      const fresh = isCarried
+        ? `the first ${kind} after a start, with the same spec,`
+        : `a fresh ${kind} with the same spec`;
       const following = [
         ...new Set(
           rest.map((each) => `also ${each.object.kind} ${each.object.name}: ${describe(each, 'a fresh one')}`),

@@ -27,7 +27,8 @@ export function haltOnTrouble(
     stop();
   });
   history.listen((entry) => {
-    if (entry.type === 'controller' && entry.event === 'exited') return excuseForExit(entry) === undefined && exits.survives() ? undefined : stop();
+    if (entry.type === 'controller' && entry.event === 'exited')
+      return excuseForExit(entry) === undefined && exits.survives() ? undefined : stop();
     if (entry.type !== 'object' || entry.role !== 'child' || !entry.tree) return;
     const message =
       surroundings && !halt.signal.aborted ? whyChildIsUnsafe(entry.object, entry.tree, surroundings) : undefined;

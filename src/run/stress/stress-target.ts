@@ -50,7 +50,21 @@ export async function stressTarget(
   const usable = await showing(
     () => 'Making fresh objects to compare with',
     calibrate(
-      {maker, crashes, pool, walks, serverDryRun, copies, pace, clock, history, judge, budget, settings, triesAllFields: allFields !== undefined},
+      {
+        maker,
+        crashes,
+        pool,
+        walks,
+        serverDryRun,
+        copies,
+        pace,
+        clock,
+        history,
+        judge,
+        budget,
+        settings,
+        triesAllFields: allFields !== undefined,
+      },
       base,
       candidates,
       given !== undefined,

@@ -199,5 +199,19 @@ export function wireTarget(inputs: TargetInputs, {base, variants, planBasis}: Ou
     });
     return new Dispatcher({runner, clock, scheduler, copies, restarts, suspects, budget, settings, halt});
   };
-  return {pace, scheduler, trials, probes, pool, maker, walks, references, restarts, waiter, diagnosis, crashes, dispatcherFor};
+  return {
+    pace,
+    scheduler,
+    trials,
+    probes,
+    pool,
+    maker,
+    walks,
+    references,
+    restarts,
+    waiter,
+    diagnosis,
+    crashes,
+    dispatcherFor,
+  };
 }

@@ -79,7 +79,9 @@ export class Copies {
   /** For while the controller is stopped: resolves once the target of every copy that has ended is gone. */
   async removeEnded(): Promise<void> {
     const {attribution, cleanup} = this.deps;
-    await Promise.all(attribution.copies.filter((copy) => this.hasEnded(copy)).map((copy) => cleanup.removeAtOnce(copy)));
+    await Promise.all(
+      attribution.copies.filter((copy) => this.hasEnded(copy)).map((copy) => cleanup.removeAtOnce(copy)),
+    );
   }
 
   /** Stops recording it, and removes it. It waits for the removal only if trials are serial. */

@@ -133,10 +133,7 @@ export class ServerDryRun {
 
   #refuse(spec: Spec, what: string, why: string): void {
     if (!spec.isGuess) throw new UserError(`The server rejects ${what} ${spec.toString()}: ${why}. Change that value.`);
-    this.dropped.set(
-      spec,
-      `the server rejects ${what.startsWith('an update') ? 'the update' : 'it'}: ${briefly(why)}`,
-    );
+    this.dropped.set(spec, `the server rejects ${what.startsWith('an update') ? 'the update' : 'it'}: ${briefly(why)}`);
   }
 }
 

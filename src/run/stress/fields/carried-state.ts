@@ -42,7 +42,8 @@ export async function checkCarriedState(deps: CarriedStateDeps, base: Spec): Pro
     return !unfinished && differences.some(({subject}) => subject.role === 'child');
   };
   const late = [await createLate(deps, base)];
-  if (late.every(differs)) late.push(...(await Promise.all(Array.from({length: AGREEING - 1}, () => createLate(deps, base)))));
+  if (late.every(differs))
+    late.push(...(await Promise.all(Array.from({length: AGREEING - 1}, () => createLate(deps, base)))));
 
   let isCarried = late.every(differs);
   if (isCarried) {
@@ -54,11 +55,15 @@ export async function checkCarriedState(deps: CarriedStateDeps, base: Spec): Pro
     // The same values under another spec, so that they are not taken for the base's references.
     const again = base.withAll(new Map());
     const unusable = await maker.add(again, AGREEING);
-    const isLikeFirst = (id: number): boolean => judge.assessor.effects(first, [id]).every(({subject}) => subject.role !== 'child');
+    const isLikeFirst = (id: number): boolean =>
+      judge.assessor.effects(first, [id]).every(({subject}) => subject.role !== 'child');
     isCarried = !unusable && pool.snapshotsOf(again).every(isLikeFirst);
   }
   for (const trial of late)
-    await trials.close(trial, isCarried ? {} : {skipped: 'it showed nothing carried over from other objects', excused: true});
+    await trials.close(
+      trial,
+      isCarried ? {} : {skipped: 'it showed nothing carried over from other objects', excused: true},
+    );
 }
 
 async function createLate({trials, scheduler, waiter}: CarriedStateDeps, base: Spec): Promise<Trial> {

@@ -61,7 +61,9 @@ export class ChangeResults {
   #whyLeftOut(change: Change): string | undefined {
     if (this.#updated.has(change)) return undefined;
     const need = change.needs.find((each) => this.#dropped.has(each));
-    return this.#dropped.get(change) ?? (need ? `it needs ${this.base.nameOf(need.field)}, which was left out` : NO_TIME);
+    return (
+      this.#dropped.get(change) ?? (need ? `it needs ${this.base.nameOf(need.field)}, which was left out` : NO_TIME)
+    );
   }
 
   #budgetNotes(): NewEntry[] {

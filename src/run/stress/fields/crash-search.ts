@@ -27,7 +27,10 @@ export class CrashSearch {
    * Does some work on the changes. If the controller crashes on it, those that crash it on a fresh object are dropped,
    * and `CRASHED` says to try the rest again. If none does, the work is done by itself, and a second crash is its trouble.
    */
-  async during(changes: Change[], work: () => Promise<Trouble | undefined>): Promise<Trouble | undefined | typeof CRASHED> {
+  async during(
+    changes: Change[],
+    work: () => Promise<Trouble | undefined>,
+  ): Promise<Trouble | undefined | typeof CRASHED> {
     const {crashes, quick} = this.deps;
     const outcome = await crashes.beside(work, (spec) => changes.some(({field}) => spec.changed.includes(field)));
     if (outcome !== CRASHED) return outcome;

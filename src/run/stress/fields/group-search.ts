@@ -90,7 +90,10 @@ export class GroupSearch {
     const from = startFor(changes);
     const trouble = await crashSearch.during(changes, () => quick.update(from, to, changed));
     if (trouble === CRASHED) {
-      await this.#update(changes.filter((change) => results.isUsable(change)), direction);
+      await this.#update(
+        changes.filter((change) => results.isUsable(change)),
+        direction,
+      );
       return true;
     }
     if (!trouble) {
@@ -106,7 +109,12 @@ export class GroupSearch {
       results.noteUpdated(changes);
       const [without, within] = [specWith(this.base, changes, []), specWith(this.base, changes, changes)];
       const alone: Suspect['alone'] = isUndoing ? [within, without] : [without, within];
-      this.suspects.push({from, to, symptom: trouble.symptom, alone: more.length === 0 && group.length > 1 ? alone : undefined});
+      this.suspects.push({
+        from,
+        to,
+        symptom: trouble.symptom,
+        alone: more.length === 0 && group.length > 1 ? alone : undefined,
+      });
     } else if (more.length === 0) results.drop(first, trouble.reason);
     return true;
   }

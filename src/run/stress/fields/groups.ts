@@ -11,7 +11,10 @@ const SHORTEST_MARK = 4;
  * Puts the changes into few groups of independent ones, in the order to try them: every field's first value, then the
  * further ones. Within each, the larger groups come first. Risky changes are kept apart, in small groups.
  */
-export function groupsOf(changes: Change[], isRisky: (change: Change) => boolean | undefined = () => false): Change[][] {
+export function groupsOf(
+  changes: Change[],
+  isRisky: (change: Change) => boolean | undefined = () => false,
+): Change[][] {
   const stageOf = (change: Change): string => `${change.isFurther ?? false} ${isRisky(change) ?? false}`;
   const groups: Change[][] = [];
   for (const change of changes) {
@@ -49,6 +52,9 @@ export function halvesOf(group: Change[]): Change[][] {
 /** The words in a value that are its own: those with a digit, as made-up ones have. */
 function marksIn(value: Json | undefined): string[] {
   if (Array.isArray(value) || isMap(value)) return Object.values(value).flatMap(marksIn);
-  const words = String(value ?? '').toLowerCase().match(/[\w-]+/g) ?? [];
+  const words =
+    String(value ?? '')
+      .toLowerCase()
+      .match(/[\w-]+/g) ?? [];
   return words.filter((word) => word.length >= SHORTEST_MARK && /\d/.test(word));
 }

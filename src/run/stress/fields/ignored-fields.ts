@@ -1,9 +1,9 @@
 import type {History} from '../../../model/history.js';
-import {valueAt} from '../../../model/path.js';
 import type {Judge} from '../../../judge/judge.js';
 import {namesakeOf} from '../../../judge/namesake.js';
 import type {ReferencePool} from '../references/reference-pool.js';
 import {specWith, type Change} from '../values/change.js';
+import {isInUse} from '../values/field-results.js';
 import type {Spec} from '../values/spec.js';
 import type {GroupReferences} from './group-references.js';
 
@@ -26,10 +26,9 @@ export class IgnoredFields {
   /** `spec` has all the group's changes, and a live reference. */
   candidatesIn(group: Change[], spec: Spec): Change[] {
     const tree = this.deps.pool.openTrialOf(spec)?.tree;
-    return group.filter(({field: {of, path}, needs, isFurther}) => {
-      // An object that the sample lacks, and that has no switch, may belong to a mode that is not in use.
-      const isInUse = path.length <= 2 || needs.length > 0 || valueAt(of.object, path.slice(0, -1)) !== undefined;
-      return tree && isInUse && !isFurther && namesakeOf(tree, path) !== undefined;
+    return group.filter(({field, needs, isFurther}) => {
+      const isTurnedOn = needs.length > 0 || isInUse(field);
+      return tree && isTurnedOn && !isFurther && namesakeOf(tree, field.path) !== undefined;
     });
   }
 
@@ -45,6 +44,12 @@ export class IgnoredFields {
     if (effects?.length !== 0) return;
     const field = base.nameOf(change.field);
     this.names.add(field);
-    history.append({type: 'field', field, outcome: 'no-effect', values: [before, after].map((spec) => spec.show(change.field)), trial});
+    history.append({
+      type: 'field',
+      field,
+      outcome: 'no-effect',
+      values: [before, after].map((spec) => spec.show(change.field)),
+      trial,
+    });
   }
 }

@@ -74,7 +74,11 @@ export class QuickTrials {
     const {trials} = this.deps;
     const trial = trials.open('survey', [create(spec), wait('settled')]);
     const trouble = await this.#create(trial, spec, isBrief).catch(troubleOf);
-    await this.#close(trial, trouble ?? {reason: 'it was only created'}, trouble !== undefined && spec.field !== undefined);
+    await this.#close(
+      trial,
+      trouble ?? {reason: 'it was only created'},
+      trouble !== undefined && spec.field !== undefined,
+    );
     return trouble;
   }
 
@@ -91,7 +95,7 @@ export class QuickTrials {
     const {clock, scheduler, probes, waiter, diagnosis, timeoutMs} = this.deps;
     const problem = (): Unusable | undefined => diagnosis.problemBeyondStatus(trial, spec);
     const untilPassEnds = async (): Promise<void> => {
-      const isOver = (): boolean => trial.tree.outputAt === undefined ? trial.isQuiet : trial.idleMs > PASS_OVER_MS;
+      const isOver = (): boolean => (trial.tree.outputAt === undefined ? trial.isQuiet : trial.idleMs > PASS_OVER_MS);
       await until(clock, () => trial.interruption !== undefined || isOver(), timeoutMs);
       if (trial.interruption) throw trial.interruption;
     };
@@ -101,7 +105,12 @@ export class QuickTrials {
     await untilPassEnds();
     if (isBrief) return undefined;
     const isInvalid = (): boolean => trial.refusedWrite?.code === 422;
-    const isHealthy = await waiter.waitFor(trial, {...this.#soon, expected: () => HEALTHY, mustSettle: false, isHopeless: isInvalid});
+    const isHealthy = await waiter.waitFor(trial, {
+      ...this.#soon,
+      expected: () => HEALTHY,
+      mustSettle: false,
+      isHopeless: isInvalid,
+    });
     if (isHealthy) await untilPassEnds();
     if (isHealthy && !problem()) return undefined;
     return troubleIn(diagnosis.whyUnusable(trial, spec), spec);
@@ -124,7 +133,11 @@ export class QuickTrials {
     const assessment = trial.assess(references.expectation(to));
     const [evidence, excuse] = [evidenceOf(trial, assessment), this.#excuseFor(trial, assessment)];
     if (excuse !== undefined) return {evidence, reason: excuse};
-    return {evidence, reason: 'it was run again, with fewer fields or the whole timeout', symptom: symptomOf(assessment)};
+    return {
+      evidence,
+      reason: 'it was run again, with fewer fields or the whole timeout',
+      symptom: symptomOf(assessment),
+    };
   }
 
   #excuseFor(trial: Trial, {unfinished, differences, skipReason, doubt}: Assessment): string | undefined {
@@ -147,12 +160,19 @@ export function troubleIn({brief, message}: Unusable, spec: Spec): Trouble {
 /** Throws the error again unless it is about the values. */
 function troubleOf(error: unknown): Trouble {
   if (error instanceof UpdateDeclined)
-    return {evidence: error.evidence, reason: `the controller declines the update: ${clip(error.evidence, LONGEST_REASON)}`};
+    return {
+      evidence: error.evidence,
+      reason: `the controller declines the update: ${clip(error.evidence, LONGEST_REASON)}`,
+    };
   if (!isRefusal(error)) throw error;
   return {evidence: error.message, reason: `the server rejects it: ${briefly(error.message)}`};
 }
 
 function evidenceOf({refusedWrite}: Trial, {unfinished, differences}: Assessment): string {
-  const wrong = differences.map(({path, expected, actual, subject}) => [path ?? nameOf(subject.source), expected, actual]);
+  const wrong = differences.map(({path, expected, actual, subject}) => [
+    path ?? nameOf(subject.source),
+    expected,
+    actual,
+  ]);
   return JSON.stringify([refusedWrite?.rejection?.message, unfinished?.status.message, wrong]).replaceAll('\\n', ' ');
 }

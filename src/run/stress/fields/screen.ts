@@ -27,7 +27,8 @@ const GROUPS_AT_ONCE = 4;
 export async function screen(deps: ScreenDeps, base: Spec, changes: Change[]): Promise<Change[]> {
   const {quick, crashSearch, results, budget, copies} = deps;
   const concurrency = copies.isSerial ? 1 : GROUPS_AT_ONCE;
-  const needsScreening = ({isAlone, isFurther, isDoubtful}: Change): boolean => !isAlone && (!isFurther || isDoubtful === true);
+  const needsScreening = ({isAlone, isFurther, isDoubtful}: Change): boolean =>
+    !isAlone && (!isFurther || isDoubtful === true);
   const waiting = new Set(changes.filter(needsScreening));
   const passed = new Set(changes.filter((change) => !waiting.has(change)));
 
@@ -44,7 +45,11 @@ export async function screen(deps: ScreenDeps, base: Spec, changes: Change[]): P
   while (waiting.size > 0) {
     // A need that can't be used would spoil the group of every change that has it.
     const ready = [...waiting].filter(({needs}) => !needs.some((need) => need.isDoubtful && waiting.has(need)));
-    await pMap(groupsOf(ready, ({isDoubtful}) => isDoubtful), tryGroup, {concurrency});
+    await pMap(
+      groupsOf(ready, ({isDoubtful}) => isDoubtful),
+      tryGroup,
+      {concurrency},
+    );
     for (const change of ready) waiting.delete(change);
   }
   const isFit = (change: Change): boolean => passed.has(change) || !change.isDoubtful;

@@ -46,17 +46,28 @@ export async function tryFields(deps: TryFieldsDeps, base: Spec, all: AllFields,
   const {search, references, results, ignored, quick, crashes, copies, history, budget, settings} = deps;
   const variants = usable.filter(({lacksField}) => !lacksField);
   const main = new Set(variants.flatMap(({field}) => (field ? base.nameOf(field) : [])));
-  const isMain = ({field, needs, isFurther}: Change): boolean => main.has(base.nameOf(field)) && needs.length === 0 && !isFurther;
+  const isMain = ({field, needs, isFurther}: Change): boolean =>
+    main.has(base.nameOf(field)) && needs.length === 0 && !isFurther;
   results.noteUpdated(all.changes.filter(isMain));
   for (const change of all.changes)
     if (isCreationOnly(change.field, settings.intent)) results.drop(change, 'it applies only at creation');
 
   await references.release(...usable);
-  const groups = groupsOf(await screen(deps, base, all.changes.filter((change) => !isMain(change))));
+  const groups = groupsOf(
+    await screen(
+      deps,
+      base,
+      all.changes.filter((change) => !isMain(change)),
+    ),
+  );
   await pMap(groups, (group) => search.try(group), {concurrency: copies.isSerial ? 1 : GROUPS_AT_ONCE});
   for (const entry of results.entries(new Set([...main, ...ignored.names]))) history.append(entry);
   if (quick.count === 0 && budget.hasRoomForFields)
- history.append({type: 'scenario', name: FIELDS_SCENARIO, skipped: 'the other scenarios try every value that can be used'});
+    history.append({
+      type: 'scenario',
+      name: FIELDS_SCENARIO,
+      skipped: 'the other scenarios try every value that can be used',
+    });
 
   const suspects = await stepsOf(deps, search.suspects);
   await crashes.beside(async () => {

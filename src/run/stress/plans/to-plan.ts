@@ -18,7 +18,8 @@ export interface PlanBasis extends Pick<Plan, 'target' | 'sample'> {
 export function toPlan({base, target, sample}: PlanBasis, steps: Step[], scenario?: string): Plan {
   const values = departures(base, ({of, path}) => valueAt(of.object, path));
   // A field that the base lacks is always given, since it may undo a part of another's value.
-  const over = (spec: Spec): JsonMap => departures(spec, (field) => (base.values.has(field) ? base.values.get(field) : null));
+  const over = (spec: Spec): JsonMap =>
+    departures(spec, (field) => (base.values.has(field) ? base.values.get(field) : null));
   const dataOf = (step: Step): Json => {
     switch (step.do) {
       case 'create':

@@ -43,7 +43,13 @@ export function confine<Outline extends SpecsToTry>(outlines: Outline[], surroun
     });
     const [variants, removals] = [outline.variants.filter(isSafe), outline.removals.filter(isSafe)];
     const changes = [...changed].flatMap(([change, spec]) => (isSafe(spec) ? change : []));
-    return {...outline, variants, removals, allFields: allFields && {...allFields, changes}, leftOut: [...outline.leftOut, ...leftOut]};
+    return {
+      ...outline,
+      variants,
+      removals,
+      allFields: allFields && {...allFields, changes},
+      leftOut: [...outline.leftOut, ...leftOut],
+    };
   });
   if (problems.size === 0) return confined;
   const more = problems.size > MAX_SHOWN ? [`and ${problems.size - MAX_SHOWN} more`] : [];

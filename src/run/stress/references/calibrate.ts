@@ -89,7 +89,8 @@ export async function calibrate(
   /** Why values that the user gave can't be used. */
   const doubts: string[] = [];
   const addReferences = async (spec: Spec, index: number): Promise<void> => {
-    if (deps.triesAllFields && index >= LEAST_MAIN_SPECS && !budget.hasRoomForMainField) return void postponed.add(spec);
+    if (deps.triesAllFields && index >= LEAST_MAIN_SPECS && !budget.hasRoomForMainField)
+      return void postponed.add(spec);
     if (spec.isGuess && !budget.hasRoomForValue) return void dropped.set(spec, 'the budget had no time for it');
     const add = (): Promise<Unusable | undefined> => maker.add(spec, maker.needed - pool.sizeOf(spec));
     const unusable = await (isDerived ? addSurviving(deps, spec, add) : add());
@@ -97,7 +98,9 @@ export async function calibrate(
     dropped.set(spec, unusable.brief);
     if (!spec.isGuess) doubts.push(unusable.message);
   };
-  await pMap(left(), addReferences, {concurrency: copies.isSerial ? 1 : deps.triesAllFields ? LEAST_MAIN_SPECS : SPECS_AT_ONCE});
+  await pMap(left(), addReferences, {
+    concurrency: copies.isSerial ? 1 : deps.triesAllFields ? LEAST_MAIN_SPECS : SPECS_AT_ONCE,
+  });
   const baseUnusable = await baseAdded;
   if (baseUnusable) return baseUnusable;
   // Only now: where the base is unusable too, they would repeat its reason.
@@ -127,7 +130,8 @@ export async function calibrate(
     EFFECT_POLL_MS,
   );
   const effective = usable.filter(hasEffect);
-  for (const result of fieldResults(base, usable, effective, dropped)) history.append(result);
+  for (const result of fieldResults(base, usable, effective, dropped, (spec) => pool.copyOf(spec)?.id))
+    history.append(result);
   if (effective.length === 0 && !isPlanned) {
     if (doubts.length > 0) return [];
     const tried =

@@ -50,7 +50,8 @@ export class Diagnosis {
     }
     // With no readiness in its status, the log is the only place where a controller can say that it can't use a value.
     const {activity} = this.deps;
-    const error = spec.changed.length > 0 && !trial.saysHealthy ? activity.repeatedError(copy, tree.outputAt ?? 0) : undefined;
+    const error =
+      spec.changed.length > 0 && !trial.saysHealthy ? activity.repeatedError(copy, tree.outputAt ?? 0) : undefined;
     if (error === undefined) return undefined;
     return {
       brief: 'the controller keeps logging an error for it',

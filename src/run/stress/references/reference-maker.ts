@@ -105,10 +105,12 @@ export class ReferenceMaker {
 
   /** Makes further references, once for each spec, to rule out chance as the cause of a difference. */
   addFurther(spec: Spec): Promise<unknown> {
-    const added = this.#further.get(spec) ?? this.add(spec, FURTHER).catch((error: unknown) => {
- this.#further.delete(spec);
- throw error;
-});
+    const added =
+      this.#further.get(spec) ??
+      this.add(spec, FURTHER).catch((error: unknown) => {
+        this.#further.delete(spec);
+        throw error;
+      });
     this.#further.set(spec, added);
     return added;
   }

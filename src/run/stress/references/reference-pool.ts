@@ -35,7 +35,13 @@ export class ReferencePool {
 
   add(spec: Spec, trial: Trial): void {
     const snapshot = this.deps.trials.snapshot(trial);
-    const reference = {trial, snapshot, firstSnapshot: snapshot, asOf: trial.tree.quietSince, saysHealthy: trial.saysHealthy};
+    const reference = {
+      trial,
+      snapshot,
+      firstSnapshot: snapshot,
+      asOf: trial.tree.quietSince,
+      saysHealthy: trial.saysHealthy,
+    };
     this.#bySpec.set(spec, [...this.#of(spec), reference]);
   }
 
@@ -62,7 +68,9 @@ export class ReferencePool {
 
   /** Of the first two references, as they were before the controller had seen any other spec. */
   firstSnapshotsOf(spec: Spec): number[] {
-    return this.#of(spec).slice(0, 2).map(({firstSnapshot}) => firstSnapshot);
+    return this.#of(spec)
+      .slice(0, 2)
+      .map(({firstSnapshot}) => firstSnapshot);
   }
 
   /** Whether their status says so, and doesn't merely show no trouble. */

@@ -30,10 +30,12 @@ export class Walks {
 
   /** Walks between the base and the variant, once for each variant. */
   walk(variant: Spec): Promise<void> {
-    const walking = this.#byVariant.get(variant) ?? this.#walk(variant).catch((error: unknown) => {
- this.#byVariant.delete(variant);
- throw error;
-});
+    const walking =
+      this.#byVariant.get(variant) ??
+      this.#walk(variant).catch((error: unknown) => {
+        this.#byVariant.delete(variant);
+        throw error;
+      });
     this.#byVariant.set(variant, walking);
     return walking;
   }

@@ -44,7 +44,8 @@ export class CrashRecovery {
   /** Call it when the controller has exited. Tells whether the run goes on, which it does only during this class's work. */
   takeExit(): boolean {
     const {trials, restarts, isReference, halt} = this.deps;
-    if (this.#running === 0 || restarts.isDown || restarts.permitted.size > 0 || this.count === MOST_CRASHES) return false;
+    if (this.#running === 0 || restarts.isDown || restarts.permitted.size > 0 || this.count === MOST_CRASHES)
+      return false;
     this.count++;
     const open = [...trials.opened].filter((trial) => !isReference(trial));
     const given = open.filter(({copy}) => copy.spec?.isGuess).sort((a, b) => b.actedAt - a.actedAt);

@@ -110,7 +110,8 @@ export class Probes {
     const tryCreate = (): Promise<boolean> =>
       trial.create(this.spec).then(
         () => true,
-        (error: unknown) => (isWebhookDown(error) || error === trial.interruption ? false : Promise.reject(error as Error)),
+        (error: unknown) =>
+          isWebhookDown(error) || error === trial.interruption ? false : Promise.reject(error as Error),
       );
     while (!(await tryCreate()) && !trial.interruption && clock.now() < deadline) await clock.sleep(RETRY_MS);
     const isAnswered = (): boolean => trial.tree.firstOutputAt !== undefined;

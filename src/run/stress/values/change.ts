@@ -24,12 +24,19 @@ export interface Change {
 
 /** Whether the two can be made in one step, with each having the effect that it has alone. */
 export function areIndependent(one: Change, other: Change): boolean {
-  return !areAlternatives(one, other) && !one.isAlone && !other.isAlone && !overwrites(one, other) && !overwrites(other, one);
+  return (
+    !areAlternatives(one, other) && !one.isAlone && !other.isAlone && !overwrites(one, other) && !overwrites(other, one)
+  );
 }
 
 /** A PodDisruptionBudget takes only one of its two limits. */
 function areAlternatives({field: one}: Change, {field: other}: Change): boolean {
-  return [one, other].map(({path}) => path.at(-1)).sort().join() === 'maxUnavailable,minAvailable';
+  return (
+    [one, other]
+      .map(({path}) => path.at(-1))
+      .sort()
+      .join() === 'maxUnavailable,minAvailable'
+  );
 }
 
 function overwrites({field: {of, path}}: Change, other: Change): boolean {

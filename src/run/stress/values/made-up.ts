@@ -70,7 +70,10 @@ export class MadeUp {
     if (schema.type !== 'object') return schema.default ?? this.scalar(schema, key, undefined, path);
     const {properties = {}, required = []} = schema;
     const isItem = typeof path.at(-1) === 'number';
-    const keys = [...required, ...Object.keys(properties).filter((each) => (each === 'name' && isItem) || each === `${key}Name`)];
+    const keys = [
+      ...required,
+      ...Object.keys(properties).filter((each) => (each === 'name' && isItem) || each === `${key}Name`),
+    ];
     const entries = keys.map((each) => [each, this.smallest(properties[each] ?? {}, [...path, each])]);
     return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as JsonMap;
   }

@@ -26,10 +26,7 @@ const RESTRICTED: Array<[RegExp, Restriction]> = [
   [/^nodePort$/, {reason: 'two copies cannot use the same node port', inSandbox: 'nothing'}],
   [/^immutable$/, {reason: FIXED, inSandbox: 'nothing'}],
   [/^(?:storage|volume|disk)(?:Size|Type|Class|ClassName)$/, {reason: FIXED, inSandbox: 'alone'}],
-  [
-    /deadline|^idle|^ttl|expir|schedule$/i,
-    {reason: 'it makes the outcome depend on the clock', inSandbox: 'nothing'},
-  ],
+  [/deadline|^idle|^ttl|expir|schedule$/i, {reason: 'it makes the outcome depend on the clock', inSandbox: 'nothing'}],
   [/namespace/i, {reason: SELECTS, inSandbox: 'narrowed'}],
   [
     /^(?:ur[il]|host|hostname|endpoint|server|address|domain|email|bucket)s?$|(?:U[Rr][IiLl]|Host|Endpoint|Address|Domain|IP)s?$/,
@@ -63,7 +60,9 @@ export function isAddress(restriction: Restriction | undefined): boolean {
 
 /** A PersistentVolumeClaim can grow but never shrink, so no operator could follow a change of its size and back. */
 export function whyFixed(keys: string): string | undefined {
-  return /\bstorage$|(?:storage|volume|disk)Size$|(?:storage|persistence|volume|disk|pvc)\.(?:size|capacity)$/i.test(keys)
+  return /\bstorage$|(?:storage|volume|disk)Size$|(?:storage|persistence|volume|disk|pvc)\.(?:size|capacity)$/i.test(
+    keys,
+  )
     ? FIXED
     : undefined;
 }

@@ -13,14 +13,23 @@ import {Spec} from '../../../../src/run/stress/values/spec.js';
 function derived(spec: Schema, sample: object = {}) {
   const target: any = {type: {apiVersion: 'example.com/v1'}, object: {metadata: {name: 'a'}, spec: sample}};
   const subject = {target, inputs: [], shared: []};
-  const {all, fields} = derive({subject, schema: {root: {properties: {spec}}, resolve: (each) => each}, sandboxed: true});
+  const {all, fields} = derive({
+    subject,
+    schema: {root: {properties: {spec}}, resolve: (each) => each},
+    sandboxed: true,
+  });
   return {target, base: Spec.base(subject, fields), changes: all!.changes};
 }
 
 const {schema: anySchema} = fc.letrec<{schema: Schema; field: Schema}>((tie) => ({
   field: fc.oneof(
     {maxDepth: 3},
-    fc.constantFrom<Schema>({type: 'string'}, {type: 'integer'}, {type: 'boolean'}, {type: 'object', additionalProperties: true}),
+    fc.constantFrom<Schema>(
+      {type: 'string'},
+      {type: 'integer'},
+      {type: 'boolean'},
+      {type: 'object', additionalProperties: true},
+    ),
     tie('schema'),
     tie('schema').map((items) => ({type: 'array', items})),
   ),
@@ -51,8 +60,14 @@ it("saves a group's update as a plan that gives the same objects", () => {
     const {target, base, changes} = derived({...schema, required: []});
     for (const group of groupsOf(changes)) {
       const [before, after] = [[], group].map((made) => specWith(base, group, made));
-      const given: any = {name: 'p', plan: toPlan({base}, oneUpdate(before!, after!)), refuse: (_: unknown, why: string) => new Error(why)};
-      const specs = bindPlans([given], base.subject).plans[0]!.steps.flatMap((step) => ('spec' in step ? step.spec : []));
+      const given: any = {
+        name: 'p',
+        plan: toPlan({base}, oneUpdate(before!, after!)),
+        refuse: (_: unknown, why: string) => new Error(why),
+      };
+      const specs = bindPlans([given], base.subject).plans[0]!.steps.flatMap((step) =>
+        'spec' in step ? step.spec : [],
+      );
       expect(specs.map((spec) => spec.objectOf(target))).toEqual([before, after].map((spec) => spec!.objectOf(target)));
     }
   });
@@ -71,8 +86,11 @@ it("needs few groups for a thousand fields' first values", () => {
 
 it('takes out the changes that the evidence mentions, and otherwise halves', () => {
   const properties = {left: {type: 'string'}, right: {type: 'string'}, ...numbers(2).properties};
-  const group = derived({type: 'object', properties}).changes.filter(({isFurther, countsFor}) => !isFurther && countsFor);
-  const keysOf = (evidence: string) => split(group, evidence).map((part) => part.map(({field}) => field.path[1]).join());
+  const group = derived({type: 'object', properties}).changes.filter(
+    ({isFurther, countsFor}) => !isFurther && countsFor,
+  );
+  const keysOf = (evidence: string) =>
+    split(group, evidence).map((part) => part.map(({field}) => field.path[1]).join());
   expect(keysOf(`secret "${group[1]!.value as string}" not found`)).toEqual(['right', 'left,f0,f1']);
   expect(keysOf('spec.f1: Invalid value')).toEqual(['f1', 'left,right,f0']);
   expect(keysOf('it is not ready')).toEqual(['left,right', 'f0,f1']);

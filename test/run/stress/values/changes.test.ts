@@ -15,7 +15,9 @@ function derived(properties: Record<string, Schema>, spec: object, sandboxed = t
   const {all, fields} = derive({subject, schema, sandboxed});
   const base = Spec.base(subject, fields);
   const changes = all!.changes.filter(({field}) => field.path[0] === 'spec');
-  const moves = changes.map((change) => [[], [change]].map((made) => specWith(base, [change], made).objectOf(target).spec));
+  const moves = changes.map((change) =>
+    [[], [change]].map((made) => specWith(base, [change], made).objectOf(target).spec),
+  );
   return {changes, moves, names: all!.names};
 }
 
@@ -40,7 +42,11 @@ it('turns a switch on before the fields under it', () => {
 });
 
 it('adds an object in part, and removes one whole', () => {
-  const properties = {login: object({user: text}), backup: object({plan: text, copies: number}, ['plan']), tls: object({})};
+  const properties = {
+    login: object({user: text}),
+    backup: object({plan: text, copies: number}, ['plan']),
+    tls: object({}),
+  };
   const after = derived(properties, {tls: {on: true}}).moves.map(([, spec]) => spec);
   expect(after).toContainEqual({tls: {on: true}, login: {}});
   expect(after).toContainEqual({tls: {on: true}, backup: {plan: expect.stringMatching(/^extra-\d+$/)}});

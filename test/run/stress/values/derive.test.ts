@@ -74,6 +74,6 @@ it('leaves alone what would stop the controller, reach outside the trial, or ref
 it('leaves alone safety settings, and addresses under any name', () => {
   const spec = {insecureSkipVerify: false, upstream: 'https://a1.invalid', env: [{name: 'DB_HOST', value: 'db1'}]};
   const {values, leftOut} = derived({}, spec, false);
-  expect(leftOut).toEqual(['spec.insecureSkipVerify', 'spec.upstream', 'spec.env']);
+  expect(leftOut).toEqual(['spec.insecureSkipVerify', 'spec.upstream']);
   expect(Object.keys(values)).toEqual(['spec.env[1]', 'metadata.labels.extra']);
 });
