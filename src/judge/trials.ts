@@ -51,7 +51,7 @@ export class Trials {
 
   check(
     tree: Tree,
-    {at, rested, waitedMs}: EntryOf<'check'>,
+    {at, rested, waitedMs, expected}: EntryOf<'check'>,
     {holds, doubt, skipReason, unmet, masks, residue, unrepaired}: Assessment,
   ): void {
     for (const mask of masks) this.masks.set(`${mask.object} ${mask.path}`, mask);
@@ -60,6 +60,8 @@ export class Trials {
     if (!outcome) return;
     if (skipReason !== undefined) return void Object.assign(outcome, {skipped: skipReason, unmet});
     outcome.unjudged ??= doubt;
+    // It is made only on a difference, which then becomes a finding or is excused.
+    if (expected.state === 'fresh' && expected.ofNewProcess) return;
     // The rule drift-unrepaired decides whether an unrepaired drift fails the run.
     if ((holds && rested) || unrepaired) {
       outcome.held++;

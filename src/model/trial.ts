@@ -41,7 +41,7 @@ export const fieldCounts = z.object({
   type: z.literal('field-counts'),
   target: z.string(),
   inSchema: z.int(),
-  tried: z.int().describe('Those that were updated, and those whose value turned out to be unusable.'),
+  tried: z.int().describe('Those for which a generated value was put to the server.'),
   updated: z.int().describe('Those with which an object was updated, and compared with fresh ones.'),
 });
 

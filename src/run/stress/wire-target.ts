@@ -160,6 +160,7 @@ export function wireTarget(inputs: TargetInputs, {base, variants, planBasis}: Ou
   });
 
   const crashes = new CrashRecovery({
+    scheduler,
     clock,
     trials,
     restarts,

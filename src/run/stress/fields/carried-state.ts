@@ -1,6 +1,5 @@
 import type {History} from '../../../model/history.js';
 import type {Expectation} from '../../../model/trial.js';
-import type {Judge} from '../../../judge/judge.js';
 import type {Copies} from '../copies/copies.js';
 import type {ReferenceMaker} from '../references/reference-maker.js';
 import {HEALTHY, type ReferencePool} from '../references/reference-pool.js';
@@ -20,10 +19,9 @@ interface CarriedStateDeps {
   scheduler: Pick<TrialScheduler, 'enter'>;
   waiter: Waiter;
   maker: Pick<ReferenceMaker, 'add'>;
-  pool: Pick<ReferencePool, 'firstSnapshotsOf' | 'snapshotsOf' | 'freeze'>;
+  pool: Pick<ReferencePool, 'firstSnapshotsOf' | 'trialsOf' | 'freeze'>;
   restarts: Pick<Restarts, 'isPossible' | 'kill' | 'start'>;
   copies: Pick<Copies, 'isSerial' | 'removeEnded'>;
-  judge: Pick<Judge, 'assessor'>;
   history: Pick<History, 'append'>;
 }
 
@@ -33,7 +31,7 @@ interface CarriedStateDeps {
  * A difference counts only if it goes away with a restart. Call it when no other trial is under way.
  */
 export async function checkCarriedState(deps: CarriedStateDeps, base: Spec): Promise<void> {
-  const {trials, maker, pool, restarts, copies, judge, history} = deps;
+  const {trials, maker, pool, restarts, copies, history} = deps;
   if (!restarts.isPossible || copies.isSerial) return;
   const first = pool.firstSnapshotsOf(base);
   const expected: Expectation = {state: 'fresh', references: first, walks: [], ofNewProcess: true};
@@ -51,13 +49,11 @@ export async function checkCarriedState(deps: CarriedStateDeps, base: Spec): Pro
     await pool.freeze();
     await restarts.kill();
     await copies.removeEnded();
-    await restarts.start();
+    await restarts.start(false);
     // The same values under another spec, so that they are not taken for the base's references.
     const again = base.withAll(new Map());
     const unusable = await maker.add(again, AGREEING);
-    const isLikeFirst = (id: number): boolean =>
-      judge.assessor.effects(first, [id]).every(({subject}) => subject.role !== 'child');
-    isCarried = !unusable && pool.snapshotsOf(again).every(isLikeFirst);
+    isCarried = !unusable && !pool.trialsOf(again).some(differs);
   }
   for (const trial of late)
     await trials.close(

@@ -11,6 +11,7 @@ const MOST_NAMED = 8;
 
 /** What became of each change. */
 export class ChangeResults {
+  readonly #created = new Set<Change>();
   readonly #updated = new Set<Change>();
   readonly #dropped = new Map<Change, string>();
 
@@ -18,6 +19,11 @@ export class ChangeResults {
     private readonly base: Spec,
     private readonly all: AllFields,
   ) {}
+
+  /** A fresh object with it became healthy. */
+  noteCreated(changes: Change[]): void {
+    for (const change of changes) this.#created.add(change);
+  }
 
   /** An object was updated with it, and compared with fresh ones. */
   noteUpdated(changes: Change[]): void {
@@ -52,7 +58,7 @@ export class ChangeResults {
     const counts = {
       target: nameOf(base.subject.target.object),
       inSchema: all.names.length,
-      tried: countOf([...this.#updated, ...this.#dropped.keys()]),
+      tried: countOf([...this.#created, ...this.#updated, ...this.#dropped.keys()]),
       updated: countOf(this.#updated),
     };
     return [...entries.values(), {type: 'field-counts', ...counts}, ...this.#budgetNotes()];

@@ -1,4 +1,5 @@
 import type {History} from '../../../model/history.js';
+import type {Budget} from '../plans/budget.js';
 import {CRASHED, CRASHES, type CrashRecovery} from '../trials/crash-recovery.js';
 import {specWith, type Change} from '../values/change.js';
 import type {Spec} from '../values/spec.js';
@@ -13,11 +14,15 @@ interface CrashSearchDeps {
   crashes: Pick<CrashRecovery, 'beside' | 'alone'>;
   quick: Pick<QuickTrials, 'create'>;
   results: Pick<ChangeResults, 'drop'>;
+  budget: Pick<Budget, 'hasRoomForFields'>;
   history: Pick<History, 'append'>;
 }
 
 /** Traces a crash of the controller to one change. */
 export class CrashSearch {
+  /** The changes that it has survived on a fresh object. */
+  readonly #harmless = new Set<Change>();
+
   constructor(
     private readonly deps: CrashSearchDeps,
     private readonly base: Spec,
@@ -31,18 +36,21 @@ export class CrashSearch {
     changes: Change[],
     work: () => Promise<Trouble | undefined>,
   ): Promise<Trouble | undefined | typeof CRASHED> {
-    const {crashes, quick} = this.deps;
+    const {crashes, quick, budget} = this.deps;
     const outcome = await crashes.beside(work, (spec) => changes.some(({field}) => spec.changed.includes(field)));
     if (outcome !== CRASHED) return outcome;
     return crashes.alone(async (attempt) => {
-      const dropFirstIn = async (group: Change[]): Promise<boolean> => {
+      const dropAllIn = async (group: Change[]): Promise<boolean> => {
+        let found = false;
         for (const part of group.length > FEW ? halvesOf(group) : group.map((change) => [change])) {
-          if ((await attempt(() => quick.create(specWith(this.base, part, part), true))) !== CRASHED) continue;
-          if (part.length === 1 ? this.#drop(part) : await dropFirstIn(part)) return true;
+          if (part.every((change) => this.#harmless.has(change)) || (found && !budget.hasRoomForFields)) continue;
+          if ((await attempt(() => quick.create(specWith(this.base, part, part), true))) !== CRASHED)
+            for (const change of part) this.#harmless.add(change);
+          else found = (part.length === 1 ? this.#drop(part) : await dropAllIn(part)) || found;
         }
-        return false;
+        return found;
       };
-      if (await dropFirstIn(changes)) return CRASHED;
+      if (await dropAllIn(changes)) return CRASHED;
       const again = await attempt(work);
       if (again !== CRASHED) return again;
       return changes.length === 1 && this.#drop(changes) ? CRASHED : {evidence: '', reason: CRASHES};

@@ -24,17 +24,17 @@ export class GroupReferences {
   ) {}
 
   async make(...specs: Spec[]): Promise<Trouble | undefined> {
-    const {maker, copies} = this.deps;
+    const {copies} = this.deps;
     const concurrency = copies.isSerial ? 1 : Infinity;
-    return (await pMap(specs, (spec) => this.fill(spec, maker.needed), {concurrency})).find(Boolean);
+    return (await pMap(specs, (spec) => this.#fill(spec), {concurrency})).find(Boolean);
   }
 
-  /** Brings the spec's references up to that many. */
-  async fill(spec: Spec, count: number): Promise<Trouble | undefined> {
+  async #fill(spec: Spec): Promise<Trouble | undefined> {
     const {maker, pool, serverDryRun, empty} = this.deps;
-    if (spec === this.base || pool.sizeOf(spec) >= count) return undefined;
+    const lacking = maker.needed - pool.sizeOf(spec);
+    if (spec === this.base || lacking <= 0) return undefined;
     const refusal = pool.sizeOf(spec) === 0 ? await serverDryRun.refusalOf(empty, spec) : undefined;
-    const unusable = refusal ?? (await maker.add(spec, count - pool.sizeOf(spec)));
+    const unusable = refusal ?? (await maker.add(spec, lacking));
     return unusable && troubleIn(unusable, spec);
   }
 

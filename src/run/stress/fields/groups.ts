@@ -2,33 +2,32 @@ import {isMap, type Json} from '../../../model/object.js';
 import {areIndependent, type Change} from '../values/change.js';
 
 const MOST_IN_GROUP = 64;
-/** A group of risky changes is likely to be split, which takes longer the larger it is. */
-const MOST_RISKY = 8;
 /** A shorter text could be in any message by chance. */
 const SHORTEST_MARK = 4;
 
 /**
- * Puts the changes into few groups of independent ones, in the order to try them: every field's first value, then the
- * further ones. Within each, the larger groups come first. Risky changes are kept apart, in small groups.
+ * Puts the changes into few groups of independent ones, the largest first. Those that the controller may have no use for
+ * are kept apart from the rest, at most `mostDoubtful` together.
  */
-export function groupsOf(
-  changes: Change[],
-  isRisky: (change: Change) => boolean | undefined = () => false,
-): Change[][] {
-  const stageOf = (change: Change): string => `${change.isFurther ?? false} ${isRisky(change) ?? false}`;
+export function groupsOf(changes: Change[], mostDoubtful = MOST_IN_GROUP): Change[][] {
   const groups: Change[][] = [];
   for (const change of changes) {
+    const doubts = doubtsOf(change);
     const fits = (group: Change[]): boolean =>
-      group.length < (isRisky(change) ? MOST_RISKY : MOST_IN_GROUP) &&
-      group.every((other) => stageOf(other) === stageOf(change) && areIndependent(change, other));
+      group.length < (doubts > 0 ? mostDoubtful : MOST_IN_GROUP) &&
+      group.every((other) => doubtsOf(other) === doubts && areIndependent(change, other));
     const group = groups.find(fits);
     if (group) group.push(change);
     else groups.push([change]);
   }
-  const isFurther = ([first]: Change[]): number => Number(first?.isFurther ?? false);
   // No other trial makes a change that can't be undone, so it must not be the one that the budget leaves out.
-  const isOneWay = ([first]: Change[]): number => Number(first?.isOneWay ?? false);
-  return groups.sort((a, b) => isOneWay(b) - isOneWay(a) || isFurther(a) - isFurther(b) || b.length - a.length);
+  const rankOf = ([first]: Change[]): number => (!first || first.isOneWay ? -1 : Number(doubtsOf(first) > 1));
+  return groups.sort((a, b) => rankOf(a) - rankOf(b) || b.length - a.length);
+}
+
+/** 0 for a plain change, 1 for a doubtful one, and 2 for one that needs a doubtful one. */
+function doubtsOf({isDoubtful = false, needs}: Change): number {
+  return needs.some((need) => need.isDoubtful) ? 2 : Number(isDoubtful);
 }
 
 /**

@@ -37,7 +37,7 @@ export class IgnoredFields {
     const {references, pool, judge, history} = this.deps;
     const {base} = this;
     const [before, after] = [specWith(base, [change], []), specWith(base, [change], [change])];
-    const isUnusable = (await references.fill(after, 1)) ?? (await references.fill(before, 2));
+    const isUnusable = await references.make(after, before);
     const effects = isUnusable ? undefined : judge.assessor.effects(pool.snapshotsOf(before), pool.snapshotsOf(after));
     await references.release(before, after);
     const trial = pool.openTrialOf(shownBy)?.copy.id;

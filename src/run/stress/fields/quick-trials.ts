@@ -42,7 +42,7 @@ interface QuickTrialsDeps {
   diagnosis: Diagnosis;
   probes: Pick<Probes, 'track'>;
   references: References;
-  pace: Pick<Pace, 'quietMs' | 'alone'>;
+  pace: Pick<Pace, 'quietAloneMs' | 'isCongested'>;
   activity: Pick<ControllerActivity, 'applicationWait'>;
   timeoutMs: number;
 }
@@ -88,11 +88,11 @@ export class QuickTrials {
 
   get #soon(): Pick<Wait, 'tentative' | 'timeoutMs'> {
     const {pace, timeoutMs} = this.deps;
-    return {tentative: true, timeoutMs: Math.min(timeoutMs, 2 * pace.quietMs + pace.alone.healthyMs)};
+    return {tentative: true, timeoutMs: Math.min(timeoutMs, 2 * pace.quietAloneMs)};
   }
 
   async #create(trial: Trial, spec: Spec, isBrief: boolean): Promise<Trouble | undefined> {
-    const {clock, scheduler, probes, waiter, diagnosis, timeoutMs} = this.deps;
+    const {clock, scheduler, probes, waiter, diagnosis, pace, timeoutMs} = this.deps;
     const problem = (): Unusable | undefined => diagnosis.problemBeyondStatus(trial, spec);
     const untilPassEnds = async (): Promise<void> => {
       const isOver = (): boolean => (trial.tree.outputAt === undefined ? trial.isQuiet : trial.idleMs > PASS_OVER_MS);
@@ -104,12 +104,13 @@ export class QuickTrials {
     await trial.create(spec);
     await untilPassEnds();
     if (isBrief) return undefined;
-    const isInvalid = (): boolean => trial.refusedWrite?.code === 422;
+    const hasStalled = (): boolean => trial.tree.outputAt !== undefined && !pace.isCongested && trial.idleMs > 2 * pace.quietAloneMs;
+    const isHopeless = (): boolean => trial.refusedWrite?.code === 422 || (hasStalled() && !trial.assess(HEALTHY).holds);
     const isHealthy = await waiter.waitFor(trial, {
       ...this.#soon,
       expected: () => HEALTHY,
       mustSettle: false,
-      isHopeless: isInvalid,
+      isHopeless,
     });
     if (isHealthy) await untilPassEnds();
     if (isHealthy && !problem()) return undefined;

@@ -13,32 +13,33 @@ export interface ScreenDeps {
   quick: Pick<QuickTrials, 'create'>;
   crashSearch: CrashSearch;
   results: ChangeResults;
-  budget: Pick<Budget, 'hasRoomForScreening'>;
+  budget: Pick<Budget, 'hasRoomForFields'>;
   copies: Pick<Copies, 'isSerial'>;
 }
 
 /** Few, so that a crash ends little work, and the one that came last is likely to be its cause. */
 const GROUPS_AT_ONCE = 4;
+/** A group of doubtful changes is likely to be split, which takes longer the larger it is. */
+const MOST_DOUBTFUL = 8;
 
 /**
  * Drops the changes that the server refuses, or with which a fresh object doesn't become healthy. It takes one object
- * for each group, where an update takes up to six. Gives the changes that are fit to be put in large groups.
+ * for each group, where an update takes up to six.
  */
-export async function screen(deps: ScreenDeps, base: Spec, changes: Change[]): Promise<Change[]> {
+export async function screen(deps: ScreenDeps, base: Spec, changes: Change[]): Promise<void> {
   const {quick, crashSearch, results, budget, copies} = deps;
   const concurrency = copies.isSerial ? 1 : GROUPS_AT_ONCE;
   const needsScreening = ({isAlone, isFurther, isDoubtful}: Change): boolean =>
     !isAlone && (!isFurther || isDoubtful === true);
   const waiting = new Set(changes.filter(needsScreening));
-  const passed = new Set(changes.filter((change) => !waiting.has(change)));
 
   const tryGroup = async (given: Change[]): Promise<void> => {
     const group = given.filter((change) => results.isUsable(change));
     const [only, ...more] = group;
-    if (!only || !budget.hasRoomForScreening) return;
+    if (!only || !budget.hasRoomForFields) return;
     const trouble = await crashSearch.during(group, () => quick.create(specWith(base, group, group)));
     if (trouble === CRASHED) await tryGroup(group);
-    else if (!trouble) for (const change of group) passed.add(change);
+    else if (!trouble) results.noteCreated(group);
     else if (more.length === 0) results.drop(only, trouble.reason);
     else await pMap(split(group, trouble.evidence), tryGroup, {concurrency});
   };
@@ -46,12 +47,10 @@ export async function screen(deps: ScreenDeps, base: Spec, changes: Change[]): P
     // A need that can't be used would spoil the group of every change that has it.
     const ready = [...waiting].filter(({needs}) => !needs.some((need) => need.isDoubtful && waiting.has(need)));
     await pMap(
-      groupsOf(ready, ({isDoubtful}) => isDoubtful),
+      groupsOf(ready, MOST_DOUBTFUL),
       tryGroup,
       {concurrency},
     );
     for (const change of ready) waiting.delete(change);
   }
-  const isFit = (change: Change): boolean => passed.has(change) || !change.isDoubtful;
-  return changes.filter((change) => results.isUsable(change) && [change, ...change.needs].every(isFit));
 }

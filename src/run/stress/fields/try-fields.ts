@@ -16,7 +16,7 @@ import {FIELDS_SCENARIO, oneUpdate, type QuickTrials} from './quick-trials.js';
 import {screen, type ScreenDeps} from './screen.js';
 
 /** Most of them are only waiting. The scheduler bounds how many objects the controller has to work on. */
-const GROUPS_AT_ONCE = 4;
+const GROUPS_AT_ONCE = 6;
 const SHOWN_AGAIN = 4;
 
 export interface TryFieldsDeps extends ScreenDeps {
@@ -27,7 +27,7 @@ export interface TryFieldsDeps extends ScreenDeps {
   crashes: Pick<CrashRecovery, 'beside' | 'count'>;
   checkCarriedState: () => Promise<void>;
   history: Pick<History, 'append'>;
-  budget: Pick<Budget, 'hasRoomForScreening' | 'hasRoomForFields'>;
+  budget: Pick<Budget, 'hasRoomForFields'>;
   settings: Pick<Settings, 'intent'>;
 }
 
@@ -53,14 +53,12 @@ export async function tryFields(deps: TryFieldsDeps, base: Spec, all: AllFields,
     if (isCreationOnly(change.field, settings.intent)) results.drop(change, 'it applies only at creation');
 
   await references.release(...usable);
-  const groups = groupsOf(
-    await screen(
-      deps,
-      base,
-      all.changes.filter((change) => !isMain(change)),
-    ),
-  );
-  await pMap(groups, (group) => search.try(group), {concurrency: copies.isSerial ? 1 : GROUPS_AT_ONCE});
+  const others = all.changes.filter((change) => !isMain(change));
+  for (const stage of [others.filter(({isFurther}) => !isFurther), others.filter(({isFurther}) => isFurther)]) {
+    await screen(deps, base, stage);
+    const groups = groupsOf(stage.filter((change) => results.isUsable(change)));
+    await pMap(groups, (group) => search.try(group), {concurrency: copies.isSerial ? 1 : GROUPS_AT_ONCE});
+  }
   for (const entry of results.entries(new Set([...main, ...ignored.names]))) history.append(entry);
   if (quick.count === 0 && budget.hasRoomForFields)
     history.append({

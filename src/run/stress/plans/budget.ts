@@ -4,10 +4,9 @@ const RESERVED_PART = 0.1;
 const MOST_RESERVED_MS = 30_000;
 /** Of a target's share, the part in which fresh objects are made for values of our own. */
 const REFERENCES_PART = 0.4;
-/** Where every field is tried, the parts by whose end that must be over for the main fields, fresh objects, and updates. */
+/** Where every field is tried, the parts by whose end that must be over for the main fields, and for the rest. */
 const MAIN_FIELDS_PART = 0.05;
-const SCREENING_PART = 0.3;
-const FIELDS_PART = 0.45;
+const FIELDS_PART = 0.5;
 /** With less than this part of the budget left, and less than this long, a further target would get no further than its fresh objects. */
 const LEAST_PART_FOR_TARGET = 0.25;
 const LEAST_FOR_TARGET_MS = 75_000;
@@ -44,10 +43,6 @@ export class Budget {
 
   get hasRoomForMainField(): boolean {
     return this.#isWithin(MAIN_FIELDS_PART);
-  }
-
-  get hasRoomForScreening(): boolean {
-    return this.#isWithin(SCREENING_PART);
   }
 
   get hasRoomForFields(): boolean {

@@ -3,6 +3,7 @@ import type {Copies} from '../copies/copies.js';
 import {ControllerCrashed} from '../copies/skipped.js';
 import type {Spec} from '../values/spec.js';
 import type {Restarts} from './restarts.js';
+import type {TrialScheduler} from './trial-scheduler.js';
 import type {Trial} from './trial.js';
 import type {Trials} from './trials.js';
 
@@ -18,6 +19,7 @@ type Attempt = <Result>(work: () => Promise<Result>) => Promise<Result | typeof 
 interface CrashRecoveryDeps {
   clock: Clock;
   trials: Pick<Trials, 'opened' | 'close' | 'interruption'>;
+  scheduler: Pick<TrialScheduler, 'leave'>;
   restarts: Pick<Restarts, 'kill' | 'start' | 'isDown' | 'permitted'>;
   copies: Pick<Copies, 'removeEnded'>;
   isReference: (trial: Trial) => boolean;
@@ -104,14 +106,18 @@ export class CrashRecovery {
   }
 
   async #recover(): Promise<void> {
-    const {clock, trials, restarts, copies, freezeReferences} = this.deps;
+    const {clock, trials, scheduler, restarts, copies, freezeReferences} = this.deps;
     await restarts.kill();
-    await until(clock, () => this.#running === 0);
+    await until(clock, () => {
+      // Work that is waiting for its turn must get it, to end.
+      for (const trial of trials.opened) scheduler.leave(trial);
+      return this.#running === 0;
+    });
     await freezeReferences();
     const {message: skipped, excused} = new ControllerCrashed();
     for (const trial of [...trials.opened]) await trials.close(trial, {skipped, excused});
     await copies.removeEnded();
     trials.interruption = undefined;
-    await restarts.start();
+    await restarts.start(false);
   }
 }

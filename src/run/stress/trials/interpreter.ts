@@ -112,6 +112,7 @@ export class Interpreter {
         this.#waited('once all is gone');
         return checks.isCleanedUp(trial, timeoutMs);
       case 'healthy':
+        this.#waited('once it is healthy');
         return checks.isHealthy(trial, timeoutMs);
       case 'converged':
       case 'settled':

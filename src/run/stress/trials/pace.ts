@@ -59,6 +59,11 @@ export class Pace {
     return Math.min(LONGEST_REACTION_MS, this.alone.healthyMs);
   }
 
+  /** The quiet period that one object would need with no other beside it. */
+  get quietAloneMs(): number {
+    return Math.max(this.leastMs, MARGIN * this.alone.silenceMs);
+  }
+
   get quietMs(): number {
     const measuredMs = MARGIN * Math.max(this.#calibrated, ...this.#recent);
     const longestMs = Math.max(LONGEST_QUIET_MS, this.timeoutMs / 3);

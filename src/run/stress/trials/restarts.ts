@@ -122,8 +122,8 @@ export class Restarts {
     await this.deps.handle?.kill();
   }
 
-  /** Resolves once it is back at work. */
-  async start(): Promise<void> {
+  /** Resolves once it is back at work. `hasObjects`: whether it finds any to work through first. */
+  async start(hasObjects = true): Promise<void> {
     const {clock, history, probes, handle, uptime, halt} = this.deps;
     if (!this.isDown) return;
     try {
@@ -144,7 +144,7 @@ export class Restarts {
         return this.#giveUp('The controller never came back after --start. Check that command.');
       await probes.send();
     }
-    await this.#drain();
+    if (hasObjects) await this.#drain();
     uptime.markUp(clock.now());
   }
 

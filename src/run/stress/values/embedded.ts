@@ -125,6 +125,7 @@ const TYPES: Type[] = [
   {name: 'a mount', is: (has, key) => /volumeMounts$/i.test(key) && has('mountPath'), example: examples.mount},
   {name: 'a source of variables', is: (_, key) => key === 'envFrom', example: examples.variableSource},
   {name: 'lifecycle hooks', is: (has) => has('postStart') || has('preStop'), example: examples.lifecycle},
+  {name: 'a label selector', is: (has) => has('matchLabels') && has.only('matchLabels', 'matchExpressions'), choose: ofSelector, example: examples.labelSelector},
   {name: 'a DNS config', is: (has) => has('nameservers') && has('searches'), example: examples.dnsConfig},
 ];
 
@@ -236,6 +237,11 @@ function ofTolerations(list: Json | undefined): Choice[] {
 /** Only a probe that the sample has is varied, since a new one would need a handler. */
 function ofProbe(probe: Json | undefined): Choice[] {
   return given(probe, ['periodSeconds'], ['failureThreshold'], ['initialDelaySeconds']).slice(0, 1);
+}
+
+function ofSelector(selector: Json | undefined): Choice[] {
+  const labels = valueAt(selector, ['matchLabels']);
+  return given(selector, ...Object.keys(isMap(labels) ? labels : {}).map((key) => ['matchLabels', key])).slice(0, 1);
 }
 
 function ofClaim(spec: Json | undefined): Choice[] {

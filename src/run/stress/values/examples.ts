@@ -40,10 +40,12 @@ export const claimSpec: Example = () => ({accessModes: ['ReadWriteOnce'], resour
 
 export const claim: Example = (count) => ({spec: claimSpec(count)});
 
+export const labelSelector: Example = (count) => ({matchLabels: {extra: nameOf(count)}});
+
 export const affinity: Example = (count) => ({
   podAntiAffinity: {
     preferredDuringSchedulingIgnoredDuringExecution: [
-      {weight: 1, podAffinityTerm: {topologyKey: HOSTNAME, labelSelector: {matchLabels: {extra: nameOf(count)}}}},
+      {weight: 1, podAffinityTerm: {topologyKey: HOSTNAME, labelSelector: labelSelector(count)}},
     ],
   },
 });
