@@ -10,7 +10,7 @@ import type {CrashSearch} from './crash-search.js';
 import type {GroupReferences} from './group-references.js';
 import {split} from './groups.js';
 import type {IgnoredFields} from './ignored-fields.js';
-import {oneUpdate, type QuickTrials} from './quick-trials.js';
+import {oneUpdate, type QuickTrials, type Trouble} from './quick-trials.js';
 
 interface GroupSearchDeps {
   references: GroupReferences;
@@ -29,8 +29,10 @@ interface Direction {
   isUndoing: boolean;
   /** Where every update ends. It has references. */
   to: Spec;
-  /** The spec that has all the changes. */
-  changed: Spec;
+}
+
+interface Miss extends Trouble {
+  changes: Change[];
 }
 
 /** An update that did not soon end like a fresh object. It is to be run with the whole timeout. */
@@ -70,8 +72,8 @@ export class GroupSearch {
     this.usable.set(group, changed);
     const unused = ignored.candidatesIn(group, changed);
     const jobs: Array<() => Promise<unknown>> = [
-      () => this.#update(group, {group, isUndoing: false, to: changed, changed}),
-      async () => first.isOneWay ?? (await this.#update(group, {group, isUndoing: true, to: before, changed})),
+      () => this.#update(group, {group, isUndoing: false, to: changed}),
+      async () => first.isOneWay ?? (await this.#update(group, {group, isUndoing: true, to: before})),
       ...unused.map((change) => () => crashes.beside(() => ignored.check(change, changed))),
     ];
     await this.#each(jobs, (job) => job());
@@ -79,44 +81,46 @@ export class GroupSearch {
     await references.release(...[changed, before].filter((spec) => !this.suspects.some(({to}) => to === spec)));
   }
 
-  /** Tells whether it found a change to blame, or to leave out. */
-  async #update(changes: Change[], direction: Direction): Promise<boolean> {
-    const {quick, crashSearch, results, budget} = this.deps;
-    const {to, changed, group, isUndoing} = direction;
-    const [first, ...more] = changes;
-    if (!first) return false;
-    const startFor = (moved: Change[]): Spec =>
-      specWith(this.base, group, isUndoing ? moved : group.filter((each) => !moved.includes(each)));
-    const from = startFor(changes);
-    const trouble = await crashSearch.during(changes, () => quick.update(from, to, changed));
-    if (trouble === CRASHED) {
-      await this.#update(
-        changes.filter((change) => results.isUsable(change)),
-        direction,
-      );
-      return true;
+  async #update(changes: Change[], direction: Direction): Promise<void> {
+    const miss = await this.#attempt(changes, direction);
+    if (miss) await this.#trace(miss, direction);
+  }
+
+  /** Changes that crash the controller are dropped on the way. */
+  async #attempt(given: Change[], direction: Direction): Promise<Miss | undefined> {
+    const {quick, crashSearch, results} = this.deps;
+    const changes = given.filter((change) => results.isUsable(change));
+    if (changes.length === 0) return undefined;
+    const trouble = await crashSearch.during(changes, () => quick.update(this.#startFor(changes, direction), direction.to));
+    if (trouble === CRASHED) return this.#attempt(changes, direction);
+    if (trouble) return {changes, ...trouble};
+    results.noteUpdated(changes);
+    if (changes.length > 1)
+      this.singles.push(...changes.map((change) => oneUpdate(this.#startFor([change], direction), direction.to)));
+    return undefined;
+  }
+
+  async #trace({changes, evidence, reason, symptom, where}: Miss, direction: Direction): Promise<void> {
+    const {results, budget} = this.deps;
+    const [only] = changes.length === 1 ? changes : [];
+    if (!only && budget.hasRoomForFields) {
+      const parts = await this.#each(split(changes, evidence), (part) => this.#attempt(part, direction));
+      const misses = parts.filter((miss) => miss !== undefined);
+      // What differs whichever fields change is no one field's doing. It may be chance, which a full trial rules out.
+      const isGeneral = misses.length === parts.length && symptom !== undefined && misses.every((miss) => miss.where === where);
+      if (misses.length > 0 && !isGeneral) return void (await this.#each(misses, (miss) => this.#trace(miss, direction)));
     }
-    if (!trouble) {
-      results.noteUpdated(changes);
-      if (more.length > 0) this.singles.push(...changes.map((change) => oneUpdate(startFor([change]), to)));
-      return false;
-    }
-    if (more.length > 0 && budget.hasRoomForFields) {
-      const found = await this.#each(split(changes, trouble.evidence), (part) => this.#update(part, direction));
-      if (found.includes(true)) return true;
-    }
-    if (trouble.symptom !== undefined) {
-      results.noteUpdated(changes);
-      const [without, within] = [specWith(this.base, changes, []), specWith(this.base, changes, changes)];
-      const alone: Suspect['alone'] = isUndoing ? [within, without] : [without, within];
-      this.suspects.push({
-        from,
-        to,
-        symptom: trouble.symptom,
-        alone: more.length === 0 && group.length > 1 ? alone : undefined,
-      });
-    } else if (more.length === 0) results.drop(first, trouble.reason);
-    return true;
+    if (symptom === undefined) return only && results.drop(only, reason);
+    results.noteUpdated(changes);
+    const [without, within] = [specWith(this.base, changes, []), specWith(this.base, changes, changes)];
+    const alone: Suspect['alone'] = direction.isUndoing ? [within, without] : [without, within];
+    const from = this.#startFor(changes, direction);
+    this.suspects.push({from, to: direction.to, symptom, alone: only && direction.group.length > 1 ? alone : undefined});
+  }
+
+  /** The spec from which an update makes or undoes just these changes. */
+  #startFor(changes: Change[], {group, isUndoing}: Direction): Spec {
+    return specWith(this.base, group, isUndoing ? changes : group.filter((each) => !changes.includes(each)));
   }
 
   #each<Item, Result>(items: Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {

@@ -32,6 +32,8 @@ export interface Trouble {
   reason: string;
   /** Set where the controller seems to be at fault. It is the same for failures with one cause. */
   symptom?: string;
+  /** And then, all the fields that differ. */
+  where?: string;
 }
 
 interface QuickTrialsDeps {
@@ -41,8 +43,8 @@ interface QuickTrialsDeps {
   waiter: Waiter;
   diagnosis: Diagnosis;
   probes: Pick<Probes, 'track'>;
-  references: References;
-  pace: Pick<Pace, 'quietAloneMs' | 'isCongested'>;
+  references: Pick<References, 'expectation'>;
+  pace: Pick<Pace, 'quietMs' | 'isCongested'>;
   activity: Pick<ControllerActivity, 'applicationWait'>;
   timeoutMs: number;
 }
@@ -59,12 +61,12 @@ export class QuickTrials {
 
   constructor(private readonly deps: QuickTrialsDeps) {}
 
-  /** Updates an object, and compares it with the references of `to`. `walked` is the spec to look for counters with. */
-  async update(from: Spec, to: Spec, walked: Spec): Promise<Trouble | undefined> {
+  /** Updates an object, and compares it with the references of `to`. */
+  async update(from: Spec, to: Spec): Promise<Trouble | undefined> {
     const {trials} = this.deps;
     this.count++;
     const trial = trials.open('scenario', oneUpdate(from, to), FIELDS_SCENARIO);
-    const trouble = await this.#update(trial, from, to, walked).catch(troubleOf);
+    const trouble = await this.#update(trial, from, to).catch(troubleOf);
     await this.#close(trial, trouble, trouble?.symptom === undefined && (from.field ?? to.field) !== undefined);
     return trouble;
   }
@@ -88,7 +90,7 @@ export class QuickTrials {
 
   get #soon(): Pick<Wait, 'tentative' | 'timeoutMs'> {
     const {pace, timeoutMs} = this.deps;
-    return {tentative: true, timeoutMs: Math.min(timeoutMs, 2 * pace.quietAloneMs)};
+    return {tentative: true, timeoutMs: Math.min(timeoutMs, 2 * pace.quietMs)};
   }
 
   async #create(trial: Trial, spec: Spec, isBrief: boolean): Promise<Trouble | undefined> {
@@ -104,7 +106,7 @@ export class QuickTrials {
     await trial.create(spec);
     await untilPassEnds();
     if (isBrief) return undefined;
-    const hasStalled = (): boolean => trial.tree.outputAt !== undefined && !pace.isCongested && trial.idleMs > 2 * pace.quietAloneMs;
+    const hasStalled = (): boolean => trial.tree.outputAt !== undefined && !pace.isCongested && trial.idleMs > 2 * pace.quietMs;
     const isHopeless = (): boolean => trial.refusedWrite?.code === 422 || (hasStalled() && !trial.assess(HEALTHY).holds);
     const isHealthy = await waiter.waitFor(trial, {
       ...this.#soon,
@@ -117,7 +119,7 @@ export class QuickTrials {
     return troubleIn(diagnosis.whyUnusable(trial, spec), spec);
   }
 
-  async #update(trial: Trial, from: Spec, to: Spec, walked: Spec): Promise<Trouble | undefined> {
+  async #update(trial: Trial, from: Spec, to: Spec): Promise<Trouble | undefined> {
     const {scheduler, waiter, references} = this.deps;
     const unusable = await this.#create(trial, from, false);
     if (unusable) return unusable;
@@ -128,10 +130,10 @@ export class QuickTrials {
       mustSettle: true,
       expected: () => references.expectation(to),
       declined: (assessment) => declinedUpdate(trial, assessment, [from, to]),
-      confirm: (assessment) => references.confirm(to, assessment, [walked]),
     });
     if (isLikeFresh) return undefined;
     const assessment = trial.assess(references.expectation(to));
+    const where = assessment.differences.map(({objectKey, pattern}) => `${objectKey} ${pattern}`).sort().join();
     const [evidence, excuse] = [evidenceOf(trial, assessment), this.#excuseFor(trial, assessment)];
     if (excuse !== undefined) return {evidence, reason: excuse};
     return {

@@ -5,6 +5,7 @@ import type {Budget} from '../plans/budget.js';
 import type {Step} from '../plans/step.js';
 import {isCreationOnly} from '../references/calibrate.js';
 import type {CrashRecovery} from '../trials/crash-recovery.js';
+import type {Pace} from '../trials/pace.js';
 import type {Change} from '../values/change.js';
 import type {AllFields} from '../values/derive.js';
 import type {Spec} from '../values/spec.js';
@@ -26,6 +27,7 @@ export interface TryFieldsDeps extends ScreenDeps {
   quick: QuickTrials;
   crashes: Pick<CrashRecovery, 'beside' | 'count'>;
   checkCarriedState: () => Promise<void>;
+  pace: Pick<Pace, 'isBrief'>;
   history: Pick<History, 'append'>;
   budget: Pick<Budget, 'hasRoomForFields'>;
   settings: Pick<Settings, 'intent'>;
@@ -43,7 +45,7 @@ export interface FieldTrials {
 
 /** Sets, changes and removes every field, many at a time. The `usable` specs have their own trials in the other scenarios. */
 export async function tryFields(deps: TryFieldsDeps, base: Spec, all: AllFields, usable: Spec[]): Promise<FieldTrials> {
-  const {search, references, results, ignored, quick, crashes, copies, history, budget, settings} = deps;
+  const {search, references, results, ignored, quick, crashes, copies, pace, history, budget, settings} = deps;
   const variants = usable.filter(({lacksField}) => !lacksField);
   const main = new Set(variants.flatMap(({field}) => (field ? base.nameOf(field) : [])));
   const isMain = ({field, needs, isFurther}: Change): boolean =>
@@ -53,6 +55,7 @@ export async function tryFields(deps: TryFieldsDeps, base: Spec, all: AllFields,
     if (isCreationOnly(change.field, settings.intent)) results.drop(change, 'it applies only at creation');
 
   await references.release(...usable);
+  pace.isBrief = true;
   const others = all.changes.filter((change) => !isMain(change));
   for (const stage of [others.filter(({isFurther}) => !isFurther), others.filter(({isFurther}) => isFurther)]) {
     await screen(deps, base, stage);
@@ -74,6 +77,7 @@ export async function tryFields(deps: TryFieldsDeps, base: Spec, all: AllFields,
     await pMap(specs, (spec) => quick.create(spec, true), {concurrency: copies.isSerial ? 1 : Infinity});
     await deps.checkCarriedState();
   });
+  pace.isBrief = false;
   const isFollowed = (spec: Spec): boolean => !search.suspects.some(({to}) => to === spec);
   const oneWay = [...search.usable].flatMap(([[change], spec]) =>
     change?.isOneWay && change.needs.length === 0 && results.isUsable(change) && isFollowed(spec) ? spec : [],

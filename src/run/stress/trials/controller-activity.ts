@@ -124,9 +124,9 @@ export class ControllerActivity {
       return `it could not connect: ${dial.quote}`;
     const log = observed.find(({kind}) => kind === 'log');
     if (log && status && isPending(status)) return `it read the log of ${log.quote}, which is empty here`;
-    // A command that is run once has done its job. A controller that keeps running one is waiting for an answer.
+    // A command that is run once, or again from a stale cache, has done its job. A controller that keeps running one is waiting for an answer.
     const exec = observed.find(
-      (each) => each.kind === 'exec' && observed.filter(({quote}) => quote === each.quote).length > 1,
+      (each) => each.kind === 'exec' && observed.some(({quote, at}) => quote === each.quote && at - each.at >= RETRYING_MS),
     );
     return exec && `it keeps running ${exec.quote}, which gives no output here`;
   }

@@ -17,6 +17,8 @@ export class Pace {
   alone = {silenceMs: 0, healthyMs: 0};
   /** The delay that is being put on the controller's watch. */
   lagMs = 0;
+  /** Set while no wait can end in a failure. The quiet period is then what one object needs with no other beside it. */
+  isBrief = false;
   /** How many trials may act at once. */
   acting = FEWEST_ACTING;
   /** Whether work is waiting in the controller's queue for longer than it should. */
@@ -59,13 +61,8 @@ export class Pace {
     return Math.min(LONGEST_REACTION_MS, this.alone.healthyMs);
   }
 
-  /** The quiet period that one object would need with no other beside it. */
-  get quietAloneMs(): number {
-    return Math.max(this.leastMs, MARGIN * this.alone.silenceMs);
-  }
-
   get quietMs(): number {
-    const measuredMs = MARGIN * Math.max(this.#calibrated, ...this.#recent);
+    const measuredMs = MARGIN * (this.isBrief ? this.alone.silenceMs : Math.max(this.#calibrated, ...this.#recent));
     const longestMs = Math.max(LONGEST_QUIET_MS, this.timeoutMs / 3);
     return Math.max(this.leastMs, Math.min(measuredMs, longestMs)) + MARGIN * this.lagMs;
   }
