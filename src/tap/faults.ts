@@ -1,7 +1,10 @@
+import type {Expiry} from './expiry.js';
 import type {Hook} from './interceptor.js';
+import type {ReadHook} from './read-faults.js';
 import type {StreamEffect} from './stream-faults.js';
 
 export type {Interception, PendingWrite} from './interceptor.js';
+export type {PendingRead} from './read-faults.js';
 export type {StreamEffect};
 
 /**
@@ -16,6 +19,11 @@ export interface Faults {
    * a relist.
    */
   hold(resource: string): () => void;
+  /**
+   * Drops the events that are being held, and ends each watch that loses one with a 410. An object's whole life is never
+   * dropped. Until `end` is called, a watch that resumes from before those events gets a 410 too.
+   */
+  expire(resource: string): {watches: Readonly<Pick<Expiry, 'ended' | 'reopened' | 'earlier'>>; end: () => void};
   /** A delay reports each event as it arrives. A hold reports on release, once it is known which events are dropped. */
   onStreamEffect(listener: (effect: StreamEffect) => void): () => void;
   /**
@@ -23,4 +31,6 @@ export interface Faults {
    * it.
    */
   intercept(hook: Hook): () => void;
+  /** Offers each get and list, except of Events and Leases, to the hook. The first reply that a hook returns is sent. */
+  interceptReads(hook: ReadHook): () => void;
 }

@@ -44,6 +44,8 @@ export async function forwardStream(
     // A client's watch call returns on the headers, and the first event may be minutes away.
     response.flushHeaders();
     const gate = watch ? [openGate(watchFormat(reply.headers['content-type']))] : [];
+    // After a 410 of the tap's own, the server would go on sending events that nobody reads.
+    response.on('close', () => gate[0]?.hasExpired && upstream.destroy());
     const filter = watch && isVisible ? [filterEvents(isVisible)] : [];
     await pipeline([reply, ...(unzip ? [createGunzip()] : []), ...filter, ...gate, response]);
   } catch (error) {

@@ -5,7 +5,7 @@ import type {Interception, Interceptor} from './interceptor.js';
 import type {Leases} from './leases.js';
 import {pendingWrite} from './pending-write.js';
 import type {WriteRoute} from './route.js';
-import {failGateway, sendDenial} from './send-status.js';
+import {failGateway, sendDenial, sendError} from './send-status.js';
 import {openUpstream, readAll, replyHeaders, replyTo} from './upstream.js';
 import type {Reply, WriteLog} from './write-log.js';
 
@@ -43,7 +43,11 @@ export async function forwardWrite(
     if (isDenial(permit)) return sendDenial(response, permit);
     const noteLease = await leases.begin(sent);
     interception = interceptor.offer(route.resource, () => pendingWrite(own, sent));
-    await interception?.before();
+    const error = await interception?.before();
+    if (error) {
+      if (!error.unreported) log.begin(route, sent)({...error, at: Date.now()});
+      return sendError(response, error);
+    }
 
     const upstream = await openUpstream(cluster, request, {'content-length': sent.body.length});
     const replied = replyTo(upstream);

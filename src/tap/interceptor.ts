@@ -1,5 +1,6 @@
 import type {Write, Verb} from '../model/write.js';
 import {LEASES} from './route.js';
+import type {ErrorReply} from './server-errors.js';
 
 /** A write that has reached the tap and has not been forwarded. `owners` are those that its own body names. */
 export interface PendingWrite extends Pick<
@@ -18,9 +19,12 @@ export interface PendingWrite extends Pick<
 
 type ReplyAction = 'deliver' | 'lose';
 
+/** The answer to a write that is not forwarded. It is reported as a failed write, unless it is `unreported`. */
+export type WriteError = ErrorReply & {unreported?: boolean};
+
 export interface Interception {
-  /** Awaited just before the write is forwarded. */
-  before?(): Promise<void>;
+  /** Awaited just before the write is forwarded. If it gives an error, that is the reply, and nothing else happens. */
+  before?(): Promise<WriteError | void> | WriteError | void;
   /** Awaited once the server has replied and the write has been reported. `lose` breaks the connection instead of replying. */
   after?(code: number): Promise<ReplyAction> | ReplyAction;
 }

@@ -1,14 +1,16 @@
 import protobuf from 'protobufjs/minimal.js';
 import type {BodyFacts} from '../kube/body-facts.js';
 import type {LeaseFacts, WatchEvent} from './facts.js';
+import type {FailureStatus} from './server-errors.js';
 
 const MAGIC = Buffer.from('k8s\0');
 /** The wire type of strings and nested messages. A tag holds the field number, then three bits of wire type. */
 const LENGTH_DELIMITED = 2;
+const VARINT = 0;
 
 /** Field numbers, from apimachinery's generated.proto files. Every built-in kind has its metadata in field 1. */
 const ENVELOPE = {type: 1, object: 2};
-const TYPE = {kind: 2};
+const TYPE = {apiVersion: 1, kind: 2};
 const OBJECT = {metadata: 1};
 const METADATA = {
   name: 1,
@@ -21,7 +23,7 @@ const METADATA = {
   finalizers: 14,
 };
 const OWNER = {uid: 4};
-const STATUS = {message: 3, reason: 4, details: 5};
+const STATUS = {status: 2, message: 3, reason: 4, details: 5, code: 6};
 const DETAILS = {name: 1, group: 2, kind: 3, causes: 4};
 const CAUSE = {field: 3};
 const EVICTION = {deleteOptions: 2};
@@ -116,6 +118,41 @@ export function eventOfProtobuf(frame: Buffer): WatchEvent {
     version: metadata.text(METADATA.resourceVersion),
     owners: ownersOf(metadata),
   };
+}
+
+/** A watch's ERROR event, without a length prefix. */
+export function protobufErrorEvent({apiVersion, kind, status, message, reason = '', code}: FailureStatus): Buffer {
+  const envelope = encode([
+    [
+      ENVELOPE.type,
+      encode([
+        [TYPE.apiVersion, apiVersion],
+        [TYPE.kind, kind],
+      ]),
+    ],
+    [
+      ENVELOPE.object,
+      encode([
+        [STATUS.status, status],
+        [STATUS.message, message],
+        [STATUS.reason, reason],
+        [STATUS.code, code],
+      ]),
+    ],
+  ]);
+  return encode([
+    [WATCH_EVENT.type, 'ERROR'],
+    [WATCH_EVENT.object, encode([[RAW_EXTENSION.raw, Buffer.concat([MAGIC, envelope])]])],
+  ]);
+}
+
+function encode(fields: Array<[number, Buffer | string | number]>): Buffer {
+  const writer = protobuf.Writer.create();
+  for (const [field, value] of fields) {
+    if (typeof value === 'number') writer.uint32(field * 8 + VARINT).int32(value);
+    else writer.uint32(field * 8 + LENGTH_DELIMITED).bytes(Buffer.from(value));
+  }
+  return Buffer.from(writer.finish());
 }
 
 export function leaseFactsOfProtobuf(body: Buffer): LeaseFacts {

@@ -8,6 +8,8 @@ export interface Route extends Address {
   verb: Verb | 'watch' | 'other';
   /** A streaming list: a watch that begins with every object, and then a bookmark. */
   listsFirst?: true;
+  /** For a watch that resumes: the resourceVersion after which it wants events. */
+  from?: string;
 }
 
 export type WriteRoute = Route & {verb: Verb};
@@ -39,7 +41,8 @@ export function routeOf(method: string, url: string): Route | undefined {
     if (!watchPath && !(name === undefined && isSet('watch'))) return {...route, verb: 'other'};
     // Without bookmarks, the server doesn't say where the list ends.
     const listsFirst = isSet('sendInitialEvents') && isSet('allowWatchBookmarks');
-    return {...route, verb: 'watch', ...(listsFirst && {listsFirst})};
+    const from = isSet('sendInitialEvents') || !isSet('resourceVersion') ? undefined : query.get('resourceVersion');
+    return {...route, verb: 'watch', ...(listsFirst && {listsFirst}), ...(from && {from})};
   }
   if (query.get('dryRun') || storesNothing(resource, subresource)) return {...route, verb: 'other'};
   return {...route, verb: verb === 'delete' && name === undefined ? 'deletecollection' : verb};

@@ -1,5 +1,6 @@
 import type {ServerResponse} from 'node:http';
 import {messageOf} from '../model/user-error.js';
+import {failureStatus, type ErrorReply} from './server-errors.js';
 
 /** A Status with which the tap answers instead of forwarding the request. */
 export interface Denial {
@@ -23,7 +24,9 @@ export function sendDenial(response: ServerResponse, {code, reason, message}: De
 
 export function sendStatus(response: ServerResponse, code: number, reason: string, message: string): void {
   response.writeHead(code, {'content-type': 'application/json'});
-  response.end(
-    JSON.stringify({kind: 'Status', apiVersion: 'v1', metadata: {}, status: 'Failure', message, reason, code}),
-  );
+  response.end(JSON.stringify(failureStatus(code, message, reason)));
+}
+
+export function sendError(response: ServerResponse, {code, headers, body}: ErrorReply): void {
+  response.writeHead(code, headers).end(body);
 }

@@ -1,4 +1,5 @@
 import {Recent} from '../model/recent.js';
+import {Expiry} from './expiry.js';
 import type {WatchEvent} from './facts.js';
 import type {WatchFormat} from './watch-event.js';
 import {WatchGate, type Effect, type GateSetting} from './watch-gate.js';
@@ -23,6 +24,8 @@ const REMEMBERED_EVENTS = 5000;
 export class StreamFaults {
   readonly #faults = new Set<StreamFault>();
   readonly #gates = new Map<WatchGate, string>();
+  readonly #expiries = new Map<string, Expiry>();
+  readonly #timesExpired = new Map<string, number>();
   readonly #listeners = new Set<(effect: StreamEffect) => void>();
   /**
    * Several watches may carry one event, which is reported once. A new fault resets this, since a new watch can repeat
@@ -44,9 +47,34 @@ export class StreamFaults {
     return () => this.#listeners.delete(listener);
   }
 
-  /** `onListed` is for a streaming list, and is called when its closing bookmark has passed. */
-  gate(resource: string, format: WatchFormat, onListed?: () => void): WatchGate {
-    const gate = new WatchGate(format, (effect, event) => this.#report(effect, resource, event), onListed);
+  expire(resource: string): {watches: Expiry; end: () => void} {
+    const expiry = new Expiry(this.#timesExpired.get(resource) ?? 0);
+    this.#expiries.set(resource, expiry);
+    for (const [gate, watched] of [...this.#gates]) {
+      const lost = watched === resource ? gate.expire() : [];
+      if (lost.length > 0) expiry.ended++;
+      for (const {version} of lost) expiry.noteLost(version);
+    }
+    if (expiry.ended > 0) this.#timesExpired.set(resource, expiry.earlier + 1);
+    const end = (): void => void (this.#expiries.get(resource) === expiry && this.#expiries.delete(resource));
+    return {watches: expiry, end};
+  }
+
+  /**
+   * `onListed` is for a streaming list, and is called when its closing bookmark has passed. `from` is the version that
+   * any other watch resumes from.
+   */
+  gate(resource: string, format: WatchFormat, onListed?: () => void, from?: string): WatchGate {
+    const expiry = this.#expiries.get(resource);
+    const noteReopened = (): void => void (expiry && expiry.reopened++);
+    const afterList = (): void => {
+      onListed?.();
+      noteReopened();
+    };
+    const report = (effect: Effect, event: WatchEvent): void => this.#report(effect, resource, event);
+    const gate = new WatchGate(format, report, onListed && afterList);
+    if (expiry?.isTooOld(from)) gate.expireAtFirstEvent();
+    else if (!onListed) noteReopened();
     this.#gates.set(gate, resource);
     gate.once('close', () => this.#gates.delete(gate));
     gate.set(this.#settingOf(resource));

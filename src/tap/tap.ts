@@ -21,7 +21,8 @@ import {Interceptor} from './interceptor.js';
 import {Leases} from './leases.js';
 import type {StreamHandling} from './stream-handling.js';
 import {isWrite, LEASES, routeOf, type Route} from './route.js';
-import {sendStatus} from './send-status.js';
+import {ReadFaults} from './read-faults.js';
+import {sendError, sendStatus} from './send-status.js';
 import {StreamFaults, type OpenGate} from './stream-faults.js';
 import {WriteLog} from './write-log.js';
 
@@ -61,6 +62,7 @@ export async function startTap(own: Cluster, {onWrite, identity, confinement}: T
   const log = new WriteLog(onWrite);
   const streams = new StreamFaults();
   const interceptor = new Interceptor();
+  const reads = new ReadFaults();
   const leases = new Leases(own);
   const guard = confinement && new Guard(own, confinement);
   /** The writes in flight, with their resources. */
@@ -71,7 +73,7 @@ export async function startTap(own: Cluster, {onWrite, identity, confinement}: T
   function noteRequest(route: Route | undefined, exchange: EventEmitter): OpenGate | undefined {
     const onListed = route?.listsFirst && activity.noteStreamingList(route, exchange);
     if (!onListed) activity.note(route, exchange);
-    return route?.verb === 'watch' ? (format) => streams.gate(route.resource, format, onListed) : undefined;
+    return route?.verb === 'watch' ? (format) => streams.gate(route.resource, format, onListed, route.from) : undefined;
   }
 
   function handlingOf(route: Route | undefined, {method = 'GET', url = '/'}: IncomingMessage): StreamHandling {
@@ -86,6 +88,8 @@ export async function startTap(own: Cluster, {onWrite, identity, confinement}: T
     if (!request.url?.startsWith('/')) return sendStatus(response, 400, 'BadRequest', 'the target must be a path');
     const route = routeOf(request.method ?? 'GET', request.url);
     const openGate = noteRequest(route, response);
+    const error = reads.offer(route, request.method);
+    if (error) return sendError(response, error);
     if (!isWrite(route))
       return void forwardStream(cluster, {openGate, ...handlingOf(route, request)}, request, response);
     const write = forwardWrite({cluster, own, log, interceptor, leases, guard}, route, request, response).finally(() =>
@@ -144,8 +148,10 @@ export async function startTap(own: Cluster, {onWrite, identity, confinement}: T
     faults: {
       delay: (resource, delayMs) => streams.add({resource, delayMs, held: false}),
       hold: (resource) => streams.add({resource, delayMs: 0, held: true}),
+      expire: (resource) => streams.expire(resource),
       onStreamEffect: (listener) => streams.listen(listener),
       intercept: (hook) => interceptor.add(hook),
+      interceptReads: (hook) => reads.add(hook),
     },
     async releaseLeases() {
       // Wait only for Lease writes: another write may be blocked on the hook that called this.

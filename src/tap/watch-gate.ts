@@ -23,7 +23,7 @@ interface Waiting {
 const PART_OF_A_LIST = new Set<string | undefined>(['ADDED', 'MODIFIED', 'DELETED', 'ERROR']);
 
 /**
- * Delays or holds the events of one watch. With no active fault, chunks pass unchanged and only event boundaries are
+ * Delays, holds or drops the events of one watch. With no active fault, chunks pass unchanged and only event boundaries are
  * tracked.
  */
 export class WatchGate extends Transform {
@@ -38,6 +38,8 @@ export class WatchGate extends Transform {
   #finish: TransformCallback | undefined;
   /** Set until a streaming list has ended. Faults never apply to a list, even a streamed one. */
   #onListed: (() => void) | undefined;
+  /** `due`: the next event is replaced by a 410. `sent`: the client's side has ended, and what arrives is ignored. */
+  #expiry: 'due' | 'sent' | undefined;
 
   constructor(format: WatchFormat, report: (effect: Effect, event: WatchEvent) => void, onListed?: () => void) {
     // Where a chunk is an event, two must never be read as one.
@@ -54,7 +56,30 @@ export class WatchGate extends Transform {
     this.#drain();
   }
 
+  /** Whether the client was sent a 410, while the server's side of the watch may still be open. */
+  get hasExpired(): boolean {
+    return this.#expiry === 'sent';
+  }
+
+  /** Drops the events that are waiting, and ends the watch with a 410. Returns them. With none to drop, it does nothing. */
+  expire(): WatchEvent[] {
+    const delivered = this.#queue.slice(0, this.#queue.findLastIndex(endsWholeLife) + 1);
+    const lost = this.#queue.slice(delivered.length).filter(({event}) => event.name !== undefined);
+    const error = lost[0]?.bytes && this.#format.expired?.(lost[0].bytes);
+    if (!error) return [];
+    for (const {bytes} of delivered) this.push(bytes);
+    this.#endWith(error);
+    for (const {event} of lost) this.#report('hidden', event);
+    return lost.map(({event}) => event);
+  }
+
+  /** For a watch that has yet to get anything. Over WebSocket, only an event shows which encoding the 410 must have. */
+  expireAtFirstEvent(): void {
+    if (this.#format.expired) this.#expiry = 'due';
+  }
+
   override _transform(chunk: Buffer, _encoding: string, done: TransformCallback): void {
+    if (this.hasExpired) return done();
     const {framing, read} = this.#format;
     // The controller already has the start of an event that began before the fault, so it gets the rest too.
     let inStartedEvent = framing.midFrame && this.#partial.length === 0;
@@ -69,6 +94,11 @@ export class WatchGate extends Transform {
       else arrived.push(Buffer.concat([...this.#partial.splice(0), part]));
       inStartedEvent = false;
     }
+    const error = this.#expiry === 'due' && arrived[0] && this.#format.expired?.(arrived[0]);
+    if (error) {
+      this.#endWith(error);
+      return done();
+    }
     for (const frame of arrived) {
       if (this.#onListed) this.#passListed(frame, read(frame));
       else this.#enqueue(frame, read(frame));
@@ -80,6 +110,7 @@ export class WatchGate extends Transform {
   }
 
   override _flush(done: TransformCallback): void {
+    if (this.hasExpired) return done();
     // A list that the server refused or cut short fails at once.
     if (this.#onListed) return done(null, this.#partial.length > 0 ? Buffer.concat(this.#partial) : undefined);
     this.#finish = done;
@@ -95,7 +126,15 @@ export class WatchGate extends Transform {
   }
 
   get #open(): boolean {
-    return !this.#onListed && !this.#setting.held && this.#setting.delayMs <= 0;
+    return !this.#onListed && !this.#expiry && !this.#setting.held && this.#setting.delayMs <= 0;
+  }
+
+  #endWith(error: Buffer): void {
+    this.#expiry = 'sent';
+    [this.#queue, this.#partial] = [[], []];
+    this.push(error);
+    if (this.#finish) this.#finish();
+    else this.push(null);
   }
 
   /** The first bookmark ends the list. So does a malformed event, or else no fault would ever apply. */
@@ -141,4 +180,12 @@ export class WatchGate extends Transform {
     }
     if (this.#open) for (const part of this.#partial.splice(0)) this.push(part);
   }
+}
+
+/**
+ * Whether it is the deletion of an object whose creation is waiting too. Kubernetes' own controllers wait five minutes
+ * for a child that they created and never see, so the events up to such a deletion are delivered.
+ */
+function endsWholeLife({event: {type, uid}}: Waiting, _index: number, queue: Waiting[]): boolean {
+  return type === 'DELETED' && queue.some(({event}) => event.type === 'ADDED' && event.uid === uid);
 }

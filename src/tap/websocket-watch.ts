@@ -6,6 +6,7 @@ import {messageFormat} from './watch-event.js';
 
 /** The code that ws reports for a close frame that has none. It must not be sent. */
 const NO_CODE = 1005;
+const NORMAL_CLOSURE = 1000;
 
 /**
  * Relays a watch whose handshake is over. The client's frames go on as they are, so it is the server that answers a
@@ -23,6 +24,7 @@ export function relayWatch(client: Duplex, server: Duplex, openGate: OpenGate, i
   let clientIsLeaving = false;
 
   function close(): void {
+    if (gate.hasExpired) closing = {code: NORMAL_CLOSURE, reason: Buffer.alloc(0)};
     gate.destroy();
     if (closing && client.writable) {
       toClient.close(closing.code === NO_CODE ? undefined : closing.code, closing.reason, false);

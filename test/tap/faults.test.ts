@@ -1,5 +1,6 @@
 import {once} from 'node:events';
 import {createInterface} from 'node:readline';
+import {buffer} from 'node:stream/consumers';
 import {afterEach, beforeEach, expect, onTestFinished, test} from 'vitest';
 import {TOOL} from '../../src/model/tool.js';
 import type {Write} from '../../src/model/write.js';
@@ -7,7 +8,9 @@ import type {Cluster} from '../../src/kube/cluster.js';
 import {connect} from '../../src/kube/connect.js';
 import {startController} from '../../src/controller/controller.js';
 import type {PendingWrite, StreamEffect} from '../../src/tap/faults.js';
+import {SERVER_ERROR_CODES, serverError} from '../../src/tap/server-errors.js';
 import {startTap, type Tap} from '../../src/tap/tap.js';
+import {watchFormat} from '../../src/tap/watch-event.js';
 import {until, useControlPlane} from '../support/control-plane.js';
 
 const plane = useControlPlane({controllers: '*,-replicaset'});
@@ -219,3 +222,43 @@ test('kube-controller-manager misses events, lags, and crashes without waiting o
   await ready(7);
   expect(controller.output().filter((line) => /successfully acquired lease/i.test(line))).toHaveLength(3);
 });
+
+test.each(SERVER_ERROR_CODES)('a write that is answered with %d is reported, and not stored', async (code) => {
+  const lift = tap.faults.intercept(() => ({before: () => serverError(code)}));
+  // Not through `request`, which would retry a 429.
+  const request = await client.open('POST', maps, {'content-type': 'application/json'});
+  const [reply] = await once(request.end(JSON.stringify(map('web'))), 'response');
+  expect([reply.resume().statusCode, reply.headers['retry-after']]).toEqual([code, code === 500 ? undefined : '1']);
+  expect(writes).toMatchObject([{verb: 'create', name: 'web', code}]);
+  lift();
+  await expect(viaTap('POST', maps, map('web'))).resolves.toMatchObject({data: {a: '0'}});
+});
+
+test('read hooks see gets and lists, and never a watch, a dry run or a Lease', async () => {
+  await direct('POST', maps, map('web'));
+  const offered: string[] = [];
+  const lift = tap.faults.interceptReads(({verb, name}) => (offered.push(`${verb} ${name}`), serverError(500)));
+  for (const path of [maps, `${maps}/web`]) await expect(viaTap('GET', path)).rejects.toThrow('leader changed');
+  await Promise.all([viaTap('GET', leases), viaTap('POST', `${maps}?dryRun=All`, map('other')), watchWeb()]);
+  expect([offered, writes]).toEqual([['list undefined', 'get web'], []]);
+  lift();
+  await expect(viaTap('GET', `${maps}/web`)).resolves.toMatchObject({data: {a: '0'}});
+});
+
+test.each(['application/json', 'application/vnd.kubernetes.protobuf'])(
+  'an expired watch in %s ends with an ERROR event, and is closed',
+  async (accept) => {
+    const request = await client.open('GET', `${maps}?watch=true&fieldSelector=metadata.name=web`, {accept});
+    const [reply] = await once(request.end(), 'response');
+    // A delay tells of each event as it arrives, which a hold doesn't.
+    tap.faults.delay('configmaps', 600_000);
+    await direct('POST', maps, map('web'));
+    await until(() => effects.length === 1);
+    expect(tap.faults.expire('configmaps').watches.ended).toBe(1);
+    const [body, format] = [await buffer(reply), watchFormat(accept)];
+    expect([format.framing.ends(body), format.read(body).type]).toEqual([[body.length], 'ERROR']);
+    expect(String(body)).toContain('Expired');
+    expect(effects.at(-1)).toMatchObject({effect: 'hidden', name: 'web'});
+    await until(() => tap.watched().size === 0);
+  },
+);

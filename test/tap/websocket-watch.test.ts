@@ -70,6 +70,24 @@ async function watch(path: string, accept = 'application/json') {
 }
 
 describe.each(['application/json', PROTOBUF])('a WebSocket watch in %s', (accept) => {
+  test('ends with a 410 in its own encoding when it expires, and so does one that resumes from there', async () => {
+    const version = await write('POST', maps, {metadata: {name: 'web'}});
+    const path = `${maps}?watch=true&resourceVersion=${version}`;
+    const lift = tap.faults.delay('configmaps', FOREVER_MS);
+    const first = await watch(path, accept);
+    await write('PATCH', `${maps}/web`, {data: {a: '1'}});
+    await until(() => effects.length === 1);
+    const {watches} = tap.faults.expire('configmaps');
+    lift();
+    for (const {closed, events, messages} of [first, await watch(path, accept)]) {
+      expect(await closed).toEqual([1000, '']);
+      expect(events()).toEqual([expect.stringMatching(/^ERROR/)]);
+      expect(messages[0]?.binary).toBe(accept === PROTOBUF);
+    }
+    expect(watches).toMatchObject({ended: 1, reopened: 0});
+    await until(() => tap.watched().size === 0);
+  });
+
   test('is late under a delay, and misses all but the last change under a hold', async () => {
     const {events, messages} = await watch(`${maps}?watch=true&resourceVersion=0`, accept);
     expect([...tap.watched()]).toEqual(['configmaps']);
