@@ -23,7 +23,7 @@ export const conflict = faultKind({
       // A JSON patch that tests the resourceVersion is refused with a 422.
       works: (code, prepared) =>
         code === 409 || (code === 422 && write.verb === 'patch') || (creates(write) && prepared && code < 300),
-      reply: 'deliver',
+      reply: () => 'deliver',
     }),
   }),
 });

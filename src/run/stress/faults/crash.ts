@@ -1,7 +1,12 @@
 import {z} from 'zod';
+import {TOOL} from '../../../model/tool.js';
+import {internalError} from '../../../tap/server-errors.js';
 import {faultKind} from './fault.js';
 import {onWrite} from './on-write.js';
 import {describeWrite, isOutcome, writeSelector} from './write-selector.js';
+
+/** A killed controller would not have made these writes, so they are kept out of the history. */
+const REFUSAL = {...internalError(`${TOOL} is about to kill the controller`), unreported: true};
 
 export const crash = faultKind({
   schema: z
@@ -10,14 +15,31 @@ export const crash = faultKind({
   needs: 'tap',
   isExclusive: true,
   restarts: true,
-  arm: ({write}, context) => ({
-    text: `kill the controller straight after its ${describeWrite(write, context.copy)}, and start it again`,
-    // One trial at a time, or another trial's kill would land first.
-    mode: {name: `crash ${context.copy.id}`, end: () => context.controller.start()},
-    begin: onWrite(write, context, {
+  arm({write}, context) {
+    const share = context.controller.crash.join();
+    let isKilled = false;
+    const refuseUntilKilled = (): Promise<void> => {
+      const end = context.tap?.intercept((pending) => (context.isOwn(pending) ? {before: () => REFUSAL} : undefined));
+      return share.strike(() => {
+        isKilled = true;
+        end?.();
+      });
+    };
+    const begin = onWrite(write, context, {
       works: (code) => isOutcome(write, code),
-      after: () => context.controller.kill(),
-      reply: 'lose',
-    }),
-  }),
+      after: refuseUntilKilled,
+      reply: () => (isKilled ? 'lose' : 'deliver'),
+    });
+    return {
+      text: `kill the controller straight after its ${describeWrite(write, context.copy)}, and start it again`,
+      mode: share.mode,
+      begin(onEffect) {
+        const stop = begin(onEffect);
+        return () => {
+          share.leave();
+          return stop();
+        };
+      },
+    };
+  },
 });

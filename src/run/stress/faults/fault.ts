@@ -1,7 +1,10 @@
 import type {z} from 'zod';
+import type {ReadSeen} from '../../../model/trial.js';
 import type {Write} from '../../../model/write.js';
+import type {Clock} from '../../../process/clock.js';
 import type {Faults} from '../../../tap/faults.js';
 import type {Copy} from '../copies/copy.js';
+import type {SharedCrash} from './shared-crash.js';
 
 /** A condition of the whole cluster or controller that some trials need, and that would disturb the rest. */
 export interface Mode {
@@ -28,6 +31,8 @@ export interface FaultContext {
   controller: {
     /** The mode in which it is stopped. */
     offline: Mode;
+    /** A kill that other trials may share. */
+    crash: Pick<SharedCrash, 'join'>;
     kill(): Promise<void>;
     start(): Promise<void>;
     /** Call it once the controller is stopped. The result tells, later, whether it has left the trial alone since. */
@@ -35,6 +40,11 @@ export interface FaultContext {
   };
   /** Says how late the controller's watch is, so that every wait allows for that. */
   setLag(ms: number): void;
+  /** Puts a read that the fault failed, or its retry, in the history. The tap reports writes itself. */
+  noteRead(read: Omit<ReadSeen, 'type' | 'trial'>): void;
+  /** How long the controller gets to recover before it is blamed. */
+  patienceMs: number;
+  clock: Clock;
   sleep(ms: number): Promise<void>;
 }
 
@@ -55,6 +65,8 @@ export interface FaultKind<Fault = never> {
   isExclusive?: boolean;
   /** It restarts the controller, so it must wait for the verdicts of trials that don't. */
   restarts?: boolean;
+  /** With `restarts`: it repairs as a restart does, but the process goes on. A real restart must wait for its verdict. */
+  keepsRunning?: boolean;
   /** Throws `Skipped` if the trial has nothing that it could act on. */
   arm(fault: Fault, context: FaultContext): ArmedFault;
 }

@@ -10,6 +10,6 @@ export const lostReply = faultKind({
   needs: 'tap',
   arm: ({write}, context) => ({
     text: `lose the reply to the controller's ${describeWrite(write, context.copy)}`,
-    begin: onWrite(write, context, {works: (code) => isOutcome(write, code), reply: 'lose'}),
+    begin: onWrite(write, context, {works: (code) => isOutcome(write, code), reply: () => 'lose'}),
   }),
 });

@@ -9,7 +9,8 @@ interface WriteFault {
   /** Whether this reply shows that the fault took effect. `prepared` is what `before` gave. */
   works(code: number, prepared: boolean): boolean;
   after?(): Promise<void>;
-  reply: 'deliver' | 'lose';
+  /** What becomes of the reply, once `after` is done. */
+  reply(): 'deliver' | 'lose';
 }
 
 /** Applies the fault once, to the `nth` accepted write that the selector matches. */
@@ -32,7 +33,7 @@ export function onWrite(write: WriteSelector, context: FaultContext, how: WriteF
           armed = false;
           await how.after?.();
           onEffect();
-          return how.reply;
+          return how.reply();
         },
       };
     });

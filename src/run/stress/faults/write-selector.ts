@@ -6,7 +6,7 @@ import type {Copy} from '../copies/copy.js';
 
 export const CREATED = 201;
 /** Stands for a name that differs from one trial to the next. */
-const GENERATED = '*';
+export const GENERATED = '*';
 
 export const writeSelector = z
   .strictObject({
@@ -24,7 +24,11 @@ export type WriteSelector = z.infer<typeof writeSelector>;
 type Request = Pick<Write, 'verb' | 'resource' | 'subresource' | 'name' | 'generateName'>;
 
 /** The name that a write has in every trial. */
-export function nameIn({name = '', generateName}: Request, copy: Copy, fixedNames: ReadonlySet<string>): string {
+export function nameIn(
+  {name = '', generateName}: Pick<Request, 'name' | 'generateName'>,
+  copy: Copy,
+  fixedNames: ReadonlySet<string>,
+): string {
   const plain = aliased(name, copy.naming.aliases);
   return generateName === undefined && fixedNames.has(plain) ? plain : GENERATED;
 }
@@ -51,11 +55,16 @@ export function isOutcome(write: WriteSelector, code: number): boolean {
 }
 
 /** `update of the status of Widget sample`. */
-export function describeWrite(write: WriteSelector, {types}: Copy): string {
-  const {verb, resource, subresource, name = GENERATED, nth = 1} = write;
-  const kind = [...types].find((type) => type.resource === resource)?.kind ?? guessKind(resource);
-  const object = name === GENERATED ? `${/^[AEIO]/.test(kind) ? 'an' : 'a'} ${kind}` : `${kind} ${name}`;
+export function describeWrite(write: WriteSelector, copy: Copy): string {
+  const {verb, resource, subresource, name, nth = 1} = write;
+  const object = describeObject(resource, name, copy);
   const part = subresource === undefined ? '' : `the ${subresource} of `;
   const means = creates(write) && verb !== 'create' ? ` by ${verb === 'patch' ? 'apply' : verb}` : '';
   return `${creates(write) ? 'create' : verb} of ${part}${object}${means}${nth > 1 ? ` (number ${nth})` : ''}`;
+}
+
+/** `Widget sample`, or `a Pod` for any name. */
+export function describeObject(resource: string, name: string | undefined, {types}: Copy): string {
+  const kind = [...types].find((type) => type.resource === resource)?.kind ?? guessKind(resource);
+  return (name ?? GENERATED) === GENERATED ? `${/^[AEIO]/.test(kind) ? 'an' : 'a'} ${kind}` : `${kind} ${name}`;
 }

@@ -1,8 +1,5 @@
 import {burst, create, endFaults, inject, pause, wait} from '../plans/step.js';
-import {oneForEachField, type Scenario} from './scenario.js';
-
-/** For the last event to reach the tap as it has reached the tool, where it can stand in for the others. */
-const ARRIVAL_MS = 200;
+import {ARRIVAL_MS, oneForEachField, type Scenario} from './scenario.js';
 
 export const missedScenario: Scenario = {
   name: 'missed',

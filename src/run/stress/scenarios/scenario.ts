@@ -1,8 +1,9 @@
 import type {WatchedKind} from '../faults/fault.js';
+import type {ReadSelector} from '../faults/read-selector.js';
 import type {WriteSelector} from '../faults/write-selector.js';
 import type {FieldTrials} from '../fields/try-fields.js';
 import type {Random} from '../plans/random.js';
-import {create, endFaults, update, wait, type ChildEdit, type Step} from '../plans/step.js';
+import {create, deleteTarget, endFaults, update, wait, type ChildEdit, type Step} from '../plans/step.js';
 import type {Spec} from '../values/spec.js';
 
 /** A child that the controller should look after. */
@@ -13,11 +14,25 @@ export interface Child {
   edits: ChildEdit[];
 }
 
-/** A write that the controller makes every time. */
-export interface KnownWrite {
-  write: WriteSelector;
-  /** The update that brings it. Absent if the creation does. */
+/** The step that brings a request. With neither `after` nor `onDeletion`, it is the creation. */
+export interface Cause {
+  /** The spec of the update that brings it. */
   after?: Spec;
+  onDeletion?: boolean;
+  /** The spec before that update or deletion, if it may not be the base. */
+  from?: Spec;
+}
+
+/** A get or list that the controller makes every time. */
+export interface KnownRead extends Cause {
+  read: ReadSelector;
+}
+
+/** A write that the controller makes every time. */
+export interface KnownWrite extends Cause {
+  write: WriteSelector;
+  /** Where it stands among the writes of its step. `before-recreation`: it deletes an object that is then made again. */
+  place: 'before-recreation' | 'before-more' | 'last' | 'no-change';
   /** A rival can get in its way only if it has a resourceVersion, or creates a fixed name. */
   canConflict: boolean;
 }
@@ -32,6 +47,9 @@ export interface Survey {
   /** The names that it gives its children every time. */
   fixedNames: ReadonlySet<string>;
   writes: KnownWrite[];
+  reads: KnownRead[];
+  /** A fresh target has a finalizer, so it goes only once the controller has seen its deletion. */
+  hasFinalizer: boolean;
 }
 
 /** What a scenario has to work with. */
@@ -66,6 +84,9 @@ export interface Scenario {
   plan: (materials: Materials) => Step[][] | string;
 }
 
+/** For the last event to reach the tap as it has reached the tool. */
+export const ARRIVAL_MS = 200;
+
 export const NOTHING_VARIES = 'no field can be varied: pass --vary';
 
 /** One spec for each field, up to `most`, for scenarios in which the value matters less than the field. */
@@ -75,8 +96,9 @@ export function oneForEachField(variants: Spec[], most: number): Spec[] {
     .slice(0, most);
 }
 
-/** Steps with a fault aimed at one write, put just before the step that brings it: the update to `after`, or the create. */
-export function aimedAt(after: Spec | undefined, base: Spec, faults: Step[], ending: Step[]): Step[] {
-  const brought = after ? [create(base), wait('settled'), ...faults, update(after)] : [...faults, create(base)];
-  return [...brought, ...ending, endFaults(), wait('settled')];
+/** Steps with a fault aimed at one request, put just before the step that brings it. */
+export function aimedAt({after, from, onDeletion}: Cause, base: Spec, faults: Step[], ending: Step[]): Step[] {
+  const step = onDeletion ? deleteTarget() : after && update(after);
+  const brought = step ? [create(from ?? base), wait('settled'), ...faults, step] : [...faults, create(base)];
+  return [...brought, ...ending, endFaults(), wait(onDeletion ? 'cleaned-up' : 'settled')];
 }

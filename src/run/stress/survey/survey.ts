@@ -1,37 +1,23 @@
-import type {History} from '../../../model/history.js';
 import {nameOf} from '../../../model/object.js';
 import type {Settings} from '../../../model/settings.js';
-import type {Write} from '../../../model/write.js';
 import {aliased} from '../../../judge/end-state/normalise.js';
 import type {Judge} from '../../../judge/judge.js';
-import {until, type Clock} from '../../../process/clock.js';
+import {until} from '../../../process/clock.js';
 import type {Tap} from '../../../tap/tap.js';
 import type {Copies} from '../copies/copies.js';
 import type {ReferencePool} from '../references/reference-pool.js';
-import type {References} from '../trials/checks.js';
-import {NORMAL, type TrialScheduler} from '../trials/trial-scheduler.js';
-import type {Trials} from '../trials/trials.js';
 import type {Spec} from '../values/spec.js';
 import {childrenOf} from './children.js';
-import {distinctWrites} from './writes.js';
-import type {KnownWrite, Survey} from '../scenarios/scenario.js';
-import {create, update, wait} from '../plans/step.js';
+import {surveyRequests, type RequestsDeps} from './requests.js';
+import {updatesToSurvey} from './updates.js';
+import type {Survey} from '../scenarios/scenario.js';
 
-const UPDATES_SURVEYED = 3;
-/** After the objects are right, how long a last write may yet take. */
-const TRAILING_MS = 300;
-
-interface SurveyDeps {
-  clock: Clock;
-  history: Pick<History, 'listen'>;
+interface SurveyDeps extends RequestsDeps {
   judge: Pick<Judge, 'assessor'>;
-  settings: Pick<Settings, 'timeoutMs' | 'intent'>;
-  trials: Pick<Trials, 'open' | 'close'>;
-  scheduler: Pick<TrialScheduler, 'enter'>;
-  copies: Pick<Copies, 'isSerial' | 'types'>;
+  settings: Pick<Settings, 'timeoutMs' | 'quietMs' | 'intent'>;
+  copies: Pick<Copies, 'isSerial' | 'lastWriteAt' | 'types'>;
   pool: Pick<ReferencePool, 'snapshotsOf'>;
-  references: Pick<References, 'expectation'>;
-  tap?: Pick<Tap, 'watched'>;
+  tap?: Pick<Tap, 'watched' | 'faults'>;
 }
 
 /**
@@ -50,24 +36,13 @@ export async function takeSurvey(
   const all = [base, ...variants].flatMap(objectsOf);
   const fixed = new Set(all.filter(({generated}) => !generated).map(({key}) => key.slice(key.indexOf(' ') + 1)));
   const effects = variants.map((spec) => judge.assessor.effects(pool.snapshotsOf(base), pool.snapshotsOf(spec)));
-  // One update for each set of children that it touches.
-  const touched = effects.map((each) =>
-    [...new Set(each.map(({objectKey, type}) => `${objectKey} ${type}`))].sort().join(),
-  );
-  const updates = variants.filter(
-    (_, index) => touched.indexOf(touched[index] ?? '') === index && (index === 0 || touched[index] !== ''),
-  );
 
   const jobs: Array<() => Promise<unknown>> = [];
-  const writes: KnownWrite[][] = [];
+  let requests: Pick<Survey, 'writes' | 'reads'> = {writes: [], reads: []};
   let spared: string[] = [];
   if (base.subject.inputs.length > 0) jobs.push(async () => (spared = await madeByInputs(deps, base)));
-  for (const [index, spec] of (tap && findsWrites ? updates.slice(0, UPDATES_SURVEYED) : []).entries()) {
-    jobs.push(
-      async () =>
-        (writes[index] = (await writesFor(deps, base, spec, fixed)).filter(({after}) => after ?? index === 0)),
-    );
-  }
+  if (tap && findsWrites)
+    jobs.push(async () => (requests = await surveyRequests(deps, base, updatesToSurvey(variants, effects), fixed)));
   if (copies.isSerial) for (const job of jobs) await job();
   else await Promise.all(jobs.map((job) => job()));
 
@@ -82,7 +57,10 @@ export async function takeSurvey(
     spared,
     watched: watched.sort((a, b) => a.resource.localeCompare(b.resource)),
     fixedNames: fixed,
-    writes: writes.flat(),
+    hasFinalizer: objectsOf(base).some(
+      ({role, source}) => role === 'target' && Boolean(source.metadata.finalizers?.length),
+    ),
+    ...requests,
   };
 }
 
@@ -93,28 +71,4 @@ async function madeByInputs({clock, trials, settings}: SurveyDeps, base: Spec): 
   const made = trial.tree.children().map(({object}) => aliased(nameOf(object), trial.copy.naming.aliases));
   await trials.close(trial);
   return made;
-}
-
-async function writesFor(
-  {clock, history, trials, scheduler, references, settings}: SurveyDeps,
-  base: Spec,
-  variant: Spec,
-  fixed: Set<string>,
-): Promise<KnownWrite[]> {
-  const trial = trials.open('survey', [create(base), wait('settled'), update(variant)]);
-  const {copy} = trial;
-  const seen: Write[] = [];
-  history.listen((entry) => {
-    if (entry.type === 'write' && entry.tree === copy.id && entry.source === 'tap') seen.push(entry);
-  });
-  const observe = async (action: 'create' | 'update', spec: Spec): Promise<KnownWrite[]> => {
-    await scheduler.enter(trial, NORMAL, true);
-    await trial.act(action, `${action} with ${spec.toString()}`, () => copy[action](spec));
-    const isRight = (): boolean => trial.idleMs >= TRAILING_MS && trial.assess(references.expectation(spec)).holds;
-    await until(clock, () => isRight() || trial.isQuiet, settings.timeoutMs);
-    return distinctWrites(seen.splice(0), copy, fixed, action === 'update' ? spec : undefined);
-  };
-  const writes = [...(await observe('create', base)), ...(await observe('update', variant))];
-  await trials.close(trial);
-  return writes;
 }

@@ -1,33 +1,66 @@
 import {NOISY_RESOURCES} from '../../../model/resource.js';
-import type {Write} from '../../../model/write.js';
+import type {Verb, Write} from '../../../model/write.js';
 import type {Copy} from '../copies/copy.js';
-import {CREATED, nameIn, type WriteSelector} from '../faults/write-selector.js';
-import type {KnownWrite} from '../scenarios/scenario.js';
-import type {Spec} from '../values/spec.js';
+import {CREATED, GENERATED, nameIn, type WriteSelector} from '../faults/write-selector.js';
+import type {Cause, KnownWrite} from '../scenarios/scenario.js';
 
-/** The distinct writes among those seen: of several alike, the first and the last. */
-export function distinctWrites(seen: Write[], copy: Copy, fixedNames: ReadonlySet<string>, after?: Spec): KnownWrite[] {
-  const alike = new Map<string, Array<Omit<KnownWrite, 'after'>>>();
-  for (const each of seen) {
-    const {verb, resource, subresource, code, sentVersion, generateName} = each;
-    if (verb === undefined || code >= 300 || NOISY_RESOURCES.has(resource)) continue;
-    const isCreate = verb === 'create' || code === CREATED;
-    const write: WriteSelector = {
-      verb,
-      resource,
-      ...(subresource !== undefined && {subresource}),
-      name: nameIn(each, copy, fixedNames),
-      ...(isCreate && verb !== 'create' && {creates: true}),
-    };
-    const canConflict = isCreate ? generateName === undefined && subresource === undefined : sentVersion !== undefined;
-    const key = JSON.stringify(write);
-    const earlier = alike.get(key) ?? [];
-    alike.set(key, [
-      ...earlier,
-      {write: earlier.length > 0 ? {...write, nth: earlier.length + 1} : write, canConflict},
-    ]);
-  }
-  return [...alike.values()].flatMap((writes) =>
-    writes.filter((_, index) => index === 0 || index === writes.length - 1).map((known) => ({...known, after})),
+/** More changes than this to one object, in one step, only count something up or come from a loop. */
+const MOST_ALIKE = 4;
+
+type Accepted = Write & {verb: Verb};
+
+/** The distinct writes among those seen, in order. Of several alike: the first, the last, and the next few that changed a named object. */
+export function distinctWrites(
+  seen: Write[],
+  copy: Copy,
+  fixedNames: ReadonlySet<string>,
+  cause: Cause = {},
+): KnownWrite[] {
+  const accepted = seen.filter(
+    (each): each is Accepted => each.verb !== undefined && each.code < 300 && !NOISY_RESOURCES.has(each.resource),
   );
+  const selectors = accepted.map((each) => selectorOf(each, copy, fixedNames));
+  const keys = selectors.map((write) => JSON.stringify(write));
+  const counts = new Map<string, number>();
+  return accepted.flatMap((each, index): KnownWrite[] => {
+    const [write, key] = [selectors[index] as WriteSelector, keys[index] as string];
+    const nth = (counts.get(key) ?? 0) + 1;
+    counts.set(key, nth);
+    const isEarlyChange = nth <= MOST_ALIKE && write.name !== GENERATED && !each.noop;
+    if (nth > 1 && !isEarlyChange && keys.includes(key, index + 1)) return [];
+    const {generateName, subresource, sentVersion} = each;
+    const canConflict = isCreate(each)
+      ? generateName === undefined && subresource === undefined
+      : sentVersion !== undefined;
+    return [
+      {
+        write: nth > 1 ? {...write, nth} : write,
+        canConflict,
+        place: placeOf(each, accepted.slice(index + 1)),
+        ...cause,
+      },
+    ];
+  });
+}
+
+function isCreate({verb, code}: Write): boolean {
+  return verb === 'create' || code === CREATED;
+}
+
+function selectorOf(write: Accepted, copy: Copy, fixedNames: ReadonlySet<string>): WriteSelector {
+  const {verb, resource, subresource} = write;
+  return {
+    verb,
+    resource,
+    ...(subresource !== undefined && {subresource}),
+    name: nameIn(write, copy, fixedNames),
+    ...(isCreate(write) && verb !== 'create' && {creates: true}),
+  };
+}
+
+function placeOf({verb, resource, name, noop}: Write, later: Write[]): KnownWrite['place'] {
+  if (noop) return 'no-change';
+  const recreates = (each: Write): boolean => isCreate(each) && each.resource === resource && each.name === name;
+  if (verb === 'delete' && later.some(recreates)) return 'before-recreation';
+  return later.some((each) => !each.noop) ? 'before-more' : 'last';
 }
