@@ -57,8 +57,8 @@ function afterRead({tree, assessment: {holds, unfinished, differences, leftovers
 
 function afterWatch(tree: Tree): FindingDraft[] {
   const read = tree.failedRead;
-  if (read?.verb !== 'watch') return [];
+  if (read?.waitedMs === undefined) return [];
   const object = {kind: tree.target?.object.kind ?? guessKind(read.resource), name: '*'};
-  const message = `the controller's watch ended with ${read.code}, and ${showDuration(read.waitedMs ?? 0)} later it had not begun one that the server could serve`;
+  const message = `the controller's watch ended with ${read.code}, and ${showDuration(read.waitedMs)} later it had not begun one that the server could serve`;
   return [{tree, object, message, advice: RELIST, evidence: [read.seq]}];
 }

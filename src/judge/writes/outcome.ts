@@ -1,7 +1,7 @@
 import type {Write} from '../../model/write.js';
 import type {Outcome} from '../../model/report.js';
 import type {ObjectStore} from '../object-store.js';
-import {isExact, refAt} from './attempt.js';
+import {isExact, refAt, WATCH_DELAY_MS} from './attempt.js';
 import type {Streak} from './failures.js';
 import type {RecentWrites} from './recent-writes.js';
 import {isUnderTest} from '../under-test.js';
@@ -58,6 +58,8 @@ export function isStuck(store: ObjectStore, recentWrites: RecentWrites, streak: 
   const span = write.at - streak.firstAt;
   if (streak.recovered || !isExact(write) || isObsolete(streak, recentWrites)) return false;
   if (tree.target && !tree.targetWasLive) return false;
+  // It failed only while a fault kept the controller's cache out of date.
+  if (write.at <= tree.relistedAt + WATCH_DELAY_MS) return false;
   // Many controllers create an object just to ensure that it exists. That is stuck only if the client treats
   // AlreadyExists as a failure.
   const tolerated = write.rejection?.case === 'exists' && tree.result.outcome !== 'failed' && streak.doublings < TRIES;

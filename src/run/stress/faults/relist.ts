@@ -4,6 +4,7 @@ import type {Faults} from '../../../tap/faults.js';
 import {faultKind, type FaultContext} from './fault.js';
 import {countEffects, findWatched, watchName} from './on-watch.js';
 
+const GONE = 410;
 /** client-go waits up to this long before its first relist, and twice as long before each of the next. */
 const FIRST_BACK_OFF_MS = 1600;
 const LONGEST_BACK_OFF_MS = 60_000;
@@ -34,7 +35,14 @@ export const relist = faultKind({
           if (expiry) await waitForWatches(resource, expiry.watches, context).finally(expiry.end);
         },
       },
-      begin: countEffects('hidden', context),
+      begin(onEffect) {
+        const stop = countEffects('hidden', context)(onEffect);
+        context.noteRead({verb: 'watch', resource, code: GONE});
+        return () => {
+          context.noteRead({verb: 'watch', resource});
+          return stop();
+        };
+      },
     };
   },
 });
@@ -51,7 +59,7 @@ async function waitForWatches(
   if (await until(clock, () => watches.reopened >= watches.ended, backOffMs + GRACE_MS)) return;
   if (resource !== copy.subject.target.type.resource) return;
   if (await until(clock, () => watches.reopened > 0, patienceMs)) return;
-  context.noteRead({verb: 'watch', resource, code: 410, waitedMs: backOffMs + GRACE_MS + patienceMs});
+  context.noteRead({verb: 'watch', resource, code: GONE, waitedMs: backOffMs + GRACE_MS + patienceMs});
   // It would miss every step of the trials that follow.
   await controller.kill();
   await controller.start();
