@@ -50,7 +50,7 @@ export function failedWrites({store, writes}: JudgeState): string[] {
     });
 }
 
-const MISSING_EVENTS = new Set(['offline', 'missed', 'crash']);
+const MISSING_EVENTS = new Set(['offline', 'missed', 'relist', 'crash']);
 
 export function scenarioLimits(scenarios: ScenarioResult[], shard: Shard | undefined): string[] {
   if (shard)

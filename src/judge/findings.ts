@@ -7,6 +7,7 @@ import type {Merged} from './merged.js';
 import type {Finding} from '../model/report.js';
 import type {FindingDraft, Rule} from './rule.js';
 import {conflictTerminal} from './rules/conflict-terminal.js';
+import {errorTerminal} from './rules/error-terminal.js';
 import {RULES} from './rules/index.js';
 import {nondeterministic} from './rules/nondeterministic.js';
 import type {RunStarted} from '../model/entry.js';
@@ -81,7 +82,7 @@ export class Findings {
     const unprovoked = new Set(
       byTree.flatMap(unexplained).flatMap(({key, draft: {tree}}) => (tree?.trial && !tree.faulted ? key : [])),
     );
-    const standing = byTree.flatMap((filed) => unexplained(withoutIncidental409(filed, unprovoked)));
+    const standing = byTree.flatMap((filed) => unexplained(withoutIncidentalError(filed, unprovoked)));
 
     const byChance = standing.filter(({rule}) => rule === nondeterministic && !policy?.allow?.includes(rule.id));
     const groups = new Map<string, StoredDraft[]>();
@@ -115,12 +116,12 @@ function isClearer(one: StoredDraft, other: StoredDraft): boolean {
   return faulted === otherFaulted ? (one.steps.length - other.steps.length || extraText) < 0 : !faulted;
 }
 
-/** A 409 is not the cause of a failure that other trials show with no fault and no such 409. */
-function withoutIncidental409(filed: StoredDraft[], unprovoked: Set<string>): StoredDraft[] {
-  const happensAnyway = filed.some(
-    ({rule, key}) => rule.yieldsTo?.includes(conflictTerminal.id) && unprovoked.has(key),
+/** A failed request is not the cause of a failure that other trials show with no fault and no such request. */
+function withoutIncidentalError(filed: StoredDraft[], unprovoked: Set<string>): StoredDraft[] {
+  const incidental = [conflictTerminal, errorTerminal].filter(({id}) =>
+    filed.some(({rule, key}) => rule.yieldsTo?.includes(id) && unprovoked.has(key)),
   );
-  return happensAnyway ? filed.filter(({rule}) => rule !== conflictTerminal) : filed;
+  return filed.filter(({rule}) => !incidental.includes(rule));
 }
 
 /** A cause that `--allow` permits fails nothing, so it may replace only a finding on the same field. */

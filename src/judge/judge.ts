@@ -225,7 +225,7 @@ export class Judge {
     return notices;
   }
 
-  #readTrial(entry: EntryOf<'step' | 'fault' | 'snapshot' | 'check' | 'trial-end'>): void {
+  #readTrial(entry: EntryOf<'step' | 'fault' | 'read' | 'snapshot' | 'check' | 'trial-end'>): void {
     const tree = this.store.openTree(entry.trial);
     if (!tree) return;
     switch (entry.type) {
@@ -236,6 +236,8 @@ export class Judge {
         return tree.noteInput(entry.at);
       case 'fault':
         return this.#state.trials.fault(tree, entry);
+      case 'read':
+        return tree.noteRead(entry);
       case 'snapshot':
         return this.assessor.keep(entry.id, tree);
       case 'check': {

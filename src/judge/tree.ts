@@ -1,5 +1,5 @@
 import type {Edit} from '../model/diff.js';
-import type {Role} from '../model/entry.js';
+import type {EntryOf, Role} from '../model/entry.js';
 import type {KubeObject} from '../model/object.js';
 import type {TrialStarted} from '../model/trial.js';
 
@@ -77,6 +77,10 @@ export class Tree {
   editedFields: Array<Edit & {kind: string; step: number}> = [];
   /** The tool has injected a fault. */
   faulted = false;
+  /** The last of the controller's reads that a fault failed, until it is tried again. */
+  failedRead?: EntryOf<'read'>;
+  /** When the controller came back from a watch that a fault had cut. Until then it worked from an old cache. */
+  relistedAt = -Infinity;
 
   /** Counts everything that could give a controller a reason to write: inputs, restarts and gaps in a watch. */
   stimuli = 0;
@@ -125,6 +129,14 @@ export class Tree {
     const {waiting} = this;
     waiting.pendingSince = later(waiting.pendingSince);
     waiting.unansweredSince = later(waiting.unansweredSince);
+  }
+
+  noteRead(read: EntryOf<'read'>): void {
+    // A controller that never watched again came back only because the tool restarted it.
+    if (this.failedRead?.waitedMs === undefined) this.failedRead = read.code === undefined ? undefined : read;
+    if (read.verb !== 'watch' || read.code !== undefined) return;
+    this.relistedAt = read.at;
+    this.noteStimulus(read.at);
   }
 
   noteInput(at: number): void {

@@ -1,5 +1,6 @@
 import {z} from 'zod';
 import {planOutline} from './plan-outline.js';
+import {address} from './write.js';
 
 /**
  * `reference`: a fresh object, never updated. `survey`: shows how the controller behaves. `canary`: a probe object,
@@ -79,6 +80,21 @@ const faultEnded = z.object({
   /** How many events, writes or restarts it affected. */
   effects: z.number(),
 });
+
+/**
+ * A read of the controller's that a fault failed, or the retry that was let through. A watch counts as failed from when
+ * its events are dropped. No other read is recorded.
+ */
+const readSeen = address.extend({
+  type: z.literal('read'),
+  trial: z.string(),
+  verb: z.enum(['get', 'list', 'watch']),
+  /** Absent for the retry. */
+  code: z.number().optional(),
+  /** Set if the controller did not watch again, for this long. */
+  waitedMs: z.number().optional(),
+});
+export type ReadSeen = z.infer<typeof readSeen>;
 
 /** The failure of `trial` was reduced to the steps of the trial `to`. The trials in `repeats` ran those steps again. */
 const failureShrunk = z.object({
@@ -169,6 +185,7 @@ export const trialEvent = z.discriminatedUnion('type', [
   trialStarted,
   stepTaken,
   faultEnded,
+  readSeen,
   failureShrunk,
   snapshotTaken,
   checkMade,

@@ -75,6 +75,9 @@ const CATALOGUE: Entry[] = [
   {name: 'exits-on-error', ...widget, ...error('conflict', 'controller-crashed')},
   {name: 'acts-on-created', ...widget, ...error('conflict', 'path-dependent', {corrected: 'apply-only'})},
   {name: 'acts-on-created', ...widget, ...error('lost-reply', 'path-dependent', {corrected: 'apply-only'})},
+  {name: 'error-is-final', ...widget, ...error('errors', 'error-terminal')},
+  {name: 'compares-generations', ...widget, ...error('relist', 'path-dependent')},
+  {name: 'releases-before-clean-up', ...widget, ...error('crash', 'orphaned-child', {corrected: 'finalizer'})},
 
   {name: 'correct', ...withSecret, vary: withNote.vary},
   {name: 'slow', ...widget},

@@ -47,6 +47,13 @@ const HISTORIES: Record<string, (flawed: boolean) => Story> = {
     if (!flawed) widget.set({'status.observedGeneration': 2});
     return story.wait(31_000);
   },
+  'error-terminal'(flawed) {
+    const {story, widget} = watching();
+    widget.set({'spec.size': 2});
+    write(story, {code: 503, rejection: {reason: 'ServiceUnavailable', message: 'apiserver is shutting down'}});
+    if (!flawed) widget.set({'status.observedGeneration': 2});
+    return story.wait(31_000);
+  },
   nondeterministic(flawed) {
     const story = new StressStory();
     const {trial} = story.trial('reference', {status: {phase: 'Pending'}});

@@ -18,6 +18,10 @@ const AFTER_FAULT: Record<string, string> = {
   lag: "Likely cause: the controller compared with a stale cache and never looked again. Watch the child's kind, and reconcile its owner on every change.",
   conflict: RIVAL,
   contention: RIVAL,
+  errors:
+    'Likely cause: a failed request was taken for a success, or for NotFound. Return the error, and resume from what is stored.',
+  relist:
+    'Likely cause: a relist shows an object that was replaced as a mere update, and skips what lay between. Compare UIDs too, and reconcile from the state.',
   crash:
     'Likely cause: one write records that another is done before it is. Order the writes so that the controller can resume after a crash between any two.',
 };
@@ -25,6 +29,7 @@ const AFTER_FAULT: Record<string, string> = {
 /** What to change, with a cause only where the trial shows one. */
 export function adviceFor(tree: Tree, topmost: Difference): string {
   const scenario = tree.trial?.scenario ?? '';
+  if (scenario === 'relist' && tree.faulted) return AFTER_FAULT[scenario] ?? DERIVE;
   if (scenario === 'recreate' || (tree.action === 'create' && tree.editedFields.length === 0 && tree.settledAtStep > 0))
     return 'The new object inherits state from the deleted one. Look for state that is kept by name and not by UID.';
   if (tree.steps.length === 1 && tree.action === 'create')

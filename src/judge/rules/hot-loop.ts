@@ -102,6 +102,8 @@ export const hotLoop: Rule = {
       next: Omit<Streak, 'startedAt' | 'count' | 'longestGapMs' | 'sinceLongestGap' | 'evidence'>,
       seq: number,
     ): Iterable<FindingDraft> {
+      // A controller whose watch is cut repeats itself through no fault of its own.
+      if (tree.failedRead?.verb === 'watch') return;
       const {streaks} = loopsOf(tree);
       const key = keyOf(next.object, next.loopKind);
       const last = streaks.get(key);

@@ -4,6 +4,7 @@ import {conflictTerminal} from './conflict-terminal.js';
 import {controllerCrashed} from './controller-crashed.js';
 import {driftUnrepaired} from './drift-unrepaired.js';
 import {duplicateChild} from './duplicate-child.js';
+import {errorTerminal} from './error-terminal.js';
 import {expectationFailed} from './expectation-failed.js';
 import {fieldFight} from './field-fight.js';
 import {fieldIgnored} from './field-ignored.js';
@@ -26,6 +27,7 @@ export const RULES: readonly Rule[] = [
   controllerCrashed,
   writeStuck,
   conflictTerminal,
+  errorTerminal,
   nondeterministic,
   pathDependent,
   notConverged,

@@ -13,7 +13,7 @@ const NEVER_HEALTHY =
 export const nondeterministic: Rule = {
   id: 'nondeterministic',
   severity: 'error',
-  yieldsTo: ['controller-crashed', 'field-fight', 'write-stuck', 'conflict-terminal'],
+  yieldsTo: ['controller-crashed', 'field-fight', 'write-stuck', 'conflict-terminal', 'error-terminal'],
   needs: ['trials'],
   explanation: {
     summary: 'Only some fresh objects with the same spec become healthy.',

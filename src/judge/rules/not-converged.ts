@@ -17,7 +17,7 @@ const SLOW = 'If the controller is only slow, raise --timeout.';
 export const notConverged: Rule = {
   id: 'not-converged',
   severity: 'error',
-  yieldsTo: ['controller-crashed', 'field-fight', 'write-stuck', 'conflict-terminal'],
+  yieldsTo: ['controller-crashed', 'field-fight', 'write-stuck', 'conflict-terminal', 'error-terminal'],
   needs: ['objects'],
   explanation: {
     summary: 'The latest generation is not reached in time.',

@@ -6,7 +6,7 @@ import {showDuration} from '../../model/words.js';
 export const orphanedChild: Rule = {
   id: 'orphaned-child',
   severity: 'error',
-  yieldsTo: ['controller-crashed', 'stuck-finalizer'],
+  yieldsTo: ['controller-crashed', 'stuck-finalizer', 'error-terminal'],
   needs: ['trials'],
   explanation: {
     summary: 'A child outlives its deleted parent.',

@@ -14,7 +14,7 @@ const CARRIED =
 export const pathDependent: Rule = {
   id: 'path-dependent',
   severity: 'error',
-  yieldsTo: ['controller-crashed', 'field-fight', 'write-stuck', 'conflict-terminal'],
+  yieldsTo: ['controller-crashed', 'field-fight', 'write-stuck', 'conflict-terminal', 'error-terminal'],
   needs: ['trials'],
   explanation: {
     summary: "The end state differs from a fresh object's.",

@@ -7,7 +7,7 @@ import {showDuration, showList} from '../../model/words.js';
 export const stuckFinalizer: Rule = {
   id: 'stuck-finalizer',
   severity: 'error',
-  yieldsTo: ['controller-crashed'],
+  yieldsTo: ['controller-crashed', 'error-terminal'],
   needs: ['trials'],
   explanation: {
     summary: 'Deletion never ends.',

@@ -87,7 +87,19 @@ export async function stressTarget(
         )
       : undefined;
   const survey = await takeSurvey(
-    {clock, history, judge, settings, trials, scheduler, copies, pool, references, tap},
+    {
+      clock,
+      history,
+      judge,
+      settings,
+      trials,
+      scheduler,
+      copies,
+      pool,
+      references,
+      tap,
+      attribution: inputs.attribution,
+    },
     base,
     split(usable).variants,
     !given,

@@ -7,6 +7,7 @@ import type {Attribution} from './copies/attribution.js';
 import type {Copies} from './copies/copies.js';
 import type {Watches} from './copies/watches.js';
 import type {ExitHandling} from './halt-on-trouble.js';
+import {SharedCrash} from './faults/shared-crash.js';
 import type {Outline} from './outline.js';
 import type {Budget} from './plans/budget.js';
 import {whyEditIsUnsafe} from './reach/children.js';
@@ -172,7 +173,20 @@ export function wireTarget(inputs: TargetInputs, {base, variants, planBasis}: Ou
   inputs.exits.survives = () => crashes.takeExit();
 
   const dispatcherFor = (survey: Survey): Dispatcher => {
-    const faults = {tap: tap?.faults, restarts, survey, attribution, copies, pace, scheduler, history, clock};
+    const crash = new SharedCrash(restarts);
+    const faults = {
+      tap: tap?.faults,
+      crash,
+      settings,
+      restarts,
+      survey,
+      attribution,
+      copies,
+      pace,
+      scheduler,
+      history,
+      clock,
+    };
     const runner = new TrialRunner({
       trials,
       history,

@@ -1,13 +1,15 @@
 import {conflict} from './conflict.js';
 import {crash} from './crash.js';
+import {errors} from './errors.js';
 import type {FaultKind} from './fault.js';
 import {hide} from './hide.js';
 import {lag} from './lag.js';
 import {lostReply} from './lost-reply.js';
 import {outage} from './outage.js';
+import {relist} from './relist.js';
 import {rival} from './rival.js';
 
-export const FAULTS = [lag, hide, conflict, lostReply, crash, outage, rival] as const;
+export const FAULTS = [lag, hide, conflict, lostReply, crash, outage, rival, errors, relist] as const;
 
 /** A fault as a plan holds it. */
 export type Fault = Parameters<(typeof FAULTS)[number]['arm']>[0];

@@ -5,6 +5,7 @@ import {crashScenario} from './crash.js';
 import {deleteScenario} from './delete.js';
 import {driftScenario} from './drift.js';
 import {fieldsScenario} from './fields.js';
+import {errorsScenario} from './errors.js';
 import {flipScenario} from './flip.js';
 import {lagScenario} from './lag.js';
 import {lostReplyScenario} from './lost-reply.js';
@@ -12,6 +13,7 @@ import {metadataScenario} from './metadata.js';
 import {missedScenario} from './missed.js';
 import {offlineScenario} from './offline.js';
 import {recreateScenario} from './recreate.js';
+import {relistScenario} from './relist.js';
 import {removeScenario} from './remove.js';
 import type {Scenario} from './scenario.js';
 
@@ -26,10 +28,12 @@ export const SCENARIOS: readonly Scenario[] = [
   deleteScenario,
   contentionScenario,
   conflictScenario,
+  errorsScenario,
   missedScenario,
   lagScenario,
   lostReplyScenario,
   driftScenario,
+  relistScenario,
   offlineScenario,
   crashScenario,
 ];

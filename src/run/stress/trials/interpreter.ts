@@ -61,7 +61,9 @@ export class Interpreter {
           step,
           `make ${step.specs.length} rapid updates, ending at ${step.specs.at(-1)?.toString()}`,
           async () => {
-            for (const spec of step.specs) await copy.update(this.#visit(spec));
+            // The server would store nothing for an update that is the same in every way, and tell no watcher.
+            for (const spec of step.specs)
+              await (spec === copy.spec ? copy.annotate(copy.pathOf(target)) : copy.update(this.#visit(spec)));
           },
         );
       case 'annotate':

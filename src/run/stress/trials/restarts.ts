@@ -17,6 +17,7 @@ import type {Uptime} from './uptime.js';
 /** Long enough for trials that got permission together to share one restart. */
 const GATHER_MS = 150;
 const BACK_WITHIN_MS = 300_000;
+const RESTART = 'restart';
 const STOPPED_POLL_MS = 500;
 const STILL_RUNNING =
   'The controller was still reacting after --stop had run. Check that command, and have it wait until the controller is down.';
@@ -42,6 +43,10 @@ interface RestartsDeps {
 export class Restarts {
   readonly #due = new Set<Trial>();
   readonly #permitted = new Set<Trial>();
+  /** What the permitted trials are to do. One thing would repair what another is meant to show, so they take turns. */
+  #permittedFor?: string;
+  /** The trials that are waiting for a real restart, which goes first. */
+  readonly #awaitingRestart = new Set<Trial>();
   #drained?: Promise<void>;
 
   readonly offline: Mode = {
@@ -83,14 +88,20 @@ export class Restarts {
     this.#due.add(trial);
   }
 
-  /** Resolves once a restart could not change another trial's verdict. */
-  async permit(trial: Trial): Promise<void> {
+  /** Resolves once a restart, or the named `repair` that acts like one, could not change another trial's verdict. */
+  async permit(trial: Trial, repair = RESTART): Promise<void> {
     const {clock, trials, scheduler, freezeReferences} = this.deps;
     this.#due.add(trial);
     trials.allowRestarts(trial);
     scheduler.leave(trial);
-    await until(clock, () => trials.undecided.size === 0 || trial.interruption !== undefined);
+    if (repair === RESTART) this.#awaitingRestart.add(trial);
+    const isNext = (): boolean => repair === RESTART || this.#awaitingRestart.size === 0;
+    const isFree = (): boolean =>
+      trials.undecided.size === 0 && (this.#permitted.size === 0 ? isNext() : this.#permittedFor === repair);
+    while (!isFree() && !trial.interruption) await until(clock, () => isFree() || trial.interruption !== undefined);
+    this.#awaitingRestart.delete(trial);
     if (trial.interruption) throw trial.interruption;
+    this.#permittedFor = repair;
     this.#permitted.add(trial);
     await freezeReferences();
     // A kill is aimed at one write, which must not be queued behind the deletion of the fresh objects.

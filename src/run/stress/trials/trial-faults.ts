@@ -1,4 +1,5 @@
 import type {History} from '../../../model/history.js';
+import type {Settings} from '../../../model/settings.js';
 import {until, type Clock} from '../../../process/clock.js';
 import type {Faults} from '../../../tap/faults.js';
 import type {Attribution} from '../copies/attribution.js';
@@ -15,6 +16,8 @@ const POLL_MS = 10;
 
 interface TrialFaultsDeps {
   tap?: Faults;
+  crash: FaultContext['controller']['crash'];
+  settings: Pick<Settings, 'timeoutMs' | 'recheckMs'>;
   restarts: Pick<Restarts, 'offline' | 'permit' | 'finish' | 'kill' | 'start' | 'expectSilence'>;
   survey: Pick<Survey, 'watched' | 'fixedNames'>;
   attribution: Pick<Attribution, 'ofWrite'>;
@@ -56,7 +59,7 @@ export class TrialFaults {
   async prepare(fault: Fault): Promise<{text: string; inject: () => void}> {
     const kind = kindOf(fault);
     const armed = kind.arm(fault, this.#context());
-    if (kind.restarts) await this.deps.restarts.permit(this.trial);
+    if (kind.restarts) await this.deps.restarts.permit(this.trial, kind.keepsRunning ? armed.mode?.name : undefined);
     this.#mode = armed.mode ?? this.#mode;
     const inject = (): void => {
       const injected: InjectedFault = {fault, effects: 0};
@@ -79,7 +82,7 @@ export class TrialFaults {
     const wasOffline = this.#mode === restarts.offline;
     // A kill must not come after its mode has ended. Other faults are stopped last, since a held watch shows what it hid
     // only when it is released.
-    if (this.#injected.some(({fault}) => kindOf(fault).restarts)) await this.stop();
+    if (this.#injected.some(({fault}) => kindOf(fault).restarts && !kindOf(fault).keepsRunning)) await this.stop();
     if (wasOffline) await trial.act('start', 'start the controller', () => {});
     if (this.#mode !== NORMAL) await leaveMode(scheduler, clock, trial);
     this.#mode = NORMAL;
@@ -116,7 +119,7 @@ export class TrialFaults {
 
   #context(): FaultContext {
     const {trial} = this;
-    const {tap, restarts, survey, attribution, pace, clock} = this.deps;
+    const {tap, restarts, survey, attribution, pace, clock, crash, history, settings} = this.deps;
     return {
       copy: trial.copy,
       tap,
@@ -125,11 +128,15 @@ export class TrialFaults {
       isOwn: (request) => attribution.ofWrite(request) === trial.copy,
       controller: {
         offline: restarts.offline,
+        crash,
         kill: () => restarts.kill(),
         start: () => restarts.start(),
         expectSilence: () => restarts.expectSilence(trial),
       },
       setLag: (ms) => (pace.lagMs = ms),
+      noteRead: (read) => void history.append({type: 'read', trial: trial.copy.id, ...read}),
+      patienceMs: settings.recheckMs ?? settings.timeoutMs,
+      clock,
       sleep: (ms) => clock.sleep(ms),
     };
   }

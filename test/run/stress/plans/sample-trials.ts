@@ -23,7 +23,11 @@ export function sampleTrials(seed: number, fields: Field[], {lagMs = 1000, react
     spared: [],
     watched: [{kind: 'Widget', resource: 'widgets.example.com'}],
     fixedNames: new Set<string>(),
-    writes: [{write: {verb: 'create' as const, resource: 'widgets.example.com'}, canConflict: true}],
+    writes: [
+      {write: {verb: 'create' as const, resource: 'widgets.example.com'}, canConflict: true, place: 'last' as const},
+    ],
+    reads: [],
+    hasFinalizer: false,
   };
   const materials = {base, variants: base.variants(), removals: [], survey, collectsGarbage: true, lagMs, reactionMs};
   const scenarios = SCENARIOS.map(({name, plan, triesEachField}) => {
