@@ -55,7 +55,7 @@ export class Interpreter {
         );
       case 'update':
         if (step.spec === copy.spec) return true;
-        return this.#act(step, step.spec.changeFrom(copy.spec as Spec), () => copy.update(this.#visit(step.spec)));
+        return this.#act(step, step.spec.changeFrom(copy.spec as Spec), () => this.#update(step.spec));
       case 'burst':
         return this.#act(
           step,
@@ -63,14 +63,14 @@ export class Interpreter {
           async () => {
             // The server would store nothing for an update that is the same in every way, and tell no watcher.
             for (const spec of step.specs)
-              await (spec === copy.spec ? copy.annotate(copy.pathOf(target)) : copy.update(this.#visit(spec)));
+              await (spec === copy.spec ? copy.annotate(copy.pathOf(target)) : this.#update(spec));
           },
         );
       case 'annotate':
         return this.#act(step, `annotate ${nameOf(step.object.object)}`, () => copy.annotate(copy.pathOf(step.object)));
       case 'delete':
         this.#deleted = true;
-        return this.#act(step, `delete ${nameOf(target.object)}`, () => copy.delete(copy.pathOf(target)));
+        return this.#act(step, `delete ${nameOf(target.object)}`, () => this.#delete());
       case 'drift':
         await drift.run(trial, step.child, step.edit, this.timeoutMs);
         return true;
@@ -138,6 +138,24 @@ export class Interpreter {
     await trial.act(action, this.#after + text, take, fault);
     this.#after = fault ? '' : 'at once, ';
     return true;
+  }
+
+  async #update(spec: Spec): Promise<void> {
+    const {copy, tree} = this.trial;
+    const {target} = copy.subject;
+    if (spec.manifestsChangedFrom(copy.spec as Spec).includes(target))
+      this.faults.noteEarlier(tree.liveTarget?.object, `${nameOf(target.object)} as it was before its last update`);
+    await copy.update(this.#visit(spec));
+  }
+
+  async #delete(): Promise<void> {
+    const {copy, tree} = this.trial;
+    const {target} = copy.subject;
+    const before = tree.liveTarget?.object;
+    const reply = await copy.delete(copy.pathOf(target));
+    const old = `the old ${nameOf(target.object)}`;
+    if (reply.metadata.finalizers?.length) this.faults.noteEarlier(reply, `${old} being deleted`);
+    else this.faults.noteEarlier(before, old);
   }
 
   #waited(text: string): true {

@@ -7,6 +7,7 @@ import type {Mode} from '../faults/fault.js';
 import type {ControllerHandle} from './controller-handle.js';
 import {drain} from './drain.js';
 import {Halted} from './halted.js';
+import {OlderStart} from './older-start.js';
 import type {Pace} from './pace.js';
 import type {Probes} from './probes.js';
 import type {TrialScheduler} from './trial-scheduler.js';
@@ -58,7 +59,15 @@ export class Restarts {
     end: () => this.start(),
   };
 
-  constructor(private readonly deps: RestartsDeps) {}
+  /** Apart from `offline`, whose trials would otherwise get a late watch that their plans don't show. */
+  readonly stale: Mode = {...this.offline, name: 'stale'};
+
+  /** The older states that the controller is to find when it is next started. */
+  readonly olderStart: OlderStart;
+
+  constructor(private readonly deps: RestartsDeps) {
+    this.olderStart = new OlderStart(deps);
+  }
 
   /** The trials that will restart the controller. */
   get due(): ReadonlySet<Trial> {
@@ -138,7 +147,7 @@ export class Restarts {
     const {clock, history, probes, handle, uptime, halt} = this.deps;
     if (!this.isDown) return;
     try {
-      await handle?.start();
+      await this.olderStart.around(() => handle?.start());
     } catch (error) {
       if (!handle?.isChildProcess || !(error instanceof UserError)) throw error;
       if (!(error instanceof EndedWhileStarting))

@@ -1,5 +1,6 @@
 import type {History} from '../../../model/history.js';
 import type {Settings} from '../../../model/settings.js';
+import type {KubeObject} from '../../../model/object.js';
 import {until, type Clock} from '../../../process/clock.js';
 import type {Faults} from '../../../tap/faults.js';
 import type {Attribution} from '../copies/attribution.js';
@@ -18,7 +19,10 @@ interface TrialFaultsDeps {
   tap?: Faults;
   crash: FaultContext['controller']['crash'];
   settings: Pick<Settings, 'timeoutMs' | 'recheckMs'>;
-  restarts: Pick<Restarts, 'offline' | 'permit' | 'finish' | 'kill' | 'start' | 'expectSilence'>;
+  restarts: Pick<
+    Restarts,
+    'offline' | 'stale' | 'permit' | 'finish' | 'kill' | 'start' | 'expectSilence' | 'olderStart'
+  >;
   survey: Pick<Survey, 'watched' | 'fixedNames'>;
   attribution: Pick<Attribution, 'ofWrite'>;
   copies: Pick<Copies, 'lastWriteAt'>;
@@ -40,6 +44,9 @@ interface InjectedFault {
 export class TrialFaults {
   readonly #injected: InjectedFault[] = [];
   #mode = NORMAL;
+  #earlier: FaultContext['earlier'];
+  /** The older state that the controller is to start onto, in words. */
+  #startsOnto?: string;
 
   constructor(
     private readonly deps: TrialFaultsDeps,
@@ -53,6 +60,12 @@ export class TrialFaults {
 
   get withoutEffect(): string[] {
     return this.#injected.filter(({effects}) => effects === 0).map(({fault}) => fault.fault);
+  }
+
+  /** Notes a state of the target that a step is leaving behind, for a later fault to show again. */
+  noteEarlier(target: KubeObject | undefined, text: string): void {
+    const version = target?.metadata.resourceVersion;
+    this.#earlier = version === undefined ? undefined : {version, text};
   }
 
   /** Waits until the fault may be injected. Gives the step's text, and what to call once it is the trial's turn. */
@@ -79,11 +92,11 @@ export class TrialFaults {
   async end(): Promise<void> {
     const {restarts, scheduler, clock} = this.deps;
     const {trial} = this;
-    const wasOffline = this.#mode === restarts.offline;
+    const wasOffline = this.#mode === restarts.offline || this.#mode === restarts.stale;
     // A kill must not come after its mode has ended. Other faults are stopped last, since a held watch shows what it hid
     // only when it is released.
     if (this.#injected.some(({fault}) => kindOf(fault).restarts && !kindOf(fault).keepsRunning)) await this.stop();
-    if (wasOffline) await trial.act('start', 'start the controller', () => {});
+    if (wasOffline) await this.#recordStart();
     if (this.#mode !== NORMAL) await leaveMode(scheduler, clock, trial);
     this.#mode = NORMAL;
     await this.stop();
@@ -109,6 +122,13 @@ export class TrialFaults {
     return effects > 0 ? {} : {skipped: 'the fault found nothing to act on'};
   }
 
+  #recordStart(): Promise<void> {
+    const onto = this.#startsOnto;
+    this.#startsOnto = undefined;
+    if (onto === undefined) return this.trial.act('start', 'start the controller', () => {});
+    return this.trial.act('start-behind', `start the controller, on an API server that still shows ${onto}`, () => {});
+  }
+
   /** Silence before any reaction may only be a backlog. */
   #isTrialDone(timeoutMs: number): boolean {
     const {isQuiet, idleMs, tree} = this.trial;
@@ -126,11 +146,17 @@ export class TrialFaults {
       watched: survey.watched,
       fixedNames: survey.fixedNames,
       isOwn: (request) => attribution.ofWrite(request) === trial.copy,
+      earlier: this.#earlier,
       controller: {
         offline: restarts.offline,
         crash,
+        stale: restarts.stale,
         kill: () => restarts.kill(),
         start: () => restarts.start(),
+        startOnto: (text, state) => {
+          this.#startsOnto = text;
+          if (tap) restarts.olderStart.add({trial, tap, state});
+        },
         expectSilence: () => restarts.expectSilence(trial),
       },
       setLag: (ms) => (pace.lagMs = ms),

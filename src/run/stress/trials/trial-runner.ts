@@ -1,5 +1,7 @@
 import type {History} from '../../../model/history.js';
 import {UserError} from '../../../model/user-error.js';
+import type {Purpose} from '../../../model/trial.js';
+import type {Judge} from '../../../judge/judge.js';
 import {Unreachable} from '../../../kube/api-error.js';
 import {until} from '../../../process/clock.js';
 import {isRefusal, isWebhookDown} from '../copies/copy.js';
@@ -7,6 +9,7 @@ import {InvalidValue, Skipped} from '../copies/skipped.js';
 import {WatchDown} from '../copies/watches.js';
 import {restarts as needsRestart, specsIn, type Script} from '../plans/order.js';
 import type {Step} from '../plans/step.js';
+import {controlsOf} from './controls.js';
 import {Interpreter, type InterpreterDeps} from './interpreter.js';
 import type {Restarts} from './restarts.js';
 import type {TrialFaults} from './trial-faults.js';
@@ -32,6 +35,7 @@ interface TrialRunnerDeps extends InterpreterDeps {
   /** Gives each trial its copy on the cluster, and reports it to the history and the judge. */
   trials: Pick<Trials, 'open' | 'close' | 'blockRestarts'>;
   history: Pick<History, 'append'>;
+  judge: Pick<Judge, 'hasFailed' | 'needsControls'>;
   controller: Pick<Restarts, 'announce' | 'permitted' | 'isDown' | 'finish'>;
   faultsFor: (trial: Trial) => TrialFaults;
   timeoutMs: number;
@@ -46,11 +50,22 @@ export function whyAbandoned({message}: Error): string {
 export class TrialRunner {
   constructor(private readonly deps: TrialRunnerDeps) {}
 
-  /** It stops at the first check that fails. */
+  /** If the judge can't tell whether a fault caused what the trial showed, its steps are then taken with no fault. */
   async run(script: Script): Promise<TrialResult> {
-    const {trials, history, controller, faultsFor, clock, timeoutMs, signal} = this.deps;
     const {scenario, steps, priority, shrinkTimeoutMs} = script;
-    const trial = trials.open(shrinkTimeoutMs === undefined ? 'scenario' : 'shrink', steps, scenario);
+    const result = await this.#runAs(shrinkTimeoutMs === undefined ? 'scenario' : 'shrink', script);
+    for (const control of controlsOf(steps)) {
+      if (!this.deps.judge.needsControls(result.trial.tree)) break;
+      await this.#runAs('control', {scenario, steps: control, priority});
+    }
+    return result;
+  }
+
+  /** It stops at the first check that fails, or at the end of a fault that has made it fail. */
+  async #runAs(purpose: Purpose, script: Script): Promise<TrialResult> {
+    const {trials, history, judge, controller, faultsFor, clock, timeoutMs, signal} = this.deps;
+    const {scenario, steps, priority, shrinkTimeoutMs} = script;
+    const trial = trials.open(purpose, steps, scenario);
     const faults = faultsFor(trial);
     const interpreter = new Interpreter(this.deps, trial, faults, priority, shrinkTimeoutMs ?? timeoutMs);
     let taken = 0;
@@ -59,7 +74,10 @@ export class TrialRunner {
     trials.blockRestarts(trial);
     if (needsRestart(steps)) controller.announce(trial);
     try {
-      while (taken < steps.length && (await interpreter.take(steps[taken++] as Step)));
+      for (const step of steps) {
+        taken++;
+        if (!(await interpreter.take(step)) || (step.do === 'end' && judge.hasFailed(trial.tree))) break;
+      }
     } catch (thrown) {
       signal.throwIfAborted();
       // The server has been asked about each main field's values, but not about every mix of the others.
