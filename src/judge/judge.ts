@@ -90,6 +90,17 @@ export class Judge {
     return this.#observers.some(({observer, crashed}) => !crashed && observer.waitsFor?.(tree, now));
   }
 
+  /** Whether the trial has failed already, so that it need not go on. */
+  hasFailed(tree: Tree): boolean {
+    const allowed = this.store.settings.policy?.allow;
+    return this.#observers.some(({rule, observer}) => !allowed?.includes(rule.id) && observer.hasFailed?.(tree));
+  }
+
+  /** Whether the trial's steps should be taken again with no fault. */
+  needsControls(tree: Tree): boolean {
+    return this.#observers.some(({observer, crashed}) => !crashed && observer.needsControls?.(tree));
+  }
+
   /** Why a scenario's trial counts neither for nor against the controller. */
   whySkipped(tree: Tree): string | undefined {
     return this.#state.trials.whySkipped(tree);
@@ -233,6 +244,8 @@ export class Judge {
         tree.steps.push(entry.text);
         tree.action = entry.action;
         tree.faulted ||= entry.fault === true;
+        if (entry.action === 'catch-up') this.#state.writes.failures.startAgain(tree, entry.at);
+        this.#callRules((observer) => observer.onStep?.(tree, entry));
         return tree.noteInput(entry.at);
       case 'fault':
         return this.#state.trials.fault(tree, entry);
@@ -253,7 +266,9 @@ export class Judge {
           this.#state.limits.push({message: `A ${tree.trial?.scenario} trial was skipped: ${assessment.skipReason}.`});
         this.#state.trials.check(tree, entry, assessment);
         this.assessor.noteCarried(entry.expected, assessment);
-        return this.#callRules((observer) => observer.onCheck?.({tree, entry, assessment}));
+        const wanted =
+          entry.expected.state === 'fresh' ? this.assessor.reference(entry.expected.references).objects : undefined;
+        return this.#callRules((observer) => observer.onCheck?.({tree, entry, assessment, wanted}));
       }
       case 'trial-end':
         this.#callRules((observer) => observer.onClose?.(tree, entry.at));

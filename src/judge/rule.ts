@@ -1,6 +1,7 @@
 import type {EntryOf, CoverageNote} from '../model/entry.js';
 import type {Change} from './change.js';
 import type {Assessment} from './end-state/assessment.js';
+import type {NormalisedObject} from './end-state/normalise.js';
 import type {Assertion} from './expect/assertion.js';
 import type {Finding, Severity} from '../model/report.js';
 import type {Tree} from './tree.js';
@@ -30,6 +31,8 @@ export interface Check {
   tree: Tree;
   entry: EntryOf<'check'>;
   assessment: Assessment;
+  /** The objects of a fresh one with the same spec, if the check compares with that. */
+  wanted?: NormalisedObject[];
 }
 
 /** One run's instance of a rule. Keep state in WeakMaps keyed by Tree or Member, so that it goes when they do. */
@@ -38,6 +41,7 @@ export interface Observer {
   beforeObject?(entry: EntryOf<'object'>): void;
   onChange?(change: Change): Drafts;
   onWrite?(attempt: Attempt): Drafts;
+  onStep?(tree: Tree, step: EntryOf<'step'>): void;
   onCheck?(check: Check): Drafts;
   /** The trial or the watch is over. */
   onClose?(tree: Tree, at: number): Drafts;
@@ -53,6 +57,10 @@ export interface Observer {
   onOutage?(outage: EntryOf<'gap' | 'resumed'>): void;
   /** Whether the rule needs the tree to be observed for longer. It must change nothing, since a replay never calls it. */
   waitsFor?(tree: Tree, now: number): boolean;
+  /** Whether the trial has a finding that its remaining steps could only obscure. */
+  hasFailed?(tree: Tree): boolean;
+  /** Whether the rule can judge the closed trial only once its steps have been taken with no fault. */
+  needsControls?(tree: Tree): boolean;
   /** At the end of the run: what the rule could not check. */
   limits?(): Iterable<Omit<CoverageNote, 'type'>>;
   /** At the end of a watch: why the rule can neither fail nor pass this tree. */

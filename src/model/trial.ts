@@ -5,9 +5,9 @@ import {address} from './write.js';
 /**
  * `reference`: a fresh object, never updated. `survey`: shows how the controller behaves. `canary`: a probe object,
  * which shows that the controller is keeping up. `scenario`: tests the controller. `shrink`: looks for fewer steps that
- * give a known failure.
+ * give a known failure. `control`: takes another trial's steps with no fault.
  */
-const purpose = z.enum(['reference', 'survey', 'canary', 'scenario', 'shrink']);
+const purpose = z.enum(['reference', 'survey', 'canary', 'scenario', 'shrink', 'control']);
 export type Purpose = z.infer<typeof purpose>;
 
 /** A scenario that the run means to cover or, with `skipped`, one that it can't. */

@@ -1,11 +1,12 @@
 import type {Expiry} from './expiry.js';
 import type {Hook} from './interceptor.js';
 import type {ReadHook} from './read-faults.js';
+import type {OlderState} from './older-list.js';
 import type {StreamEffect} from './stream-faults.js';
 
 export type {Interception, PendingWrite} from './interceptor.js';
 export type {PendingRead} from './read-faults.js';
-export type {StreamEffect};
+export type {OlderState, StreamEffect};
 
 /**
  * The faults that the tap can inject. Each method returns a function that undoes it. Resources are named like `pods` or
@@ -24,6 +25,10 @@ export interface Faults {
    * dropped. Until `end` is called, a watch that resumes from before those events gets a 410 too.
    */
   expire(resource: string): {watches: Readonly<Pick<Expiry, 'ended' | 'reopened' | 'earlier'>>; end: () => void};
+  /** Gives these states to reads that allow any version, and delays their resources' events. Undoing it lets those catch up. */
+  serveOlder(states: OlderState[]): () => void;
+  /** Whether the controller has made such a read of the resource. */
+  readsAnyVersion(resource: string): boolean;
   /** A delay reports each event as it arrives. A hold reports on release, once it is known which events are dropped. */
   onStreamEffect(listener: (effect: StreamEffect) => void): () => void;
   /**

@@ -14,13 +14,14 @@ import {watchFormat} from './watch-event.js';
  */
 export async function forwardStream(
   cluster: Cluster,
-  {openGate, isVisible, denial}: StreamHandling,
+  {openGate, isVisible, denial, list}: StreamHandling,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
   try {
     const denied = await denial;
     if (denied) return sendDenial(response, denied);
+    if (list) return void response.writeHead(200, {'content-type': 'application/json'}).end(list);
     const chunked = request.headers['transfer-encoding'] === undefined ? {} : {'transfer-encoding': 'chunked'};
     const upstream = await openUpstream(cluster, request, {...chunked, ...(isVisible && plainJsonHeaders(request))});
     const replied = replyTo(upstream);

@@ -8,6 +8,8 @@ export interface StreamHandling {
   openGate?: OpenGate;
   /** For a list or watch of a kind whose objects outside the run are hidden. */
   isVisible?: IsVisible;
+  /** For a list that the tap answers itself: the reply, in JSON. */
+  list?: Buffer;
   /** Resolves to a Status if the request must not be forwarded. */
   denial?: Promise<Denial | undefined>;
 }

@@ -23,6 +23,7 @@ import type {StreamHandling} from './stream-handling.js';
 import {isWrite, LEASES, routeOf, type Route} from './route.js';
 import {ReadFaults} from './read-faults.js';
 import {sendError, sendStatus} from './send-status.js';
+import {StaleReads} from './stale-reads.js';
 import {StreamFaults, type OpenGate} from './stream-faults.js';
 import {WriteLog} from './write-log.js';
 
@@ -63,6 +64,7 @@ export async function startTap(own: Cluster, {onWrite, identity, confinement}: T
   const streams = new StreamFaults();
   const interceptor = new Interceptor();
   const reads = new ReadFaults();
+  const staleReads = new StaleReads(cluster, streams);
   const leases = new Leases(own);
   const guard = confinement && new Guard(own, confinement);
   /** The writes in flight, with their resources. */
@@ -91,7 +93,9 @@ export async function startTap(own: Cluster, {onWrite, identity, confinement}: T
     const error = reads.offer(route, request.method);
     if (error) return sendError(response, error);
     if (!isWrite(route))
-      return void forwardStream(cluster, {openGate, ...handlingOf(route, request)}, request, response);
+      return void staleReads
+        .adapt(route, request, {openGate, ...handlingOf(route, request)})
+        .then((handling) => forwardStream(cluster, handling, request, response));
     const write = forwardWrite({cluster, own, log, interceptor, leases, guard}, route, request, response).finally(() =>
       writes.delete(write),
     );
@@ -105,13 +109,9 @@ export async function startTap(own: Cluster, {onWrite, identity, confinement}: T
     const route = routeOf(request.method ?? 'GET', request.url);
     // The server would store the write despite the Upgrade header, bypassing the guard and the write log.
     if (guard && isWrite(route)) return refuseUpgrade(socket, '400 Bad Request');
-    void forwardUpgrade(
-      cluster,
-      {openGate: noteRequest(route, socket), ...handlingOf(route, request)},
-      request,
-      socket,
-      head,
-    );
+    void staleReads
+      .adapt(route, request, {openGate: noteRequest(route, socket), ...handlingOf(route, request)})
+      .then((handling) => forwardUpgrade(cluster, handling, request, socket, head));
   }
 
   // No timeouts: closing an idle connection could break a write that the controller was just sending on it.
@@ -149,6 +149,8 @@ export async function startTap(own: Cluster, {onWrite, identity, confinement}: T
       delay: (resource, delayMs) => streams.add({resource, delayMs, held: false}),
       hold: (resource) => streams.add({resource, delayMs: 0, held: true}),
       expire: (resource) => streams.expire(resource),
+      serveOlder: (states) => staleReads.begin(states),
+      readsAnyVersion: (resource) => staleReads.readAtAnyVersion.has(resource),
       onStreamEffect: (listener) => streams.listen(listener),
       intercept: (hook) => interceptor.add(hook),
       interceptReads: (hook) => reads.add(hook),

@@ -22,12 +22,13 @@ export function openUpstream(
   cluster: Cluster,
   request: IncomingMessage,
   extra: OutgoingHttpHeaders = {},
+  url = request.url ?? '/',
 ): Promise<ClientRequest> {
   // Without this default the tool's User-Agent would be sent, and the controller's writes would look like the tool's.
   const headers: OutgoingHttpHeaders = {'user-agent': '', ...endToEnd(request), ...extra};
   delete headers.host;
   delete headers.authorization;
-  return cluster.open(request.method ?? 'GET', request.url ?? '/', headers);
+  return cluster.open(request.method ?? 'GET', url, headers);
 }
 
 /**

@@ -42,7 +42,9 @@ it.for(['check', 'format --check'])('satisfies ruff %s', async (command, {expect
 it.concurrent('passes the correct operator on every scenario, with no --vary', async ({expect}) => {
   const {code, report} = await stress([], operator('correct'));
   expect(complaints(report)).toEqual([]);
-  expect(report.scenarios.filter(({verdict}) => verdict !== 'pass')).toEqual([]);
+  expect(report.scenarios.filter(({verdict}) => verdict !== 'pass')).toMatchObject([
+    {name: 'stale', verdict: 'skipped', reason: expect.stringContaining('consistent reads')},
+  ]);
   expect(report.scenarios.map(({name}) => name)).toEqual(
     expect.arrayContaining(['flip', 'remove', 'drift', 'offline', 'missed', 'conflict', 'crash']),
   );

@@ -3,6 +3,7 @@ import {RULE_IDS} from '../../src/judge/rule-ids.js';
 import {TOOL} from '../../src/model/tool.js';
 import type {CheckMade, Drift, Expectation} from '../../src/model/trial.js';
 import type {Write} from '../../src/model/write.js';
+import {DeleteStory} from './delete-story.js';
 import {Story, StressStory, time, watching, type Made} from './story.js';
 
 const CHILD: Made = {'ConfigMap a': {'data.size': '1'}};
@@ -142,6 +143,12 @@ const HISTORIES: Record<string, (flawed: boolean) => Story> = {
     const {story, widget} = watching();
     for (const size of [2, 3]) widget.set({'spec.size': size});
     for (const generation of flawed ? [3, 2, 3] : [2, 3]) widget.set({'status.observedGeneration': generation});
+    return story;
+  },
+  'needless-delete'(flawed) {
+    const story = new DeleteStory();
+    const trial = story.settled().fault();
+    if (flawed) trial.deleteChild();
     return story;
   },
   'overlapping-writes'(flawed) {

@@ -97,7 +97,7 @@ async function rest(events: string[]) {
 const MISSED = ['a2', 'a3', 'b3', 'other4'].map((state) => `MODIFIED ConfigMap ${state}`);
 
 test.each(['application/json', PROTOBUF, METADATA_ONLY])('only a list of any version is old, in %s', async (accept) => {
-  expect((await list({}, accept)).items).toEqual(['a3', 'b3', 'other3']);
+  expect((await list({})).items).toEqual(['a3', 'b3', 'other3']);
   expect(show(await client.request('GET', `${maps}/a`))).toBe('a3');
   expect([served, tap.faults.readsAnyVersion('configmaps')]).toEqual([[], false]);
 

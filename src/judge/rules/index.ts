@@ -11,6 +11,7 @@ import {fieldIgnored} from './field-ignored.js';
 import {hotLoop} from './hot-loop.js';
 import {invalidChild} from './invalid-child.js';
 import {metadataRollout} from './metadata-rollout.js';
+import {needlessDelete} from './needless-delete.js';
 import {nondeterministic} from './nondeterministic.js';
 import {notConverged} from './not-converged.js';
 import {orphanedChild} from './orphaned-child.js';
@@ -31,6 +32,7 @@ export const RULES: readonly Rule[] = [
   nondeterministic,
   pathDependent,
   notConverged,
+  needlessDelete,
   duplicateChild,
   orphanedChild,
   stuckFinalizer,

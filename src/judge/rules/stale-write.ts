@@ -65,6 +65,9 @@ export const staleWrite: Rule = {
             tree,
             held.filter((suspect) => !askedFor(suspect)),
           );
+        } else if (tree.action === 'start-behind') {
+          // The old spec is the only one that the controller has been shown, so its children rightly follow that.
+          lastEdits.delete(member);
         } else if (member.role === 'child' && !change.input) {
           suspects.set(
             tree,

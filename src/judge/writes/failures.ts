@@ -78,6 +78,12 @@ export class Failures {
     }
   }
 
+  /** Writes that were refused while the tool kept the controller's cache behind count only if they fail again. */
+  startAgain(tree: Tree, at: number): void {
+    for (const streak of this.in(tree)) Object.assign(streak, {count: 0, firstAt: at, doublings: 0});
+    this.#byTree.delete(tree);
+  }
+
   /** Those that have not recovered. */
   in(tree: Tree): Streak[] {
     return [...(this.#byTree.get(tree) ?? [])];

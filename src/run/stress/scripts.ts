@@ -24,7 +24,7 @@ export function scriptsFor(
   const materials = {...known, base, lagMs};
   const notes: ScenarioPlanned[] = [];
   const runnable = scenarios.filter(({skipped}) => skipped === undefined);
-  const planned = runnable.map(({scenario: {name, plan, triesEachField}}): Planned => {
+  const planned = runnable.map(({scenario: {name, plan, triesEachField, runsTogether}}): Planned => {
     const all = plan({...materials, random: new Random(seed, name)});
     // Only one shard has tried the groups of fields, so what follows from them is not shared out.
     const isOfFields = name === FIELDS_SCENARIO && known.fields !== undefined;
@@ -33,7 +33,7 @@ export function scriptsFor(
     const trials = typeof all === 'string' ? [] : all.filter(isOurs);
     if (typeof all === 'string') notes.push({type: 'scenario', name, skipped: all});
     else if (trials.length === 0) notes.push({type: 'scenario', name, elsewhere: true});
-    return {scenario: name, trials, triesEachField};
+    return {scenario: name, trials, triesEachField, urgent: runsTogether ? trials.length : 1};
   });
   return {scripts: breadthFirst(planned), notes};
 }

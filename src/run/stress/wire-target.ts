@@ -190,6 +190,7 @@ export function wireTarget(inputs: TargetInputs, {base, variants, planBasis}: Ou
     const runner = new TrialRunner({
       trials,
       history,
+      judge,
       controller: restarts,
       faultsFor: (trial) => new TrialFaults(faults, trial),
       clock,

@@ -131,12 +131,12 @@ export class Copy {
     return pathOf(manifest.type, this.naming.namespace, this.naming.nameOf(manifest));
   }
 
-  /** A bare DELETE orphans the children of some kinds. */
-  async delete(path: string): Promise<void> {
+  /** A bare DELETE orphans the children of some kinds. Gives the object if a finalizer holds it, and else a Status. */
+  async delete(path: string): Promise<KubeObject> {
     const adopted = [...this.adopted.values()].map(({object}) => nameOf(object));
     if (adopted.length > 0)
       throw new Skipped(`the controller has adopted ${showList(adopted)}, which a deletion would take too`);
-    await this.cluster.request('DELETE', path, {body: {propagationPolicy: 'Background'}});
+    return this.cluster.request('DELETE', path, {body: {propagationPolicy: 'Background'}});
   }
 
   async write(method: string, path: string, options: RequestOptions): Promise<KubeObject> {

@@ -2,7 +2,7 @@ import type {z} from 'zod';
 import type {ReadSeen} from '../../../model/trial.js';
 import type {Write} from '../../../model/write.js';
 import type {Clock} from '../../../process/clock.js';
-import type {Faults} from '../../../tap/faults.js';
+import type {Faults, OlderState} from '../../../tap/faults.js';
 import type {Copy} from '../copies/copy.js';
 import type {SharedCrash} from './shared-crash.js';
 
@@ -28,13 +28,19 @@ export interface FaultContext {
   fixedNames: ReadonlySet<string>;
   /** Whether a write or an event is about one of this trial's objects. */
   isOwn(request: Pick<Write, 'resource' | 'name' | 'generateName' | 'namespace' | 'owners'>): boolean;
+  /** The target's version just before its last update, or as its last deletion began, and those words for it. */
+  earlier?: {version: string; text: string};
   controller: {
     /** The mode in which it is stopped. */
     offline: Mode;
     /** A kill that other trials may share. */
     crash: Pick<SharedCrash, 'join'>;
+    /** The same, for trials that call `startOnto`. */
+    stale: Mode;
     kill(): Promise<void>;
     start(): Promise<void>;
+    /** Has it find this state when it is next started. */
+    startOnto(text: string, state: OlderState): void;
     /** Call it once the controller is stopped. The result tells, later, whether it has left the trial alone since. */
     expectSilence(): () => Promise<boolean>;
   };

@@ -8,8 +8,10 @@ import {lostReply} from './lost-reply.js';
 import {outage} from './outage.js';
 import {relist} from './relist.js';
 import {rival} from './rival.js';
+import {slowReply} from './slow-reply.js';
+import {stale} from './stale.js';
 
-export const FAULTS = [lag, hide, conflict, lostReply, crash, outage, rival, errors, relist] as const;
+export const FAULTS = [lag, hide, conflict, lostReply, crash, outage, rival, errors, relist, stale, slowReply] as const;
 
 /** A fault as a plan holds it. */
 export type Fault = Parameters<(typeof FAULTS)[number]['arm']>[0];

@@ -20,7 +20,7 @@ export interface Planned {
   trials: Step[][];
   /** Its first trial of each value is that value's first trial. */
   triesEachField?: boolean;
-  /** So many of its first trials are likely to fail. They begin at once, so that their long waits overlap. */
+  /** So many of its first trials begin at once, so that they share a restart or their long waits overlap. */
   urgent?: number;
 }
 

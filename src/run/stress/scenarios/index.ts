@@ -16,6 +16,7 @@ import {recreateScenario} from './recreate.js';
 import {relistScenario} from './relist.js';
 import {removeScenario} from './remove.js';
 import type {Scenario} from './scenario.js';
+import {staleScenario} from './stale.js';
 
 /** In the order that they begin. Those that restart the controller come last. */
 export const SCENARIOS: readonly Scenario[] = [
@@ -35,5 +36,6 @@ export const SCENARIOS: readonly Scenario[] = [
   driftScenario,
   relistScenario,
   offlineScenario,
+  staleScenario,
   crashScenario,
 ];

@@ -50,6 +50,10 @@ export interface Survey {
   reads: KnownRead[];
   /** A fresh target has a finalizer, so it goes only once the controller has seen its deletion. */
   hasFinalizer: boolean;
+  /** It lists the target's kind in a way that lets the server answer with an old state. */
+  readsAnyVersion?: boolean;
+  /** Updates of the target after which it has more to lose: more children, or larger claims. */
+  growths?: Array<{from: Spec; to: Spec}>;
 }
 
 /** What a scenario has to work with. */
@@ -80,6 +84,8 @@ export interface Scenario {
   needs?: Need[];
   /** It has a trial for each value, and those come before the depth of any scenario. */
   triesEachField?: boolean;
+  /** Its few trials share one restart, so all of them begin with its first. */
+  runsTogether?: boolean;
   /** Its trials, or why it has nothing to act on. */
   plan: (materials: Materials) => Step[][] | string;
 }

@@ -13,7 +13,7 @@ export const staleScenario: Scenario = {
   needs: ['tap'],
   runsTogether: true,
   plan({base, variants, survey, collectsGarbage}) {
-    const {readsAnyVersion = false, hasFinalizer = false, growths = []} = survey;
+    const {readsAnyVersion = false, hasFinalizer, growths = []} = survey;
     const {target} = base.subject;
     const settled = wait('settled');
     const restart = [settled, inject({fault: 'stale'}), endFaults(), settled];

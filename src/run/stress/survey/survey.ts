@@ -8,6 +8,7 @@ import type {Copies} from '../copies/copies.js';
 import type {ReferencePool} from '../references/reference-pool.js';
 import type {Spec} from '../values/spec.js';
 import {childrenOf} from './children.js';
+import {growthsOf} from './growths.js';
 import {surveyRequests, type RequestsDeps} from './requests.js';
 import {updatesToSurvey} from './updates.js';
 import type {Survey} from '../scenarios/scenario.js';
@@ -61,6 +62,8 @@ export async function takeSurvey(
       ({role, source}) => role === 'target' && Boolean(source.metadata.finalizers?.length),
     ),
     ...requests,
+    readsAnyVersion: tap?.faults.readsAnyVersion(base.subject.target.type.resource),
+    growths: growthsOf(base, variants, objectsOf),
   };
 }
 

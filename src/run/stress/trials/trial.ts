@@ -77,7 +77,7 @@ export class Trial {
   }
 
   /** Records a step, then takes it. */
-  async act(action: string, text: string, take: () => Promise<void> | void, fault?: boolean): Promise<void> {
+  async act(action: string, text: string, take: () => unknown, fault?: boolean): Promise<void> {
     const {history, clock, signal} = this.deps;
     signal.throwIfAborted();
     if (this.interruption) throw this.interruption;

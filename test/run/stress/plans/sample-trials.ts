@@ -27,7 +27,8 @@ export function sampleTrials(seed: number, fields: Field[], {lagMs = 1000, react
       {write: {verb: 'create' as const, resource: 'widgets.example.com'}, canConflict: true, place: 'last' as const},
     ],
     reads: [],
-    hasFinalizer: false,
+    hasFinalizer: true,
+    readsAnyVersion: true,
   };
   const materials = {base, variants: base.variants(), removals: [], survey, collectsGarbage: true, lagMs, reactionMs};
   const scenarios = SCENARIOS.map(({name, plan, triesEachField}) => {
