@@ -1,11 +1,12 @@
-import {uidOf, type KubeObject} from '../model/object.js';
+import {uidOf, type JsonMap, type KubeObject} from '../model/object.js';
 import {SANDBOX_POD_RANGE} from '../model/sandbox-addresses.js';
+import {whyUnschedulable} from '../model/unstartable.js';
 import {hasCode} from '../kube/api-error.js';
 import {pathOf, type Cluster} from '../kube/cluster.js';
 import {PODS} from '../kube/core.js';
 import {follow} from '../kube/follow.js';
 import {NODE_NAME} from './node-object.js';
-import {hasEnded, phaseFor, podStatus, type Phase, type Pod} from './pod-status.js';
+import {hasEnded, phaseFor, podStatus, unschedulableStatus, type Pod} from './pod-status.js';
 import type {Storage} from './storage.js';
 import {workQueue} from './work-queue.js';
 
@@ -75,8 +76,7 @@ async function advance(cluster: Cluster, storage: Storage, state: PodState): Pro
   const {pod} = state;
   const {namespace, name, uid, deletionTimestamp, deletionGracePeriodSeconds, finalizers} = pod.metadata;
 
-  const report = async (phase: Phase) => {
-    const status = podStatus(pod, phase, state.ip);
+  const report = async (status: JsonMap) => {
     const text = JSON.stringify(status);
     if (hasEnded(pod) || state.reported === text) return;
     await cluster.request('PATCH', pathOf(PODS, namespace, name, 'status'), {
@@ -88,7 +88,9 @@ async function advance(cluster: Cluster, storage: Storage, state: PodState): Pro
   };
 
   if (!pod.spec.nodeName) {
-    if (state.bound || deletionTimestamp || !isSchedulable(pod)) return;
+    if (state.bound || deletionTimestamp || !isForThisNode(pod)) return;
+    const why = whyUnschedulable(pod.spec);
+    if (why !== undefined) return report(unschedulableStatus(pod, why));
     // A controller may take a running Pod as a sign that its claims are bound.
     for (const {persistentVolumeClaim: claim} of pod.spec.volumes ?? []) {
       if (claim) await storage.untilBound(namespace, claim.claimName);
@@ -98,10 +100,10 @@ async function advance(cluster: Cluster, storage: Storage, state: PodState): Pro
     });
     state.bound = true;
   } else if (pod.spec.nodeName === NODE_NAME && !deletionTimestamp) {
-    await report(phaseFor(pod));
+    await report(podStatus(pod, phaseFor(pod), state.ip));
   } else if (pod.spec.nodeName === NODE_NAME && !state.removed) {
     // A controller that holds a finalizer, such as the Job controller, may wait to see the Pod end.
-    if (finalizers?.length) await report('Failed');
+    if (finalizers?.length) await report(podStatus(pod, 'Failed', state.ip));
     if (deletionGracePeriodSeconds) {
       await cluster.request('DELETE', pathOf(PODS, namespace, name), {
         body: {gracePeriodSeconds: 0, preconditions: {uid}},
@@ -111,8 +113,8 @@ async function advance(cluster: Cluster, storage: Storage, state: PodState): Pro
   }
 }
 
-/** Node selectors are ignored, unless the Pod's affinity names another node, as that of a DaemonSet's Pod can. */
-function isSchedulable({spec}: Pod): boolean {
+/** Not while it has a scheduling gate, nor if its affinity names another node, as that of a DaemonSet's Pod can. */
+function isForThisNode({spec}: Pod): boolean {
   const terms = spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms ?? [];
   const named = terms
     .flatMap((term) => term.matchFields ?? [])

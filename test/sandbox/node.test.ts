@@ -157,3 +157,61 @@ test('the node has no taints', async () => {
   const {items} = await plane.cluster.request<any>('GET', '/api/v1/nodes');
   expect(items.map(({spec}) => spec.taints)).toEqual([undefined]);
 });
+
+const requiring = (...keys: string[]) => ({
+  nodeAffinity: {
+    requiredDuringSchedulingIgnoredDuringExecution: {
+      nodeSelectorTerms: keys.map((key) => ({matchExpressions: [{key, operator: 'Exists'}]})),
+    },
+  },
+});
+const requesting = (requests) => [{...containers[0], resources: {requests}}];
+
+test.each([
+  ['a selector', {nodeSelector: {'kubectl-reconcile/no-such-node': 'true'}}, 'node affinity/selector'],
+  ['an affinity', {affinity: requiring('kubectl-reconcile/no-such-node')}, 'node affinity/selector'],
+  ['a request', {containers: requesting({cpu: '1000000'})}, 'Insufficient cpu'],
+])('%s that no node meets leaves a Pod Unschedulable, and it can be deleted', async (_, spec, why) => {
+  const ns = await inNamespace();
+  await ns.create('pods', {containers, ...spec});
+  await until(async () => (await ns.get('pods')).status.conditions);
+  const pod = await ns.get('pods');
+  expect(pod.spec.nodeName).toBeUndefined();
+  expect(pod.status).toMatchObject({
+    phase: 'Pending',
+    conditions: [
+      {type: 'PodScheduled', status: 'False', reason: 'Unschedulable', message: expect.stringContaining(why)},
+    ],
+  });
+  await ns.remove('pods');
+  expect(await ns.pods()).toEqual([]);
+});
+
+test('any other selector, request or image works', async () => {
+  const ns = await inNamespace();
+  await ns.create('pods', {
+    containers: [{...requesting({cpu: '2000', memory: '4Ti'})[0], image: 'example.invalid/web:1-b'}],
+    nodeSelector: {disk: 'ssd', 'kubernetes.io/os': 'windows'},
+    affinity: requiring('kubectl-reconcile/no-such-node', 'zone'),
+  });
+  await until(async () => isReady(await ns.get('pods')));
+  expect((await ns.get('pods')).spec.nodeName).toBe('sandbox');
+});
+
+test('a Pod fails to pull an image until that is corrected in place', async () => {
+  const ns = await inNamespace();
+  const shown = async () => (await plane.kubectl(['get', 'pod', 'web', '-n', ns.namespace, '--no-headers'])).stdout;
+  const set = async (list: string, name: string, image: string, status: RegExp) => {
+    await ns.patch('pods', {spec: {[list]: [{name, image}]}});
+    await until(async () => status.test(await shown()));
+    return (await ns.get('pods')).status;
+  };
+  const image = 'web:no-such-image';
+  await ns.create('pods', {containers: [{name: 'web', image}], initContainers: [{name: 'setup', image}]});
+  await until(async () => (await shown()).includes('Init:ImagePullBackOff'));
+  expect(await set('initContainers', 'setup', 'setup:1', /0\/1 +ImagePullBackOff/)).toMatchObject({phase: 'Pending'});
+  const {conditions} = await set('containers', 'web', 'web:1', /1\/1 +Running/);
+  expect(conditions.filter(({status, reason}) => status !== 'True' || reason)).toEqual([]);
+  expect(await set('containers', 'web', image, /0\/1 +ImagePullBackOff/)).toMatchObject({phase: 'Running'});
+  expect(isReady(await ns.get('pods'))).toBe(false);
+});
