@@ -54,11 +54,13 @@ export class Checks {
   isLikeFresh(trial: Trial, {visited, ...how}: Comparison): Promise<boolean> {
     const {waiter, references} = this.deps;
     const spec = trial.copy.spec as Spec;
+    // A spec that Pods can't start with has no fresh objects, and must get none.
+    const judged = visited.filter((each) => references.expectation(each).references.length > 0);
     return waiter.waitFor(trial, {
       ...how,
       expected: () => references.expectation(spec),
       declined: (assessment) => declinedUpdate(trial, assessment, visited),
-      confirm: (assessment) => references.confirm(spec, assessment, visited),
+      confirm: (assessment) => references.confirm(spec, assessment, judged),
     });
   }
 

@@ -148,7 +148,7 @@ function isOverdue(rules: WaitRules, {trial, state, pace}: Facts, memory: WaitMe
     const allowedMs = (healedLate ? recheckMsOf(rules) : secondLookMs) ?? runTimeoutMs;
     return probe === 'unanswered' || trial.changedAt - since >= allowedMs;
   }
-  const extendedMs = state.isKnownSymptom ? undefined : secondLookMs;
+  const extendedMs = state.isKnownSymptom || state.isKnownFault ? undefined : secondLookMs;
   return (isQuiet && waitedMs >= (extendedMs ?? timeoutMs)) || waitedMs >= (extendedMs ?? runTimeoutMs) + pace.quietMs;
 }
 
@@ -163,7 +163,8 @@ function verdictOf(rules: WaitRules, facts: Facts, memory: WaitMemory, look: Loo
     const isLate = tookMs - (pace.congestedMs - memory.congestedBeforeMs) > rules.timeoutMs;
     return {do: 'pass', waitedMs, lateMs: recheckMs !== undefined && isLate ? tookMs : undefined};
   }
-  if (holds || rules.tentative || state.isInconclusive) return {do: 'fail', waitedMs, settled, failedSecondLook: false};
+  if (holds || rules.tentative || state.isInconclusive || state.isKnownFault)
+    return {do: 'fail', waitedMs, settled, failedSecondLook: false};
   const excuse = excuseOf(facts);
   if (excuse) return {do: 'give-up', ...excuse};
   const hadSecondLook = memory.secondLookMs !== undefined;

@@ -44,6 +44,8 @@ interface StateFacts {
   isInconclusive: boolean;
   /** Another trial with the same symptom was still wrong at its second look. */
   isKnownSymptom: boolean;
+  /** A known fault of Kubernetes explains the mismatch, so it needs neither an excuse nor a second look. */
+  isKnownFault?: boolean;
   /** The check against more fresh objects is under way. */
   isConfirming: boolean;
   /** What the status says, if the controller has declined a generated update. */

@@ -175,6 +175,7 @@ export class Waiter {
         isUnfinished: assessment.unfinished !== undefined,
         isInconclusive: assessment.skipReason !== undefined || assessment.doubt !== undefined,
         isKnownSymptom: suspects.isConfirmed(assessment),
+        isKnownFault: assessment.stuckRollback !== undefined,
         isConfirming: learnt.isConfirming,
         declined: wait.declined?.(assessment),
       },

@@ -22,6 +22,15 @@ const pass = {do: 'pass', lateMs: undefined};
 const fail = {do: 'fail', failedSecondLook: false};
 const noVerdict = (reason: string) => ({do: 'give-up', reason});
 
+describe('a known fault of Kubernetes', () => {
+  const stuck: Story = {state: {isKnownFault: true}, rules: secondLook};
+  verdicts({
+    'fails at the timeout, with no second look': [stuck, fail, TIMEOUT],
+    'needs no excuse': [{...stuck, excuses: {applicationWait: 'it could not connect'}}, fail, TIMEOUT],
+    'passes if the controller mends it in time': [{...stuck, writes: rightAt(20_000)}, pass, 20_000 + QUIET],
+  });
+});
+
 describe('a right state', () => {
   verdicts({
     'passes after the quiet period': [{writes: rightAt(500)}, pass, 500 + QUIET],
