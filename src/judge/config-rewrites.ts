@@ -1,7 +1,8 @@
 import {diffObjects, type Edit} from '../model/diff.js';
 import {isMap, uidOf, type Json, type KubeObject} from '../model/object.js';
 import {valueAt} from '../model/path.js';
-import type {ConfigKey} from './config-use.js';
+import {usesOf, type ConfigKey} from './config-use.js';
+import {isLastingPod, podSpecOf} from './pods.js';
 import type {Member, Tree} from './tree.js';
 
 /** A tree's objects at some earlier time, by UID. */
@@ -48,6 +49,28 @@ export function rewritesSince(earlier: Earlier, tree: Tree): Rewrite[] {
       return [{kind, name: metadata.name, key: String(key), member, edit, fields}];
     });
   });
+}
+
+/**
+ * Gives a test of whether a value shows in a ConfigMap that these Pods use, and nowhere in the Pods themselves. An update
+ * of many fields replaces the Pods for other reasons, so only one of just such values can show that they keep running.
+ */
+export function showsOnlyInConfig(objects: KubeObject[]): (value: Json | undefined) => boolean {
+  const pods = objects.filter(isLastingPod);
+  const specs = pods.flatMap((pod) => podSpecOf(pod) ?? []);
+  const texts = objects.flatMap(({kind, metadata: {name}, data}) =>
+    Object.entries(kind === 'ConfigMap' && isMap(data) ? data : {}).flatMap(([key, text = '']) =>
+      specs.some((spec) => usesOf(spec, {kind, name, key}).length > 0) ? [text] : [],
+    ),
+  );
+  const inConfig = new Set(wordsIn(texts));
+  const inPods = new Set(
+    wordsIn(pods.map(({spec, metadata: {labels, annotations}}) => [spec, labels, annotations]) as Json),
+  );
+  return (value) => {
+    const words = wordsIn(value);
+    return words.length > 0 && words.every((word) => inConfig.has(word) && !inPods.has(word));
+  };
 }
 
 /** The old and new numbers of Pods, in all and of each workload, where they differ. */

@@ -1,4 +1,5 @@
 import {describe, expect, it} from 'vitest';
+import {showsOnlyInConfig} from '../../src/judge/config-rewrites.js';
 import {TOOL} from '../../src/model/tool.js';
 import {StressStory} from './story.js';
 
@@ -31,6 +32,7 @@ function findingsOf(
   };
   step('create');
   check();
+  config!.set({'data.other': 'written after the check, and before the step'});
   update({'spec.level': 'debug'}, 'size=1 level=debug');
   meanwhile({story, trial, config, pod, set, update});
   story.wait(quietMs);
@@ -93,4 +95,14 @@ describe('stale-config', () => {
   it('says nothing before the trial is quiet', () => {
     expect(findingsOf(app(mount()), undefined, {quietMs: 100})).toEqual([]);
   });
+});
+
+it('tells the values that reach Pods only through their ConfigMap', () => {
+  const object = (kind: string, name: string, more: object) => ({apiVersion: 'v1', kind, metadata: {name}, ...more});
+  const shows = showsOnlyInConfig([
+    object('Pod', 'a-0', {spec: app({...mount(), ports: [{containerPort: 81}]})}),
+    object('ConfigMap', 'a', {data: {conf: 'port=81 limit=501 mode: fast'}}),
+    object('ConfigMap', 'unused', {data: {conf: 'slow'}}),
+  ]);
+  expect([501, 50, 81, {mode: 'fast'}, 'slow', '', undefined].filter(shows)).toEqual([501, {mode: 'fast'}]);
 });

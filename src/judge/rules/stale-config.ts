@@ -25,7 +25,7 @@ const USES: Record<ConfigUse, string> = {
 /** In the name of a sidecar, or of a workload's annotation for a tool that restarts Pods. */
 const RELOADER = /reload|config.?watch|update-on-config-change/i;
 
-/** The objects at the first check at which a Pod was running. */
+/** The objects after the first check at which a Pod was running, as they were when the next step was taken. */
 interface Baseline {
   objects: Earlier;
   steps: number;
@@ -34,6 +34,8 @@ interface Baseline {
 interface Watched {
   /** By the UID of the Pod. */
   baselines: Map<string, Baseline>;
+  /** The baseline that no step has followed yet. */
+  open?: Baseline;
   /** How many steps had been taken when the controller last called a Pod. */
   calledAtStep: number;
 }
@@ -68,16 +70,25 @@ export const staleConfig: Rule = {
       return watched;
     };
     return {
+      beforeObject(entry) {
+        const tree = store.openTree(entry.tree);
+        const watched = tree && trees.get(tree);
+        if (!tree || !watched?.open || watched.open.steps === tree.steps.length) return;
+        // What the controller wrote between the check and the step is not that step's doing.
+        watched.open.objects = objectsOf(tree);
+        watched.open = undefined;
+      },
       onPodCall({trial}) {
         const tree = store.openTree(trial);
         if (tree) watchedOf(tree).calledAtStep = tree.steps.length;
       },
       *onCheck({tree, entry, assessment}) {
         if (!assessment.holds) return;
-        const {baselines, calledAtStep} = watchedOf(tree);
-        const objects = new Map([...tree.members].map(([uid, {object}]) => [uid, object]));
+        const watched = watchedOf(tree);
+        const {baselines, calledAtStep} = watched;
+        const objects = objectsOf(tree);
         const pods = [...objects.values()].filter(isLastingPod);
-        const now = {objects, steps: tree.steps.length};
+        const now = (watched.open ??= {objects, steps: tree.steps.length});
         for (const pod of pods) if (!baselines.has(uidOf(pod))) baselines.set(uidOf(pod), now);
         // Until the trial is quiet, the controller may be about to restart them.
         if (!entry.rested || entry.at - tree.quietSince < store.settings.quietMs) return;
@@ -96,6 +107,10 @@ export const staleConfig: Rule = {
     };
   },
 };
+
+function objectsOf({members}: Tree): Earlier {
+  return new Map([...members].map(([uid, {object}]) => [uid, object]));
+}
 
 function staleAmong(pods: KubeObject[], earlier: Earlier, tree: Tree, {heartbeats, settings}: ObjectStore): Stale[] {
   const rewrites = rewritesSince(earlier, tree).filter(
