@@ -1,8 +1,5 @@
-import type {V1Container} from '@kubernetes/client-node/dist/gen/models/V1Container.js';
-import type {V1KeyToPath} from '@kubernetes/client-node/dist/gen/models/V1KeyToPath.js';
-import type {V1PodSpec} from '@kubernetes/client-node/dist/gen/models/V1PodSpec.js';
-import type {V1Volume} from '@kubernetes/client-node/dist/gen/models/V1Volume.js';
 import type {ObjectRef} from '../model/object.js';
+import type {V1Container, V1KeyToPath, V1PodSpec, V1Volume} from '../model/pod-spec.js';
 
 /** How a container gets a key. Only a `volume` is brought up to date while it runs. */
 export type ConfigUse = 'env' | 'subPath' | 'init' | 'volume';

@@ -1,6 +1,6 @@
-import type {V1PodSpec} from '@kubernetes/client-node/dist/gen/models/V1PodSpec.js';
 import type {KubeObject} from '../model/object.js';
 import {valueAt} from '../model/path.js';
+import type {V1PodSpec} from '../model/pod-spec.js';
 import {whyUnstartable} from '../model/unstartable.js';
 import {conditionOf, isTrue} from './conditions.js';
 import type {Member, Tree} from './tree.js';

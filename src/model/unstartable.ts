@@ -1,15 +1,16 @@
 // The values with which a Pod can't start in the sandbox. Any other image, selector or request works there, so that a
 // sample runs as it is. No real cluster could start such a Pod either.
-import type {V1Container} from '@kubernetes/client-node/dist/gen/models/V1Container.js';
-import type {V1PodSpec} from '@kubernetes/client-node/dist/gen/models/V1PodSpec.js';
 import {isMap, type Json} from './object.js';
+import type {V1Container, V1PodSpec} from './pod-spec.js';
 import {quantityOf} from './quantity.js';
-import {KEY_PREFIX} from './tool.js';
 
 /** An image that has this anywhere in its name or tag can't be pulled. */
 export const NO_SUCH_IMAGE = 'no-such-image';
-/** The label that the node doesn't have. It counts as having every other. */
-export const NO_SUCH_NODE = `${KEY_PREFIX}no-such-node`;
+/**
+ * The label that the node doesn't have. It counts as having every other. A key with the tool's own prefix would not do,
+ * since those are left out of comparisons.
+ */
+export const NO_SUCH_NODE = 'example.invalid/no-such-node';
 /** A million CPUs. A request for this many or more can't be met. */
 export const TOO_MANY_CPUS = '1M';
 

@@ -168,8 +168,8 @@ const requiring = (...keys: string[]) => ({
 const requesting = (requests) => [{...containers[0], resources: {requests}}];
 
 test.each([
-  ['a selector', {nodeSelector: {'kubectl-reconcile/no-such-node': 'true'}}, 'node affinity/selector'],
-  ['an affinity', {affinity: requiring('kubectl-reconcile/no-such-node')}, 'node affinity/selector'],
+  ['a selector', {nodeSelector: {'example.invalid/no-such-node': 'true'}}, 'node affinity/selector'],
+  ['an affinity', {affinity: requiring('example.invalid/no-such-node')}, 'node affinity/selector'],
   ['a request', {containers: requesting({cpu: '1000000'})}, 'Insufficient cpu'],
 ])('%s that no node meets leaves a Pod Unschedulable, and it can be deleted', async (_, spec, why) => {
   const ns = await inNamespace();
@@ -192,7 +192,7 @@ test('any other selector, request or image works', async () => {
   await ns.create('pods', {
     containers: [{...requesting({cpu: '2000', memory: '4Ti'})[0], image: 'example.invalid/web:1-b'}],
     nodeSelector: {disk: 'ssd', 'kubernetes.io/os': 'windows'},
-    affinity: requiring('kubectl-reconcile/no-such-node', 'zone'),
+    affinity: requiring('example.invalid/no-such-node', 'zone'),
   });
   await until(async () => isReady(await ns.get('pods')));
   expect((await ns.get('pods')).spec.nodeName).toBe('sandbox');

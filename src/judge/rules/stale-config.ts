@@ -1,6 +1,6 @@
-import {isDeepStrictEqual} from 'node:util';
+import {diffObjects} from '../../model/diff.js';
 import {refOf, uidOf, type KubeObject} from '../../model/object.js';
-import {valueAt, type Path} from '../../model/path.js';
+import {isUnder, type Path} from '../../model/path.js';
 import {showList} from '../../model/words.js';
 import {rewritesSince, type Earlier, type Rewrite} from '../config-rewrites.js';
 import {usesOf, type ConfigUse} from '../config-use.js';
@@ -119,7 +119,8 @@ function staleAmong(pods: KubeObject[], earlier: Earlier, tree: Tree, {heartbeat
       !isDeclared(refOf(member.object), edit.segments, settings.intent?.ignore),
   );
   const hasChanged = (object: KubeObject, ...path: Path): boolean =>
-    !isDeepStrictEqual(valueAt(earlier.get(uidOf(object)), path), valueAt(object, path));
+    diffObjects(earlier.get(uidOf(object)) ?? object, object).some(({segments}) => isUnder(segments, path));
+  if (rewrites.length === 0) return [];
   return pods.flatMap((pod) => {
     const spec = podSpecOf(pod);
     const workloads = ownersOf(tree, pod).flatMap(({object, role}) => (role === 'child' ? object : []));

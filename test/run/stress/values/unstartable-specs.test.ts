@@ -47,7 +47,7 @@ it.each<[string, Record<string, Schema>, object, object[]]>([
     {},
     [{'pod.resources.limits.cpu': '1M', 'pod.resources.requests.cpu': '1M'}],
   ],
-  ['an unset selector', {nodeSelector: map}, {}, [{'nodeSelector["kubectl-reconcile/no-such-node"]': 'true'}]],
+  ['an unset selector', {nodeSelector: map}, {}, [{'nodeSelector["example.invalid/no-such-node"]': 'true'}]],
   ["no claim's resources", {volumeClaimTemplate: struct({resources})}, {}, []],
   ['nothing that needs another field', {backup: struct({image: text, bucket: text}, 'bucket')}, {}, []],
   ['no choice of images', {image: {...text, enum: ['a', 'b']}, imagePullPolicy: text}, {image: 'a'}, []],
@@ -89,7 +89,7 @@ it('tries first the image that a Pod has, then each other way of failing', () =>
   const trials = recoverScenario.plan({base, unstartable: found, survey: {podImages: ['web:1']}} as any) as any[][];
   expect(trials.flatMap((steps) => Object.keys(valuesOf(steps[2])))).toEqual([
     'server.image',
-    'nodeSelector["kubectl-reconcile/no-such-node"]',
+    'nodeSelector["example.invalid/no-such-node"]',
     'resources.requests.cpu',
     'toolImage',
     'exporterImage',
