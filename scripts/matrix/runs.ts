@@ -28,7 +28,11 @@ const endpoints = (group: string, version: string, seed: number, busy: boolean) 
   run(group, version, seed, busy, (flags) => builtInArgs(ENDPOINTS, version, [...LAG, ...flags]));
 
 export const RUNS: Run[] = [
-  ...BUILT_IN.map((entry, index) => builtIn(entry, 11 + index, false)),
+  ...BUILT_IN.map((entry, index) => ({
+    ...builtIn(entry, 11 + index, false),
+    // It stays stuck once a bad template is reverted: kubernetes/kubernetes#67250.
+    ...(entry.name === 'statefulset' && {expected: {rule: 'not-converged StatefulSet', severity: 'error' as const}}),
+  })),
   ...BUILT_IN.slice(0, 2).map((entry, index) => builtIn(entry, 21 + index, true)),
   ...TEN_SEEDS.map((seed) => ({
     ...endpoints('endpoints-old', OLD, seed, false),

@@ -170,6 +170,8 @@ export class Judge {
         return store.schemas.take(entry);
       case 'handler':
         return store.handlers.noteLogged(entry.id);
+      case 'pod-call':
+        return this.#callRules((observer) => observer.onPodCall?.(entry));
       case 'scenario':
         return trials.plan(entry);
       case 'field':
@@ -255,7 +257,8 @@ export class Judge {
         return this.assessor.keep(entry.id, tree);
       case 'check': {
         const assessment = this.assessor.assess(tree, entry.expected);
-        tree.result.outcome = assessment.holds ? 'converged' : assessment.unrepaired ? undefined : 'failed';
+        const isExplained = assessment.unrepaired ?? assessment.stuckRollback;
+        tree.result.outcome = assessment.holds ? 'converged' : isExplained ? undefined : 'failed';
         tree.result.differing = assessment.unfinished
           ? undefined
           : assessment.differences.map(({subject}) => nameOf(subject.source));

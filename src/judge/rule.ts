@@ -51,6 +51,7 @@ export interface Observer {
   /** The last exit has been traced to one value. */
   onCrashCause?(entry: EntryOf<'crash-cause'>): Drafts;
   onField?(entry: EntryOf<'field'>): Drafts;
+  onPodCall?(call: EntryOf<'pod-call'>): void;
   /** The trial does not count, and its findings are gone. */
   onDismissed?(tree: Tree): void;
   /** A watch was down, so the objects seen during that time may have been out of date. */

@@ -52,7 +52,7 @@ export class Trials {
   check(
     tree: Tree,
     {at, rested, waitedMs, expected}: EntryOf<'check'>,
-    {holds, doubt, skipReason, unmet, masks, residue, unrepaired}: Assessment,
+    {holds, doubt, skipReason, unmet, masks, residue, unrepaired, stuckRollback}: Assessment,
   ): void {
     for (const mask of masks) this.masks.set(`${mask.object} ${mask.path}`, mask);
     if (holds) for (const trace of residue) this.residue.add(trace);
@@ -62,8 +62,8 @@ export class Trials {
     outcome.unjudged ??= doubt;
     // It is made only on a difference, which then becomes a finding or is excused.
     if (expected.state === 'fresh' && expected.ofNewProcess) return;
-    // The rule drift-unrepaired decides whether an unrepaired drift fails the run.
-    if ((holds && rested) || unrepaired) {
+    // Their rules decide whether an unrepaired drift or a stuck rollback fails the run.
+    if ((holds && rested) || unrepaired || stuckRollback) {
       outcome.held++;
       outcome.decided = {at, resources: new Set([...tree.members.values()].map(({resource}) => resource))};
     } else outcome.doubt ??= `A trial had not settled after ${showDuration(waitedMs)}. Raise --timeout.`;

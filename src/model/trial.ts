@@ -96,6 +96,9 @@ const readSeen = address.extend({
 });
 export type ReadSeen = z.infer<typeof readSeen>;
 
+/** The controller ran a command in one of the trial's Pods, or tried to connect to one. */
+const podCalled = z.object({type: z.literal('pod-call'), trial: z.string()});
+
 /** The failure of `trial` was reduced to the steps of the trial `to`. The trials in `repeats` ran those steps again. */
 const failureShrunk = z.object({
   type: z.literal('shrunk'),
@@ -186,6 +189,7 @@ export const trialEvent = z.discriminatedUnion('type', [
   stepTaken,
   faultEnded,
   readSeen,
+  podCalled,
   failureShrunk,
   snapshotTaken,
   checkMade,

@@ -61,6 +61,18 @@ const HISTORIES: Record<string, (flawed: boolean) => Story> = {
     return checked(story, trial, {state: 'healthy', othersHealthy: flawed});
   },
   'path-dependent': (flawed) => compared(CHILD, {'ConfigMap a': {'data.size': flawed ? '2' : '1'}}),
+  'stale-config'(flawed) {
+    const story = new StressStory();
+    const spec = {containers: [{name: 'app', envFrom: [{configMapRef: {name: 'a'}}]}]};
+    const {trial, widget, children} = story.trial('scenario', {...CHILD, 'Pod a': {spec}});
+    story.say({type: 'check', trial, expected: {state: 'healthy'}, waitedMs: 0, rested: true});
+    story.say({type: 'step', trial, action: 'update', text: 'set spec.size to 2'});
+    widget.set({'spec.size': 2}, 'kubectl-reconcile');
+    children[0]!.set({'data.size': '2'});
+    if (!flawed) children[1]!.remove();
+    widget.set({'status.observedGeneration': 3});
+    return checked(story.wait(2000), trial, {state: 'healthy'});
+  },
   'not-converged'(flawed) {
     const {story, widget} = watching();
     widget.set({'spec.size': 2});

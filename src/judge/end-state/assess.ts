@@ -15,6 +15,7 @@ import {excuseFor, LEARNED} from './excuse.js';
 import type {LearnedMasks} from './masks.js';
 import type {NormalisedObject, Snapshot} from './normalise.js';
 import {Reference} from './reference.js';
+import {findStuckRollback} from './stuck-rollback.js';
 import {isInStatus, Ownership} from './topmost.js';
 import {isUnder, parsePath} from '../../model/path.js';
 
@@ -110,6 +111,8 @@ export class Assessor {
       if (unrepaired.length > 0) return {...comparison, holds: false, differences: [], unrepaired};
     }
     const holds = !unfinished && comparison.differences.length === 0;
+    const stuckRollback = holds ? undefined : findStuckRollback(tree, comparison.differences);
+    if (stuckRollback) return {...comparison, holds, differences: [], stuckRollback};
     const skipReason = holds ? undefined : this.#stuckElsewhere(tree, comparison);
     return {holds, unfinished, ...comparison, skipReason, unmet: skipReason !== undefined};
   }

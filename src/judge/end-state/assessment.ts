@@ -2,6 +2,7 @@ import type {IgnoredField} from '../../model/report.js';
 import type {Status} from '../status-type.js';
 import type {Member} from '../tree.js';
 import type {Difference} from './compare.js';
+import type {StuckRollback} from './stuck-rollback.js';
 
 /** How a trial's objects compare with what is expected of them. */
 export interface Assessment {
@@ -14,6 +15,8 @@ export interface Assessment {
   residue: string[];
   /** After a drift, the differences in that child. They replace `differences`. */
   unrepaired?: Difference[];
+  /** Kubernetes keeps a StatefulSet from recovering. It replaces `differences`. */
+  stuckRollback?: StuckRollback;
   /** After a deletion, what should have gone. */
   leftovers?: Member[];
   /** After a deletion, the remaining children that seem to be shared by every object of the kind. */

@@ -8,7 +8,8 @@ import type {ObjectStore} from '../object-store.js';
 import type {LearnedMasks} from './masks.js';
 import type {Mismatch} from './mismatch.js';
 import type {NormalisedObject} from './normalise.js';
-import {isClientRewrite, quantityOf} from './typed-client.js';
+import {quantityOf} from '../../model/quantity.js';
+import {isClientRewrite} from './typed-client.js';
 
 /**
  * Why a difference in a field is not a fault. A mask hides noise; residue is a real but harmless trace of earlier

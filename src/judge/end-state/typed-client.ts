@@ -1,12 +1,12 @@
 import {classOfPath, isContent} from '../../model/diff.js';
 import type {Json} from '../../model/object.js';
+import {quantityOf} from '../../model/quantity.js';
 import {mayBeBuiltIn, shapeAt} from '../schemas.js';
 import type {Mismatch} from './mismatch.js';
 import type {NormalisedObject} from './normalise.js';
 
 /** Maps in which an empty value is kept, for where there is no schema to say so. */
 const TEXT_MAPS = new Set<unknown>(['labels', 'annotations', 'matchLabels', 'nodeSelector', 'data', 'stringData']);
-const QUANTITY = /^(\d+(?:\.\d*)?|\.\d+)([numkMGTPE]|[KMGTPE]i)?$/;
 const DURATION = /^(?:\d+(?:\.\d+)?(?:ms|[smh]))+$/;
 const MILLISECONDS: Record<string, number> = {ms: 1, s: 1000, m: 60_000, h: 3_600_000};
 
@@ -39,15 +39,6 @@ function isSameAmount(one: Json, other: Json): boolean {
     const [first, second] = [one, other].map((value) => (typeof value === 'object' ? undefined : read(String(value))));
     return first !== undefined && first.toPrecision(15) === second?.toPrecision(15);
   });
-}
-
-export function quantityOf(text: string): number | undefined {
-  const [, number, unit = ' '] = QUANTITY.exec(text) ?? [];
-  if (number === undefined) return undefined;
-  const scale = unit.endsWith('i')
-    ? 1024 ** ' KMGTPE'.indexOf(unit.charAt(0))
-    : 1000 ** ('num kMGTPE'.indexOf(unit) - 3);
-  return Number(number) * scale;
 }
 
 function durationOf(text: string): number | undefined {

@@ -19,6 +19,7 @@ import {overlappingWrites} from './overlapping-writes.js';
 import {pathDependent} from './path-dependent.js';
 import {prematureReady} from './premature-ready.js';
 import {slowConvergence} from './slow-convergence.js';
+import {staleConfig} from './stale-config.js';
 import {staleWrite} from './stale-write.js';
 import {stuckFinalizer} from './stuck-finalizer.js';
 import {writeStuck} from './write-stuck.js';
@@ -41,6 +42,7 @@ export const RULES: readonly Rule[] = [
   fieldFight,
   hotLoop,
   metadataRollout,
+  staleConfig,
   slowConvergence,
   invalidChild,
   fieldIgnored,

@@ -1,5 +1,6 @@
 import {classOfPath, isContent, type Edit} from '../../model/diff.js';
 import {refOf, type Json} from '../../model/object.js';
+import {quantityOf} from '../../model/quantity.js';
 import type {Change} from '../change.js';
 import {observedGeneration} from '../conditions.js';
 import type {FindingDraft, Rule} from '../rule.js';
@@ -81,8 +82,13 @@ export const staleWrite: Rule = {
   },
 };
 
-/** Children often hold a number as text. A boolean is left out, since a child may hold its opposite. */
+/**
+ * Children often hold a number as text, and a quantity in another unit. A boolean is left out, since a child may hold its
+ * opposite.
+ */
 function textOf(value: Json | undefined): string | undefined {
+  const amount = typeof value === 'string' && /[a-z]$/i.test(value) ? quantityOf(value) : undefined;
+  if (amount !== undefined) return String(amount);
   return typeof value === 'string' || typeof value === 'number' ? String(value) : undefined;
 }
 

@@ -5,6 +5,7 @@ import type {Scenario} from './scenarios/scenario.js';
 import type {Subject} from './subject/subject.js';
 import type {AllFields} from './values/derive.js';
 import type {Spec} from './values/spec.js';
+import type {Unstartable} from './values/unstartable-specs.js';
 import type {TestCluster} from './cluster/test-cluster.js';
 import type {BoundPlan} from './plans/bind.js';
 import type {PlanBasis} from './plans/to-plan.js';
@@ -18,6 +19,8 @@ export interface Outline {
   removals: Spec[];
   /** What the scenario `fields` tries. Absent unless it runs. */
   allFields?: AllFields;
+  /** The base with a value that Pods can't start with, for the scenario that does that. */
+  unstartable: Unstartable[];
   /** Fields in the schema that are not tried at all. */
   leftOut: Array<{field: string; reason: string}>;
   scenarios: Array<{scenario: Scenario; skipped?: string}>;

@@ -10,8 +10,9 @@ import type {Need} from './scenarios/scenario.js';
 import {isCrd} from '../../kube/crd.js';
 import type {Subject} from './subject/subject.js';
 import {derive, type Derived} from './values/derive.js';
-import {schemaOf} from './values/schema.js';
+import {schemaOf, type KindSchema} from './values/schema.js';
 import {Spec} from './values/spec.js';
+import {unstartableSpecs} from './values/unstartable-specs.js';
 import {parseVary} from './values/vary.js';
 import type {TestCluster} from './cluster/test-cluster.js';
 import {bindPlans, type BoundPlan} from './plans/bind.js';
@@ -26,6 +27,7 @@ const ENABLED_BY: Record<Need, string> = {
   restart: 'needs -- COMMAND, or --stop and --start',
   'garbage collector': 'needs the garbage collector: see --controllers',
   'derived values': 'needs values from the schema: leave out --vary',
+  sandbox: 'needs --sandbox',
 };
 
 type Common = 'subject' | 'base' | 'planBasis' | 'layout' | 'seed' | 'shard' | 'parallel' | 'controller';
@@ -44,6 +46,7 @@ export async function makeOutlines(
     tap: controller !== undefined,
     restart: controller !== undefined || options.restart !== undefined,
     'garbage collector': sandbox?.collectsGarbage ?? true,
+    sandbox: sandbox !== undefined,
     'derived values': true,
   };
   const {seed, shard, parallel} = options;
@@ -68,6 +71,7 @@ export async function makeOutlines(
         ...shared,
         variants,
         removals: [],
+        unstartable: [],
         leftOut: [],
         scenarios: scenariosOf(plans).map((scenario) => ({scenario})),
         requested: true,
@@ -88,11 +92,13 @@ export async function makeOutlines(
         ? {fields: vary.map((text) => parseVary(text, subject, testCluster.discovery)), leftOut: []}
         : await fromSchema(subject, testCluster, run);
     const base = Spec.base(subject, fields);
+    const schema = sandbox && (await schemaFor(subject, testCluster));
     return {
       ...common(subject, base),
       variants: base.variants(),
       removals: chosen.some(({name}) => name === 'remove') ? base.removals() : [],
       allFields: chosen.includes(fieldsScenario) ? all : undefined,
+      unstartable: schema ? unstartableSpecs(base, schema, options.settings.intent) : [],
       leftOut: leftOut.map(({of, path, reason}) => ({field: base.nameOf({of, path}), reason})),
       scenarios: chosen.map((scenario) => ({scenario, skipped: scenario.needs?.map(lacks).find(Boolean)})),
       requested,
@@ -107,11 +113,15 @@ function lackOf(has: Record<Need, boolean>): (need: Need) => string | undefined 
   return (need) => (has[need] ? undefined : ENABLED_BY[need]);
 }
 
-async function fromSchema(subject: Subject, {cluster, sandbox}: TestCluster, run: string): Promise<Derived> {
-  const crds = subject.shared.map(({object}) => object).filter(isCrd);
+function schemaFor({target, shared}: Subject, {cluster}: TestCluster): Promise<KindSchema> {
+  return schemaOf(cluster, target.type, shared.map(({object}) => object).filter(isCrd));
+}
+
+async function fromSchema(subject: Subject, testCluster: TestCluster, run: string): Promise<Derived> {
+  const {cluster, sandbox} = testCluster;
   const copy = new Copy(cluster, subject, new CopyNaming(run, 0, 'renamed', cluster.namespace, subject));
   const [schema, defaulted] = await Promise.all([
-    schemaOf(cluster, subject.target.type, crds),
+    schemaFor(subject, testCluster),
     // If the server refuses the sample, the dry run will say so.
     copy.dryRun(Spec.base(subject, []), subject.target).catch((error: unknown) => {
       if (!(error instanceof UserError)) throw error;

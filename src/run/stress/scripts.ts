@@ -12,7 +12,7 @@ const LONGEST_LAG_MS = 5000;
 
 /** This shard's trials of every scenario, in the order to run them. `notes` are for the scenarios that have none. */
 export function scriptsFor(
-  {base, seed, scenarios, shard, planBasis}: Outline,
+  {base, seed, scenarios, shard, planBasis, unstartable}: Outline,
   known: Pick<Materials, 'variants' | 'removals' | 'fields' | 'survey' | 'reactionMs' | 'collectsGarbage'>,
 ): {scripts: Script[]; notes: ScenarioPlanned[]} {
   const {reactionMs} = known;
@@ -21,7 +21,7 @@ export function scriptsFor(
     LONGEST_LAG_MS,
     100 * (new Random(seed, 'lag time').between(8, 12) + Math.round(reactionMs / 500) * 5),
   );
-  const materials = {...known, base, lagMs};
+  const materials = {...known, base, unstartable, lagMs};
   const notes: ScenarioPlanned[] = [];
   const runnable = scenarios.filter(({skipped}) => skipped === undefined);
   const planned = runnable.map(({scenario: {name, plan, triesEachField, runsTogether}}): Planned => {

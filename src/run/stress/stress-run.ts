@@ -73,7 +73,7 @@ export class StressRun {
     this.#attribution = new Attribution(run);
     this.#recorder = new TrialRecorder(history, this.#attribution, subjects, clock);
     this.#suspects = new Suspects((text) => progress.note(text));
-    this.#activity = new ControllerActivity(this.#attribution, clock);
+    this.#activity = new ControllerActivity(this.#attribution, clock, (copy) => this.#recorder.takePodCall(copy));
     sandbox?.onExec((exec) => this.#activity.takeExec(exec));
     this.#cleanup = new Cleanup(cluster, clock, sandbox !== undefined, options.settings.timeoutMs);
     this.#commands = options.restart && restartCommands(options.restart, history, clock);
@@ -173,6 +173,7 @@ export class StressRun {
     if (this.options.controllerCommand.length > 0) await learnSecrets(cluster, namespace, signal);
     await this.#sources.runController(signal, () => {}, installation.operator);
     if (this.testCluster.sandbox) this.#sources.tap?.listen((route) => route && this.#activity.takeConnection(route));
+    this.#sources.tap?.listen((route) => route && this.#activity.takeRequest(route));
     // The controller may have installed kinds of its own.
     const {types} = await discover(cluster);
     await this.#recorder.watches.start(cluster, types, namespace, this.#watches.signal);

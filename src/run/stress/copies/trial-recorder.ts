@@ -67,6 +67,10 @@ export class TrialRecorder {
     this.history.append(writeEntryOf(write, copy?.id), at);
   }
 
+  takePodCall(copy: Copy): void {
+    if (!this.ended.has(copy)) this.history.append({type: 'pod-call', trial: copy.id});
+  }
+
   /** Trials may share their objects' names, so a log line with no namespace can be some trial's without showing whose. */
   #mayBeOfTrial(write: Write): boolean {
     if (!isIndirect(write) || write.namespace !== undefined) return write.source === 'tap';

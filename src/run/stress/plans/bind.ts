@@ -12,6 +12,7 @@ import type {CheckedPlan} from './format.js';
 import type {GivenPlan} from './read.js';
 import {misplacedStep} from './sequence.js';
 import * as steps from './step.js';
+import {stuckSpecsIn} from './stuck-specs.js';
 
 /** A plan that the user gave, ready to run. */
 export interface BoundPlan {
@@ -32,7 +33,8 @@ export function bindPlans(given: GivenPlan[], subject: Subject): {base: Spec; va
     if (misplaced) throw each.refuse(['steps', misplaced.index], misplaced.why);
     return {name: each.name, scenario: each.plan.scenario ?? DEFAULT_SCENARIO, steps: bound};
   });
-  return {base: specs.base, variants: specs.variants, plans};
+  const stuck = plans.flatMap(({steps}) => stuckSpecsIn(steps));
+  return {base: specs.base, variants: specs.variants.filter((spec) => !stuck.includes(spec)), plans};
 }
 
 function bindStep(step: CheckedPlan['steps'][0], at: Path, given: GivenPlan, specs: SpecTable): steps.Step {

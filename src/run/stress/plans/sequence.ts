@@ -1,5 +1,6 @@
 import {kindOf, type Fault} from '../faults/index.js';
-import {endFaults, isCheck, wait, type Step} from './step.js';
+import {deleteTarget, endFaults, isCheck, wait, type Step} from './step.js';
+import {checkOfStuckSpec, stuckSpecsIn} from './stuck-specs.js';
 import type {Spec} from '../values/spec.js';
 
 /** Where a trial stands after some of its steps. */
@@ -19,6 +20,9 @@ export function misplacedStep(steps: Step[]): {index: number; why: string} | und
     if (why !== undefined) return {index, why};
     position = after(position, step);
   }
+  const index = checkOfStuckSpec(steps);
+  if (index >= 0)
+    return {index, why: 'Pods cannot start with this spec, so it cannot be checked. Update to another first'};
   if (isFinalCheck(steps.at(-1))) return undefined;
   const last = position.target === 'live' ? 'settled' : 'cleaned-up';
   return {
@@ -31,8 +35,12 @@ export function misplacedStep(steps: Step[]): {index: number; why: string} | und
 export function wellFormed(given: Step[]): Step[] {
   const steps = given.filter((step, index) => !changesNothing(step, given.slice(0, index).reduce(after, START)));
   if (isFinalCheck(steps.at(-1))) return steps;
-  const {target, faults} = steps.reduce(after, START);
-  return [...steps, ...(faults.length > 0 ? [endFaults()] : []), wait(target === 'live' ? 'settled' : 'cleaned-up')];
+  const {target, spec, faults} = steps.reduce(after, START);
+  const ended = [...steps, ...(faults.length > 0 ? [endFaults()] : [])];
+  if (target !== 'live') return [...ended, wait('cleaned-up')];
+  return stuckSpecsIn(steps).includes(spec as Spec)
+    ? [...ended, deleteTarget(), wait('cleaned-up')]
+    : [...ended, wait('settled')];
 }
 
 /** `converged` can hold before the controller has reacted, where the last update goes back to an earlier spec. */
@@ -57,7 +65,7 @@ function whyNot(step: Step, position: Position): string | undefined {
     case 'wait':
       if (step.for === 'deleted' || step.for === 'cleaned-up')
         return target === 'live' || target === 'absent' ? 'nothing was deleted. Put "delete: target" first' : undefined;
-      return isCheck(step) ? needsTarget : undefined;
+      return isCheck(step) || step.for === 'pod-stuck' ? needsTarget : undefined;
     case 'inject': {
       const other = kindOf(step.fault).isExclusive && faults.find((fault) => kindOf(fault).isExclusive);
       if (other) return `${step.fault.fault} can't be in force beside ${other.fault}. Put "end: faults" between them`;

@@ -1,4 +1,5 @@
 import {burst, update, type Step} from './step.js';
+import {checkOfStuckSpec, stuckSpecsIn} from './stuck-specs.js';
 
 const WAITS = new Set<Step['do']>(['pause', 'wait', 'end']);
 
@@ -13,7 +14,7 @@ export function weightOf(steps: Step[]): number {
 /** Lighter versions of a trial that are still well formed: each drops an update, a fault, a recreation or most of a burst. */
 export function smallerThan(steps: Step[]): Step[][] {
   const without = (...dropped: number[]): Step[] => steps.filter((_, index) => !dropped.includes(index));
-  return steps.flatMap((step, index): Step[][] => {
+  const lighter = steps.flatMap((step, index): Step[][] => {
     switch (step.do) {
       case 'update':
         return [without(index)];
@@ -36,4 +37,9 @@ export function smallerThan(steps: Step[]): Step[][] {
         return [];
     }
   });
+  // Without the update that gets a Pod stuck, or the one that ends that, there is nothing to recover from.
+  const stuck = stuckSpecsIn(steps);
+  return lighter.filter(
+    (each) => checkOfStuckSpec(each) < 0 && stuckSpecsIn(each).every((spec) => stuck.includes(spec)),
+  );
 }

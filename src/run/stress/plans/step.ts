@@ -11,6 +11,7 @@ export const AWAITED = {
   converged: 'the objects are like fresh ones with the same spec',
   settled: 'the objects are like fresh ones with the same spec, and stay so for the quiet period',
   healthy: 'the objects are healthy and quiet, with nothing compared',
+  'pod-stuck': 'a Pod cannot start with this spec, which is never judged. The trial is skipped if none gets stuck',
   deleted: 'the target has gone',
   'cleaned-up': 'the target has gone, with all that was made for it',
   fault: 'every fault has taken effect, or the trial has gone quiet',

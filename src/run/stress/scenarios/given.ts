@@ -1,6 +1,7 @@
 import {showList} from '../../../model/words.js';
 import type {BoundPlan} from '../plans/bind.js';
 import {specsIn} from '../plans/order.js';
+import {stuckSpecsIn} from '../plans/stuck-specs.js';
 import type {Scenario} from './scenario.js';
 
 /** The user's plans, as one scenario for each name that they are reported under. */
@@ -12,7 +13,7 @@ export function scenariosOf(plans: BoundPlan[]): Scenario[] {
       summary: `runs ${showList(own.map((plan) => plan.name))}`,
       plan({base, variants}) {
         const usable = own.filter(({steps}) =>
-          specsIn(steps).every((spec) => spec === base || variants.includes(spec)),
+          specsIn(steps).every((spec) => spec === base || [...variants, ...stuckSpecsIn(steps)].includes(spec)),
         );
         return usable.length > 0 ? usable.map(({steps}) => steps) : 'a value in its plan cannot be used';
       },

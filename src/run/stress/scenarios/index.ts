@@ -12,6 +12,7 @@ import {lostReplyScenario} from './lost-reply.js';
 import {metadataScenario} from './metadata.js';
 import {missedScenario} from './missed.js';
 import {offlineScenario} from './offline.js';
+import {recoverScenario} from './recover.js';
 import {recreateScenario} from './recreate.js';
 import {relistScenario} from './relist.js';
 import {removeScenario} from './remove.js';
@@ -24,6 +25,7 @@ export const SCENARIOS: readonly Scenario[] = [
   flipScenario,
   removeScenario,
   fieldsScenario,
+  recoverScenario,
   metadataScenario,
   recreateScenario,
   deleteScenario,

@@ -5,6 +5,7 @@ import type {FieldTrials} from '../fields/try-fields.js';
 import type {Random} from '../plans/random.js';
 import {create, deleteTarget, endFaults, update, wait, type ChildEdit, type Step} from '../plans/step.js';
 import type {Spec} from '../values/spec.js';
+import type {Unstartable} from '../values/unstartable-specs.js';
 
 /** A child that the controller should look after. */
 export interface Child {
@@ -54,6 +55,8 @@ export interface Survey {
   readsAnyVersion?: boolean;
   /** Updates of the target after which it has more to lose: more children, or larger claims. */
   growths?: Array<{from: Spec; to: Spec}>;
+  /** The images of the base's Pods, less those that are meant to finish. */
+  podImages: string[];
 }
 
 /** What a scenario has to work with. */
@@ -65,6 +68,8 @@ export interface Materials {
   removals: Spec[];
   /** What trying every field has left to do. */
   fields?: FieldTrials;
+  /** The base with a value that Pods can't start with. These have no references. */
+  unstartable: Unstartable[];
   survey: Survey;
   collectsGarbage: boolean;
   /** How late a lagging watch is. Trials with the same lag can share it. */
@@ -74,7 +79,7 @@ export interface Materials {
   random: Random;
 }
 
-export type Need = 'tap' | 'restart' | 'garbage collector' | 'derived values';
+export type Need = 'tap' | 'restart' | 'garbage collector' | 'derived values' | 'sandbox';
 
 export interface Scenario {
   name: string;

@@ -2,6 +2,7 @@ import {nameOf} from '../../../model/object.js';
 import type {Settings} from '../../../model/settings.js';
 import {aliased} from '../../../judge/end-state/normalise.js';
 import type {Judge} from '../../../judge/judge.js';
+import {isLastingPod, podSpecOf} from '../../../judge/pods.js';
 import {until} from '../../../process/clock.js';
 import type {Tap} from '../../../tap/tap.js';
 import type {Copies} from '../copies/copies.js';
@@ -64,6 +65,9 @@ export async function takeSurvey(
     ...requests,
     readsAnyVersion: tap?.faults.readsAnyVersion(base.subject.target.type.resource),
     growths: growthsOf(base, variants, objectsOf),
+    podImages: objectsOf(base)
+      .flatMap(({source}) => (isLastingPod(source) ? (podSpecOf(source)?.containers ?? []) : []))
+      .map(({image = ''}) => image),
   };
 }
 

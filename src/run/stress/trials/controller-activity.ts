@@ -14,6 +14,7 @@ const ADDRESS_FIELDS = [
   ['status', 'podIP'],
   ['spec', 'clusterIP'],
 ];
+const POD_CALLS = ['exec', 'attach', 'portforward', 'proxy'];
 const KEPT_FOR_EACH_TRIAL = 50;
 const COMMANDS_KEPT = 100;
 const RETRYING_MS = 2000;
@@ -53,6 +54,8 @@ export class ControllerActivity {
   constructor(
     private readonly attribution: Attribution,
     private readonly clock: Clock,
+    /** The controller has run a command in one of the trial's Pods, or has tried to connect to one. */
+    private readonly onPodCall: (copy: Copy) => void = () => {},
   ) {}
 
   /** The last line that the controller has printed. */
@@ -67,6 +70,7 @@ export class ControllerActivity {
     // A Secret may hold the very address that names the trial, so only the quote comes from the concealed line.
     const copy = this.attribution.ofText(text) ?? (sign.kind === 'dial' ? this.#dialled(text) : undefined);
     if (!copy) return;
+    if (sign.kind === 'dial') this.onPodCall(copy);
     const line = conceal(text);
     const quote = signIn(line)?.quote ?? clip(line, LONGEST_LINE);
     this.#keep(copy, {kind: sign.kind, quote, shape: shapeOf(text)});
@@ -77,8 +81,9 @@ export class ControllerActivity {
     const known = replied ? this.#replied : this.#unreplied;
     if (known.size < COMMANDS_KEPT && !known.has(shapeOf(text)))
       known.set(shapeOf(text), `"${clip(text, LONGEST_COMMAND)}"`);
-    if (replied) return;
     const copy = this.attribution.ofWrite({resource: 'pods', namespace, name: pod});
+    if (copy) this.onPodCall(copy);
+    if (replied) return;
     this.#keep(copy, {kind: 'exec', quote: `"${text}" in Pod ${pod}`, shape: shapeOf(text)});
   }
 
@@ -88,6 +93,12 @@ export class ControllerActivity {
     const kind = subresource === 'log' ? 'log' : 'dial';
     const quote = kind === 'log' ? `Pod ${name}` : `${subresource} to ${resource}/${name}`;
     this.#keep(this.attribution.ofWrite({resource, namespace, name}), {kind, quote, shape: subresource});
+  }
+
+  /** Any request through the tap, on any cluster. */
+  takeRequest(route: Route): void {
+    const copy = POD_CALLS.includes(route.subresource ?? '') ? this.attribution.ofWrite(route) : undefined;
+    if (copy) this.onPodCall(copy);
   }
 
   /** What the report must say of the execs, since no command was really run. */

@@ -3,12 +3,14 @@ import {showDuration} from '../../../model/words.js';
 import {until, type Clock} from '../../../process/clock.js';
 import {OutOfTime} from '../copies/skipped.js';
 import type {Budget, Priority} from '../plans/budget.js';
+import {specsIn} from '../plans/order.js';
 import type {Awaited, Step} from '../plans/step.js';
 import type {Spec} from '../values/spec.js';
 import type {Checks} from './checks.js';
 import type {DriftCheck} from './drift.js';
 import type {Pace} from './pace.js';
 import type {Probes} from './probes.js';
+import {skipIfRefused, waitForStuckPod} from './stuck-pod.js';
 import type {TrialFaults} from './trial-faults.js';
 import {NORMAL, type TrialScheduler} from './trial-scheduler.js';
 import type {Trial} from './trial.js';
@@ -18,11 +20,11 @@ const POLL_MS = 2;
 
 export interface InterpreterDeps {
   clock: Clock;
-  scheduler: Pick<TrialScheduler, 'enter'>;
+  scheduler: Pick<TrialScheduler, 'enter' | 'leave'>;
   checks: Checks;
   drift: DriftCheck;
   probes: Pick<Probes, 'track'>;
-  pace: Pick<Pace, 'quietMs'>;
+  pace: Pick<Pace, 'quietMs' | 'isCongested'>;
   budget: Pick<Budget, 'mayContinue'>;
 }
 
@@ -39,6 +41,8 @@ export class Interpreter {
     private readonly faults: TrialFaults,
     private readonly priority: Priority,
     private readonly timeoutMs: number,
+    /** The specs that Pods are not meant to start with. */
+    private readonly stuckSpecs: unknown[],
   ) {}
 
   /** Whether the trial should go on. */
@@ -55,7 +59,7 @@ export class Interpreter {
         );
       case 'update':
         if (step.spec === copy.spec) return true;
-        return this.#act(step, step.spec.changeFrom(copy.spec as Spec), () => this.#update(step.spec));
+        return this.#act(step, step.spec.changeFrom(copy.spec as Spec) || 'undo that', () => this.#update(step.spec));
       case 'burst':
         return this.#act(
           step,
@@ -105,6 +109,8 @@ export class Interpreter {
       case 'fault':
         await faults.waitForEffects(timeoutMs);
         return true;
+      case 'pod-stuck':
+        return this.#waited(`once ${await waitForStuckPod(this.deps, trial, timeoutMs)}`);
       case 'deleted':
         if (await until(clock, () => copy.isCaughtUp && !tree.liveTarget, timeoutMs, POLL_MS))
           return this.#waited('as soon as it has gone');
@@ -129,13 +135,15 @@ export class Interpreter {
     }
   }
 
-  async #act({do: action}: Step, text: string, take: () => Promise<void> | void, fault?: boolean): Promise<true> {
+  async #act(step: Step, text: string, take: () => Promise<void> | void, fault?: boolean): Promise<true> {
     const {trial} = this;
     const {scheduler, budget} = this.deps;
     const {mode} = this.faults;
     await scheduler.enter(trial, mode, mode === NORMAL && trial.tree.steps.length > 0);
     if (!budget.mayContinue(this.priority)) throw new OutOfTime();
-    await trial.act(action, this.#after + text, take, fault);
+    const mayBeRefused = [trial.copy.spec, ...specsIn([step])].some((spec) => this.stuckSpecs.includes(spec));
+    const taken = trial.act(step.do, this.#after + text, take, fault);
+    await (mayBeRefused ? taken.catch(skipIfRefused) : taken);
     this.#after = fault ? '' : 'at once, ';
     return true;
   }

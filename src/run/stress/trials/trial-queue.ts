@@ -13,6 +13,7 @@ import type {ScriptQueue} from './dispatcher.js';
 import type {Pace} from './pace.js';
 import type {Probes} from './probes.js';
 import type {Restarts} from './restarts.js';
+import {NothingToRecover} from './stuck-pod.js';
 import type {Suspects} from './suspects.js';
 import type {TrialResult} from './trial-runner.js';
 import type {Trials} from './trials.js';
@@ -76,7 +77,8 @@ export class TrialQueue implements ScriptQueue {
     const {skipped, steps} = result;
     this.#running--;
     this.done++;
-    if (result.hadNoEffect && result.priority === 'scenario') this.waiting = nextFirst(this.waiting, result.scenario);
+    const testedNothing = result.hadNoEffect || skipped instanceof NothingToRecover;
+    if (testedNothing && result.priority === 'scenario') this.waiting = nextFirst(this.waiting, result.scenario);
     if (skipped instanceof UpdateDeclined && fieldsIn(steps).length === 1) this.#leaveOut(fieldsIn(steps));
     if (!(skipped instanceof ControllerHung)) return;
     // A trial that was waiting for its turn may end only after the recovery.

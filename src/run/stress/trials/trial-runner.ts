@@ -10,6 +10,7 @@ import {WatchDown} from '../copies/watches.js';
 import {restarts as needsRestart, specsIn, type Script} from '../plans/order.js';
 import type {Step} from '../plans/step.js';
 import {controlsOf} from './controls.js';
+import {stuckSpecsIn} from '../plans/stuck-specs.js';
 import {Interpreter, type InterpreterDeps} from './interpreter.js';
 import type {Restarts} from './restarts.js';
 import type {TrialFaults} from './trial-faults.js';
@@ -67,7 +68,14 @@ export class TrialRunner {
     const {scenario, steps, priority, shrinkTimeoutMs} = script;
     const trial = trials.open(purpose, steps, scenario);
     const faults = faultsFor(trial);
-    const interpreter = new Interpreter(this.deps, trial, faults, priority, shrinkTimeoutMs ?? timeoutMs);
+    const interpreter = new Interpreter(
+      this.deps,
+      trial,
+      faults,
+      priority,
+      shrinkTimeoutMs ?? timeoutMs,
+      stuckSpecsIn(steps),
+    );
     let taken = 0;
     let outcome: Outcome | undefined;
     let skipped: Skipped | undefined;

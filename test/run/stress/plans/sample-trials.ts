@@ -21,6 +21,7 @@ export function sampleTrials(seed: number, fields: Field[], {lagMs = 1000, react
   const survey = {
     children: [{key: 'ConfigMap a', deletable: true, edits: [{path: ['data', 'size'], value: '2'}]}],
     spared: [],
+    podImages: ['web:1'],
     watched: [{kind: 'Widget', resource: 'widgets.example.com'}],
     fixedNames: new Set<string>(),
     writes: [
@@ -30,7 +31,18 @@ export function sampleTrials(seed: number, fields: Field[], {lagMs = 1000, react
     hasFinalizer: true,
     readsAnyVersion: true,
   };
-  const materials = {base, variants: base.variants(), removals: [], survey, collectsGarbage: true, lagMs, reactionMs};
+  const image = {of: target, path: ['spec', 'image'], values: [undefined, 'no-such-image']};
+  const unstartable = [{spec: base.with(image, 'no-such-image'), by: 'image' as const}];
+  const materials = {
+    base,
+    unstartable,
+    variants: base.variants(),
+    removals: [],
+    survey,
+    collectsGarbage: true,
+    lagMs,
+    reactionMs,
+  };
   const scenarios = SCENARIOS.map(({name, plan, triesEachField}) => {
     const trials: Step[][] | string = plan({...materials, random: new Random(seed, name)});
     if (typeof trials === 'string') throw new Error(`${name}: ${trials}`);
