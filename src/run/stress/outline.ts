@@ -2,6 +2,7 @@ import type {Shard} from '../../model/entry.js';
 import {nameOf} from '../../model/object.js';
 import type {Layout} from './reach/copy-naming.js';
 import type {Scenario} from './scenarios/scenario.js';
+import {isCustom} from './subject/definitions.js';
 import type {Subject} from './subject/subject.js';
 import type {AllFields} from './values/derive.js';
 import type {Spec} from './values/spec.js';
@@ -61,7 +62,7 @@ export function summaryOf(
   {cluster, sandbox}: TestCluster,
   dropped: ReadonlyMap<Spec, string> = new Map(),
 ): OutlineSummary {
-  const {subject, base, variants, scenarios, layout, seed, controller} = plan;
+  const {subject, base, variants, scenarios, seed, controller} = plan;
   const {namespace} = cluster;
   const context = sandbox ? `a sandbox of Kubernetes ${sandbox.version}` : `${cluster.context} (${cluster.server})`;
   const vary = [...base.values.keys()].flatMap((field) => {
@@ -74,18 +75,25 @@ export function summaryOf(
   });
   const changed = plan.allFields?.changes.map(({field}) => base.nameOf(field));
   const names = (manifests: Subject['inputs']): string[] => manifests.map(({object}) => nameOf(object));
-  const beside = subject.target.type.namespaced ? `in namespace ${namespace}` : 'cluster-wide';
   return {
     context,
     target: nameOf(subject.target.object),
     inputs: names(subject.inputs),
     shared: names(subject.shared),
     controller,
-    placement: layout === 'scratch' ? 'each in a scratch namespace' : `${beside}, under names of their own`,
+    placement: placementOf(plan, namespace),
     vary,
     otherFields: changed && [...new Set(changed)].filter((name) => !vary.some(({field}) => field === name)),
     leftOut: [...[...dropped].map(([spec, reason]) => ({field: spec.toString(), reason})), ...plan.leftOut],
     scenarios: scenarios.map(({scenario: {name, summary}, skipped}) => ({name, does: summary, skipped})),
     seed,
   };
+}
+
+function placementOf({layout, subject: {target, isSingleton}}: Outline, namespace: string): string {
+  if (layout === 'scratch') return 'each in a scratch namespace';
+  const where = target.type.namespaced ? `in namespace ${namespace}` : 'cluster-wide';
+  const {name} = target.object.metadata;
+  if (isSingleton) return `${where}, one at a time, under the name ${name}`;
+  return `${where}, under names of their own${isCustom(target.type) ? `, or as ${name} if no other name works` : ''}`;
 }

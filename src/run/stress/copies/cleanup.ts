@@ -99,7 +99,7 @@ export class Cleanup {
         if (live.object.metadata.deletionTimestamp === undefined) await this.#delete(copy, pathTo(live));
         else if (forced.length > 0 && isOverdue()) {
           this.forced.add(`${nameOf(live.object)} (${forced.join(', ')})`);
-          await this.#send('PATCH', pathTo(live), {metadata: {finalizers: kept}});
+          await this.#send('PATCH', pathTo(live), {metadata: {finalizers: kept, ...copy.identityAt(pathTo(live))}});
         }
       }
     }
@@ -121,9 +121,10 @@ export class Cleanup {
     }
   }
 
-  /** A 409 says that the deletion is under way already. */
-  async #delete({adopted}: Copy, path: string): Promise<void> {
-    await this.#send('DELETE', path, propagationOf(adopted.size > 0)).catch((error: unknown) => {
+  /** A 409 says that the deletion is under way already, or that the name is now another object's. */
+  async #delete(copy: Copy, path: string): Promise<void> {
+    const options = {...propagationOf(copy.adopted.size > 0), preconditions: copy.identityAt(path)};
+    await this.#send('DELETE', path, options).catch((error: unknown) => {
       if (!hasCode(error, 409)) throw error;
     });
   }

@@ -32,7 +32,8 @@ export class Copies {
 
   /** Whether copies would collide, so that each trial must be gone before the next begins. */
   get isSerial(): boolean {
-    return this.#isSerial;
+    const {layout, subject} = this.deps;
+    return this.#isSerial || (layout === 'renamed' && subject.isSingleton === true);
   }
 
   /** When the controller behind the tap last wrote anything but an Event or a Lease, for a trial or not. */
@@ -86,9 +87,9 @@ export class Copies {
 
   /** Stops recording it, and removes it. It waits for the removal only if trials are serial. */
   async end(copy: Copy): Promise<void> {
-    const {recorder, cleanup} = this.deps;
+    const {recorder, cleanup, attribution} = this.deps;
     recorder.ended.add(copy);
-    const removed = cleanup.remove(copy, this.#isSerial);
-    if (this.#isSerial) await removed;
+    const removed = cleanup.remove(copy, this.isSerial).then(() => attribution.release(copy));
+    if (this.isSerial) await removed;
   }
 }

@@ -1,6 +1,7 @@
 import {RUN_LABEL} from '../../../cleanup/run-labels.js';
 import type {Role} from '../../../model/entry.js';
 import {nameOf, uidOf, type Json, type KubeObject} from '../../../model/object.js';
+import {withValue} from '../../../model/path.js';
 import {KEY_PREFIX} from '../../../model/tool.js';
 import {showList} from '../../../model/words.js';
 import {hasCode} from '../../../kube/api-error.js';
@@ -10,6 +11,7 @@ import type {Manifest, Subject} from '../subject/subject.js';
 import {mergePatch, type Spec} from '../values/spec.js';
 import type {CopyNaming} from '../reach/copy-naming.js';
 import {NamespaceDefaults} from './namespace-defaults.js';
+import {NameTaken} from './name-taken.js';
 import {Skipped} from './skipped.js';
 
 export interface Live extends Manifest {
@@ -29,6 +31,10 @@ export class Copy {
   readonly created = new Set<Manifest>();
   spec?: Spec;
   hasNamespace = false;
+  /** It has asked the server to create its target. */
+  hasSentTarget = false;
+  /** The UID of the last target that it created. */
+  targetUid?: string;
   /** The tool's writes that the watch has yet to show, and the versions that it has shown. */
   readonly #unseen = new Set<string>();
   readonly #seen = new Set<string>();
@@ -124,7 +130,7 @@ export class Copy {
 
   async annotate(path: string): Promise<void> {
     const annotations = {[`${KEY_PREFIX}touched`]: String(++this.#touches)};
-    await this.write('PATCH', path, {body: {metadata: {annotations}}});
+    await this.write('PATCH', path, {body: {metadata: {annotations, ...this.identityAt(path)}}});
   }
 
   pathOf(manifest: Manifest): string {
@@ -136,7 +142,14 @@ export class Copy {
     const adopted = [...this.adopted.values()].map(({object}) => nameOf(object));
     if (adopted.length > 0)
       throw new Skipped(`the controller has adopted ${showList(adopted)}, which a deletion would take too`);
-    return this.cluster.request('DELETE', path, {body: {propagationPolicy: 'Background'}});
+    const body = {propagationPolicy: 'Background', preconditions: this.identityAt(path)};
+    return this.cluster.request('DELETE', path, {body});
+  }
+
+  /** A singleton's name may have been taken by someone else since, so a write to it must say which object it means. */
+  identityAt(path: string): {uid: string} | undefined {
+    const {naming, subject, targetUid: uid} = this;
+    return naming.isSole && uid !== undefined && path === this.pathOf(subject.target) ? {uid} : undefined;
   }
 
   async write(method: string, path: string, options: RequestOptions): Promise<KubeObject> {
@@ -150,12 +163,17 @@ export class Copy {
   }
 
   async #create(manifest: Manifest, spec: Spec): Promise<void> {
+    const isTarget = manifest === this.subject.target;
+    this.hasSentTarget ||= isTarget;
     for (let tries = 1; ; tries++) {
       try {
-        await this.write('POST', pathOf(manifest.type, this.naming.namespace), {body: this.#placed(manifest, spec)});
+        const body = this.#placed(manifest, spec);
+        const stored = await this.write('POST', pathOf(manifest.type, this.naming.namespace), {body});
+        if (isTarget) this.targetUid = uidOf(stored);
         this.created.add(manifest);
         return;
       } catch (error) {
+        if (isTarget && this.naming.isSole && hasCode(error, 409)) throw new NameTaken(manifest);
         if (tries === ACCOUNT_TRIES || !lacksAccount(error)) throw error;
         await this.clock.sleep(ACCOUNT_RETRY_MS);
       }
@@ -164,7 +182,10 @@ export class Copy {
 
   async #update(manifest: Manifest, from: Spec, to: Spec): Promise<void> {
     const body = this.#patch(manifest, from, to);
-    if (body !== undefined) await this.write('PATCH', this.pathOf(manifest), {body});
+    if (body === undefined) return;
+    const path = this.pathOf(manifest);
+    const uid = this.identityAt(path)?.uid;
+    await this.write('PATCH', path, {body: uid === undefined ? body : withValue(body, ['metadata', 'uid'], uid)});
   }
 
   #patch(manifest: Manifest, from: Spec, to: Spec): Json | undefined {

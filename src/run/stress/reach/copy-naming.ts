@@ -26,6 +26,8 @@ export class CopyNaming {
   readonly token: string;
   readonly namespace: string;
   readonly aliases: Record<string, string>;
+  /** The target keeps its name, and no namespace sets it apart, so only one copy can exist at a time. */
+  readonly isSole: boolean;
   readonly #names: Set<string>;
   readonly #selected: Set<string>;
 
@@ -41,12 +43,15 @@ export class CopyNaming {
     this.namespace = layout === 'scratch' ? scratchNamespaceOf(this.token) : home;
     this.aliases = layout === 'scratch' ? {[this.namespace]: '<namespace>'} : {[`-${this.token}`]: ''};
     const objects = layout === 'renamed' ? [target, ...inputs].map(({object}) => object) : [];
-    this.#names = new Set([...objects.map(({metadata}) => metadata.name), ...(separation?.names ?? [])]);
+    this.isSole = layout === 'renamed' && subject.isSingleton === true;
+    const renamed = objects.filter((object) => !this.isSole || object !== target.object);
+    this.#names = new Set([...renamed.map(({metadata}) => metadata.name), ...(separation?.names ?? [])]);
     this.#selected = new Set([...selectedLabels(objects), ...(separation?.labels ?? [])]);
   }
 
-  nameOf({object}: Manifest): string {
-    return this.#renamed(object.metadata.name);
+  nameOf(manifest: Manifest): string {
+    const {name} = manifest.object.metadata;
+    return this.isSole && manifest === this.subject.target ? name : this.#renamed(name);
   }
 
   /** The object as this trial submits it. What referred to the originals refers to the copies. */
@@ -61,6 +66,8 @@ export class CopyNaming {
       ...rest,
       metadata: {
         ...withRunLabels(metadata, this.run),
+        // An input may have the target's name, and is renamed all the same.
+        ...(this.isSole && {name: this.nameOf(manifest)}),
         namespace: manifest.type.namespaced ? this.namespace : undefined,
       },
     };

@@ -20,6 +20,8 @@ export interface Subject {
   shared: Manifest[];
   /** Set once the values are known, if the copies share a namespace with the user's objects. */
   separation?: Separation;
+  /** Set once it is known that the target works only under its own name. */
+  isSingleton?: boolean;
 }
 
 /** What must be unique to each trial, besides its copies' names and the labels by which they select one another. */
