@@ -5,6 +5,12 @@ import type {StandIn} from './stand-in.js';
 const ARGS = /(?<!\$)\{args\}/;
 const CERTS = /(?<!\$)\{certs\}/;
 
+/** The command that runs a line in the shell. `{args}` in the line becomes the shell's own arguments, so each stays whole. */
+export function inShell(line: string): string[] {
+  if (!ARGS.test(line)) return ['/bin/sh', '-c', line];
+  return ['/bin/sh', '-c', line.split(ARGS).join('"$@"'), 'sh', '{args}'];
+}
+
 /** The command with `{kubeconfig}`, `{certs}` and `{args}` filled in. */
 export function fillIn(command: string[], kubeconfig: string, {args, certs}: Partial<StandIn> = {}): string[] {
   const mentions = (placeholder: RegExp): boolean => command.some((word) => placeholder.test(word));

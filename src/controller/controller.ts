@@ -2,7 +2,7 @@ import {stripVTControlCharacters} from 'node:util';
 import type {ControllerEvent} from '../model/entry.js';
 import {spawnTree, type ProcessTree} from '../process/process-tree.js';
 import {UserError} from '../model/user-error.js';
-import {fillIn} from './command-line.js';
+import {fillIn, inShell} from './command-line.js';
 import type {ControllerTap} from './controller-tap.js';
 import {environmentFor} from './environment.js';
 import type {StandIn} from './stand-in.js';
@@ -19,6 +19,8 @@ export interface ControllerOptions {
   standIn?: StandIn;
   /** Each start also waits for this, once the controller has filled its caches. */
   readiness?: ReadinessCheck;
+  /** A shell command that runs an older version, which gets all that the controller gets. */
+  oldVersion?: {line: string; readiness?: ReadinessCheck};
   /** Cancels a start. A controller that is up runs on, since cleaning up may need it to remove finalizers. */
   signal: AbortSignal;
 }
@@ -35,8 +37,28 @@ export interface Controller {
    * been stopped or killed on the way.
    */
   start(): Promise<void>;
-  /** Its last lines of output, over all its runs. */
+  /** Stops whichever version is running, and starts the old one. To go back, call `stop` and `start`. */
+  startOldVersion(): Promise<OldVersionRun>;
+  /** Its last lines of output, over all its runs. The old version's are left out. */
   output(): string[];
+}
+
+/** The old version is not under test, so its exit is told here, and is only a `stopped` event. */
+export interface OldVersionRun {
+  /** `exit code 1` or `signal SIGSEGV`, once it has ended by itself. */
+  readonly exit?: string;
+  output(): string[];
+}
+
+/** One of the programs that take turns as the controller. */
+interface Version {
+  /** For messages. */
+  name: string;
+  command: string[];
+  env: NodeJS.ProcessEnv;
+  isOld?: true;
+  readiness?: ReadinessCheck;
+  lastUp?: StartUp;
 }
 
 interface Run {
@@ -44,6 +66,8 @@ interface Run {
   startUp: StartUp;
   /** It was stopped or killed on purpose. */
   stoppedOnPurpose?: boolean;
+  /** How it ended, if it did so by itself after it was up. */
+  exit?: string;
   /** Set once the run is over, for whatever reason. Resolves when its last process has gone. */
   ending?: Promise<void>;
 }
@@ -56,44 +80,54 @@ export async function startController(
   tap: ControllerTap,
   options: ControllerOptions,
 ): Promise<Controller> {
-  const {onEvent, progress, standIn, signal} = options;
+  const {onEvent, progress, standIn, readiness, oldVersion, signal} = options;
   const [program, ...args] = fillIn(command, tap.kubeconfig, standIn);
   if (!program) throw new UserError('Give the command that runs the controller after "--", as in: -- go run ./cmd');
-  const env = environmentFor(tap.kubeconfig, standIn?.env ?? process.env, program);
+  const envFor = (name: string): NodeJS.ProcessEnv => environmentFor(tap.kubeconfig, standIn?.env ?? process.env, name);
+  const tested: Version = {name: program, command: [program, ...args], env: envFor(program), readiness};
+  const old: Version | undefined = oldVersion && {
+    name: '--upgrade-from',
+    command: fillIn(inShell(oldVersion.line), tap.kubeconfig, standIn),
+    env: envFor(/\S+/.exec(oldVersion.line)?.[0] ?? ''),
+    isOld: true,
+    readiness: oldVersion.readiness,
+  };
 
   let run: Run | undefined;
   let starting: Promise<void> | undefined;
-  let lastUp: StartUp | undefined;
   const lines: string[] = [];
   const onLine = (line: string): void => {
     if (lines.push(line) > KEPT_LINES) lines.shift();
     options.onLine?.(line);
   };
 
-  const launch = async (): Promise<void> => {
+  const launch = async (version: Version): Promise<void> => {
+    const {name, env, isOld} = version;
+    const [file = '', ...words] = version.command;
     await run?.ending;
     // Leases are freed at a restart and not at a stop, because `watch` stops its controller too and must never write.
     if (run) await tap.releaseLeases();
     signal.throwIfAborted();
-    const startUp = new StartUp(undefined, lastUp);
+    const startUp = new StartUp(undefined, version.lastUp);
     let current: Run | undefined;
     const unlisten = tap.listen((request, exchange) => {
-      if (startUp.phase === 'silent') onEvent({event: 'started'});
+      if (startUp.phase === 'silent') onEvent({event: 'started', ...(isOld && {isOld})});
       startUp.note(request, exchange);
     });
     try {
-      const tree = await spawnTree(program, args, {env, onLine});
+      const tree = await spawnTree(file, words, {env, onLine: isOld ? options.onLine : onLine});
       const launched: Run = (current = run = {tree, startUp});
       const ended = tree.exited.then((exit) =>
         exit.signal === null ? `exit code ${exit.code}` : `signal ${exit.signal}`,
       );
-      const output = (): string[] => tree.lastLines().map((line) => stripVTControlCharacters(line));
-      await waitUntilUp({name: program, startUp, ended, output, readiness: options.readiness, progress, signal});
-      if (!launched.stoppedOnPurpose) lastUp = startUp;
+      const output = (): string[] => outputOf(launched);
+      await waitUntilUp({name, startUp, ended, output, readiness: version.readiness, progress, signal});
+      if (!launched.stoppedOnPurpose) version.lastUp = startUp;
       void ended.then((how) => {
         if (launched.ending) return;
         launched.ending = tree.kill();
-        onEvent({event: 'exited', how, output: output()});
+        launched.exit = how;
+        onEvent(isOld ? {event: 'stopped'} : {event: 'exited', how, output: output()});
       });
     } catch (error) {
       if (run) await (run.ending ??= run.tree.kill());
@@ -125,10 +159,27 @@ export async function startController(
     async start() {
       // A start may still be in progress for a process that has since been killed.
       if (!controller.running && starting) await starting;
-      if (!controller.running) starting ??= launch().finally(() => (starting = undefined));
+      if (!controller.running) starting ??= launch(tested).finally(() => (starting = undefined));
       await starting;
+    },
+    async startOldVersion() {
+      if (!old) throw new Error('no old version was given');
+      await starting;
+      await end('stop');
+      await (starting = launch(old).finally(() => (starting = undefined)));
+      const launched = run as Run;
+      return {
+        get exit() {
+          return launched.exit;
+        },
+        output: () => outputOf(launched),
+      };
     },
   };
   await controller.start();
   return controller;
+}
+
+function outputOf({tree}: Run): string[] {
+  return tree.lastLines().map((line) => stripVTControlCharacters(line));
 }

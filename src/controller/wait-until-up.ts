@@ -97,7 +97,8 @@ export async function waitUntilUp({
   }
 }
 
-function quote(lines: string[]): string {
+/** The end of a message: the last of these lines of output. */
+export function quote(lines: string[]): string {
   if (lines.length === 0) return ' It printed nothing.';
   return [' Its last output:', ...lines.slice(-SHOWN_LINES)].join('\n  ');
 }

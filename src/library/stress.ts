@@ -67,6 +67,7 @@ export async function stress(
       unconfined: options.unconfined ?? false,
       allowedReferences: options.allowReference ?? [],
       restart: stop && start ? {stop, start} : undefined,
+      upgradeFrom: options.upgradeFrom,
       dryRun,
       connect: connectOptionsOf(options, host.terminal),
       ...sourceOptionsOf(options, nameOf),
@@ -85,6 +86,14 @@ function refuseUnusable(targets: StressTarget[], options: GivenForStress, name: 
   const stray = Object.keys(sandboxOptions).find((key) => options[key as keyof typeof sandboxOptions] !== undefined);
   if (stray && !options.sandbox) {
     throw new UserError(`${name(stray)} is for the sandbox. Add ${name('sandbox')}, or leave it out.`);
+  }
+  if (options.upgradeFrom?.trim() === '') {
+    throw new UserError(
+      `${name('upgradeFrom')} is empty. Give the command that runs the old version, or leave it out.`,
+    );
+  }
+  if (options.upgradeFrom !== undefined && !options.command?.length) {
+    throw new UserError(`${name('upgradeFrom')} needs a version to upgrade to. Add ${name('command')}.`);
   }
   const readers = targets.filter(({files}) => files.includes('-')).length;
   if (readers > 1) throw new UserError('several targets cannot all read stdin. Give them files.');

@@ -2,13 +2,13 @@ import {EventEmitter} from 'node:events';
 import {expect, onTestFinished, test, vi} from 'vitest';
 import {runningProcesses} from '../../src/process/process-table.js';
 import {Activity} from '../../src/tap/activity.js';
-import {startController} from '../../src/controller/controller.js';
+import {startController, type ControllerOptions} from '../../src/controller/controller.js';
 import type {Tap} from '../../src/tap/tap.js';
 import {UserError} from '../../src/model/user-error.js';
 import {until} from '../support/control-plane.js';
 
 /** Only the process is under test here, so printing `request` stands in for one. tap.test.ts runs a real controller. */
-function start(command: string[]) {
+function start(command: string[], more: Partial<ControllerOptions> = {}) {
   const activity = new Activity();
   const tap = {
     kubeconfig: '/the/kubeconfig',
@@ -18,6 +18,7 @@ function start(command: string[]) {
   const seen = {events: [] as any[], lines: [] as string[], progress: [] as string[]};
   const cancel = new AbortController();
   const started = startController(command, tap, {
+    ...more,
     signal: cancel.signal,
     onEvent: (event) => seen.events.push(event),
     progress: (message) => seen.progress.push(message),
@@ -105,4 +106,23 @@ test('one that dies at start gets the next step for its cause', async () => {
   await expect(started).rejects.toThrow(
     /ended with exit code 1 before it made any request\. A port that it listens on is taken/,
   );
+});
+
+test("an old version gets the controller's placeholders and environment, and its exit is no crash", async () => {
+  const line = `printf '%s|' "$ROLE" {kubeconfig} {certs} {args}; echo; echo request; sleep 2; exit 3`;
+  const standIn = {env: {...process.env, ROLE: 'operator'}, args: ['--name=a b', '$HOME'], certs: '/certs'};
+  const {started, events} = start(['sh', '-c', 'echo request; sleep 600'], {standIn, oldVersion: {line}});
+  const controller = await started;
+  const old = await controller.startOldVersion();
+  expect(old.output()[0]).toBe('operator|/the/kubeconfig|/certs|--name=a b|$HOME|');
+  expect(await until(() => old.exit)).toBe('exit code 3');
+  await controller.start();
+  expect(events).toEqual([
+    {event: 'started'},
+    {event: 'stopped'},
+    {event: 'started', isOld: true},
+    {event: 'stopped'},
+    {event: 'started'},
+  ]);
+  expect(controller.output()).toEqual(['request', 'request']);
 });

@@ -48,7 +48,7 @@ export function mergeForStress<Options extends GivenForStress>(
   const ruledOut = [
     ...Object.keys(targetOptions),
     ...(command ? ['stop', 'start'] : []),
-    ...(stop === undefined && start === undefined ? [] : ['command']),
+    ...(stop === undefined && start === undefined ? [] : ['command', 'upgradeFrom']),
     ...(shrinkTime === undefined ? [] : ['shrink']),
     ...(shrink === false ? ['shrinkTime'] : []),
     ...(sandbox === false ? Object.keys(sandboxOptions) : []),

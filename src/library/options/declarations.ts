@@ -126,6 +126,11 @@ const testClusterOptions = {
     summary: 'A shell command that stops a controller that runs elsewhere.',
   },
   start: {placeholder: 'CMD', relative: 'shell', summary: 'A shell command that starts that controller again.'},
+  upgradeFrom: {
+    placeholder: 'CMD',
+    relative: 'shell',
+    summary: 'A shell command that runs an older version of COMMAND, for the scenario upgrade.',
+  },
   sameNamespace: {
     type: 'boolean',
     harmless: true,

@@ -2,6 +2,7 @@ import {setMaxListeners} from 'node:events';
 import type {ControllerEvent} from '../../model/entry.js';
 import type {Controller} from '../../controller/controller.js';
 import type {Operator} from '../../controller/stand-in.js';
+import type {ReadinessCheck} from '../../controller/wait-until-up.js';
 import type {Confinement} from '../../tap/confinement.js';
 import type {Tap} from '../../tap/tap.js';
 import {openAuditLog} from '../../sources/audit/audit-logs.js';
@@ -24,6 +25,8 @@ export interface SourceOptions {
   logsNamespace?: string;
   /** Empty if the controller runs elsewhere. */
   controllerCommand: string[];
+  /** A shell command that runs an older version of it. */
+  upgradeFrom?: string;
   /** Gets each line of its output. */
   onControllerLine?: (line: string) => void;
   /** Keeps it to the objects of the run. `lastAt` is when it was last refused something. */
@@ -82,7 +85,7 @@ export class LiveSources {
     onEvent: (event: Omit<ControllerEvent, 'type'>) => void,
     operator?: Operator,
   ): Promise<void> {
-    const {controllerCommand, confinement} = this.options;
+    const {controllerCommand, upgradeFrom, confinement} = this.options;
     if (controllerCommand.length === 0) return;
     const {cluster, history, progress, onWrite} = this.#context;
     const [{startTap}, {startController}, {prepareStandIn}, {awaitWebhooks}, {awaitWatch}, {refusalIn}] =
@@ -100,14 +103,19 @@ export class LiveSources {
       history.append({type: 'limit', message});
     };
     const refusals = new Set<string>();
-    this.tap = await startTap(cluster, {onWrite, identity: standIn?.identity, confinement});
+    const tap = (this.tap = await startTap(cluster, {onWrite, identity: standIn?.identity, confinement}));
     // With no workload in the manifests, nothing says that the webhooks are this controller's.
     const webhooks =
       operator?.webhooks && awaitWebhooks(cluster, operator.webhooks, operator.pod ? undefined : onAbsent);
-    const watch = operator && awaitWatch(this.tap, operator.resources);
-    this.controller = await startController(controllerCommand, this.tap, {
+    // One version may poll where the other watches.
+    const newReadiness = (): ReadinessCheck => {
+      const watch = operator && awaitWatch(tap, operator.resources);
+      return async (upMs) => (await webhooks?.(upMs)) ?? watch?.(upMs);
+    };
+    this.controller = await startController(controllerCommand, tap, {
       standIn,
-      readiness: async (upMs) => (await webhooks?.(upMs)) ?? watch?.(upMs),
+      readiness: newReadiness(),
+      oldVersion: upgradeFrom === undefined ? undefined : {line: upgradeFrom, readiness: newReadiness()},
       onLine: (line) => {
         this.options.onControllerLine?.(line);
         const refusal = standIn?.identity && refusalIn(line);

@@ -15,6 +15,7 @@ import {Spec} from './values/spec.js';
 import {unstartableSpecs} from './values/unstartable-specs.js';
 import {parseVary} from './values/vary.js';
 import type {TestCluster} from './cluster/test-cluster.js';
+import {markSingletons} from './cluster/singletons.js';
 import {bindPlans, type BoundPlan} from './plans/bind.js';
 import type {GivenPlan} from './plans/read.js';
 import {isInShard} from './plans/shards.js';
@@ -25,6 +26,7 @@ import {scenariosOf} from './scenarios/given.js';
 const ENABLED_BY: Record<Need, string> = {
   tap: 'needs the tap: pass -- COMMAND',
   restart: 'needs -- COMMAND, or --stop and --start',
+  'old version': 'needs an old version: pass --upgrade-from COMMAND',
   'garbage collector': 'needs the garbage collector: see --controllers',
   'derived values': 'needs values from the schema: leave out --vary',
   sandbox: 'needs --sandbox',
@@ -41,10 +43,12 @@ export async function makeOutlines(
   note: (text: string) => void,
 ): Promise<Outline[]> {
   const {subjects, targets, sandbox} = testCluster;
+  await markSingletons(testCluster, run, options.sameNamespace);
   const [controller] = options.controllerCommand;
   const has = {
     tap: controller !== undefined,
     restart: controller !== undefined || options.restart !== undefined,
+    'old version': options.upgradeFrom !== undefined,
     'garbage collector': sandbox?.collectsGarbage ?? true,
     sandbox: sandbox !== undefined,
     'derived values': true,

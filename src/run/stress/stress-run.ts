@@ -32,10 +32,13 @@ import {Suspects} from './trials/suspects.js';
 import {WatchDown} from './copies/watches.js';
 import {TrialRecorder} from './copies/trial-recorder.js';
 import type {StressOptions} from './options.js';
+import {stressUnderWorkingName} from './working-name.js';
+import {markSingletons} from './cluster/singletons.js';
 import {placeOf} from './cluster/place.js';
 import type {Outline} from './outline.js';
 import {tearDown, reportLeftovers} from './cluster/teardown.js';
 import {SharedObjects} from './cluster/shared-objects.js';
+import type {Subject} from './subject/subject.js';
 import type {TestCluster} from './cluster/test-cluster.js';
 import {makePlanFolder, savePlans} from './plans/save.js';
 
@@ -70,7 +73,7 @@ export class StressRun {
     const {cluster, sandbox, subjects} = testCluster;
     const {history, progress} = session;
     setMaxListeners(0, this.#halt.signal);
-    this.#attribution = new Attribution(run);
+    this.#attribution = new Attribution(run, sandbox !== undefined);
     this.#recorder = new TrialRecorder(history, this.#attribution, subjects, clock);
     this.#suspects = new Suspects((text) => progress.note(text));
     this.#activity = new ControllerActivity(this.#attribution, clock, (copy) => this.#recorder.takePodCall(copy));
@@ -182,7 +185,8 @@ export class StressRun {
   async #stressAll(planned: Outline[]): Promise<void> {
     const {history, progress} = this.session;
     const {targets, budgetMs} = this.options;
-    // This comes after the set-up, since a webhook may refuse a sample, or fill in what it lacks.
+    // These come after the set-up, since a webhook may refuse a sample or a name, or fill in what a sample lacks.
+    await markSingletons(this.testCluster, this.run, this.options.sameNamespace);
     const outlines = await acceptedOutlines(planned, this.testCluster, this.run, (message) => {
       progress.note(message);
       history.append({type: 'limit', message});
@@ -204,18 +208,19 @@ export class StressRun {
     const {cluster} = this.#creations;
     const place = await placeOf(outline, this.testCluster, tap, history);
     if (!place) return undefined;
-    const copies = new Copies({
-      ...place,
-      run: this.run,
-      cluster,
-      clock: this.clock,
-      subject: outline.subject,
-      attribution: this.#attribution,
-      recorder: this.#recorder,
-      cleanup: this.#cleanup,
-    });
+    const copiesOf = (subject: Subject): Copies =>
+      new Copies({
+        ...place,
+        run: this.run,
+        cluster,
+        clock: this.clock,
+        subject,
+        attribution: this.#attribution,
+        recorder: this.#recorder,
+        cleanup: this.#cleanup,
+      });
     const inputs = {
-      copies,
+      copies: copiesOf(outline.subject),
       watches: this.#recorder.watches,
       attribution: this.#attribution,
       controller: this.#controllerHandle(),
@@ -234,7 +239,9 @@ export class StressRun {
       exits: this.#exits,
       halt: this.#halt,
     };
-    return stressTarget(inputs, outline, cluster, progress);
+    return stressUnderWorkingName({inputs, outline, cluster, home: place.home, copiesOf}, () =>
+      stressTarget(inputs, outline, cluster, progress),
+    );
   }
 
   #controllerHandle(): ControllerHandle | undefined {
@@ -245,6 +252,7 @@ export class StressRun {
       stop: () => controller.stop(),
       kill: () => controller.kill(),
       start: () => controller.start(),
+      startOldVersion: () => controller.startOldVersion(),
     };
   }
 

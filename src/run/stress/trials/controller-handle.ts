@@ -1,3 +1,5 @@
+import type {OldVersionRun} from '../../../controller/controller.js';
+
 /** Stops and starts the controller. */
 export interface ControllerHandle {
   /**
@@ -8,4 +10,6 @@ export interface ControllerHandle {
   stop(): Promise<void>;
   kill(): Promise<void>;
   start(): Promise<void>;
+  /** Runs the command of `--upgrade-from` in its place, until `stop`. Only a child process has this. */
+  startOldVersion?(): Promise<OldVersionRun>;
 }
