@@ -97,8 +97,7 @@ export async function waitUntilUp({
   }
 }
 
-/** The end of a message: the last of these lines of output. */
-export function quote(lines: string[]): string {
+function quote(lines: string[]): string {
   if (lines.length === 0) return ' It printed nothing.';
   return [' Its last output:', ...lines.slice(-SHOWN_LINES)].join('\n  ');
 }

@@ -6,6 +6,7 @@ import {excuseForExit} from './excused-exit.js';
 import {compileAssertion} from './expect/assertion.js';
 import {Findings} from './findings.js';
 import type {Notice} from '../model/notice.js';
+import {OldVersionTimes} from './old-version-times.js';
 import type {Report} from '../model/report.js';
 import type {FindingDraft, Observer} from './rule.js';
 import {RULES} from './rules/index.js';
@@ -48,6 +49,7 @@ export class Judge {
     crashed: false,
   }));
   readonly #writeObservers = this.#observers.filter(({observer}) => observer.onWrite !== undefined);
+  readonly #oldVersion = new OldVersionTimes();
   #seq = 0;
   #sweptAt = 0;
   #settledAt = 0;
@@ -61,6 +63,7 @@ export class Judge {
       this.#settledAt = entry.at;
       notices.push(...this.#readAttempts(this.#state.writes.advance(entry.at)));
     }
+    if (entry.type === 'write' && this.#oldVersion.includes(entry)) return notices;
     // Most entries in a long history are writes, so they avoid the cost of a generator.
     notices.push(...(entry.type === 'write' ? this.#readAttempts(this.#state.writes.take(entry)) : this.#read(entry)));
     return notices;
@@ -162,6 +165,7 @@ export class Judge {
         return this.#callRules((observer) => observer.onOutage?.(entry));
       case 'controller': {
         if (entry.event === 'started') store.noteStimulus(entry.at, entry.scope);
+        this.#oldVersion.take(entry);
         const message = excuseForExit(entry);
         if (message) this.#state.limits.push({message, inconclusive: true});
         return this.#callRules((observer) => observer.onController?.(entry));
@@ -214,14 +218,15 @@ export class Judge {
     const rested = this.store.openTree(entry.tree);
     const converged = rested && this.#state.timeline.settle(rested, entry.seq - 1, entry.at);
     if (converged) yield converged;
-    this.#callRules((observer) => observer.beforeObject?.(entry));
+    const observers = this.#oldVersion.includes(entry) ? [] : this.#observers;
+    this.#callRules((observer) => observer.beforeObject?.(entry), observers);
     const change = this.store.see(entry);
     const tree = this.store.openTree(entry.tree);
     if (tree && entry.event === 'listed' && entry.role === 'target') this.#state.timeline.expectConvergence(tree);
     if (!change) return;
     this.#state.writes.recentWrites.noteChange(change);
     yield* this.#state.timeline.take(change);
-    this.#callRules((observer) => observer.onChange?.(change));
+    this.#callRules((observer) => observer.onChange?.(change), observers);
   }
 
   #readAttempts(attempts: Attempt[]): Notice[] {

@@ -85,8 +85,8 @@ export interface RuleDescription {
   explanation: RuleExplanation;
 }
 
-/** Stress trials, object states, write requests, a controller that the tool started, or the user's `expect`. */
-export type Need = 'trials' | 'objects' | 'writes' | 'controller' | 'assertions';
+/** Stress trials, object states, write requests, a controller that the tool started, the user's `expect`, or an upgrade. */
+export type Need = 'trials' | 'objects' | 'writes' | 'controller' | 'assertions' | 'upgrade';
 
 export interface Rule extends RuleDescription {
   /** What a run must have for the rule to check anything. Without it, JUnit shows the rule as skipped. */

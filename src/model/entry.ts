@@ -113,6 +113,8 @@ const controllerEvent = z.object({
   type: z.literal('controller'),
   /** `stopped`: by the tool. `exited`: by itself. */
   event: z.enum(['started', 'stopped', 'exited']),
+  /** For `started`: it is the version to upgrade from. What it does, until the next start, is not judged. */
+  isOld: z.boolean().optional(),
   /** For `exited`: `exit code 1` or `signal SIGSEGV`. */
   how: z.string().optional(),
   /** For `exited`: its last lines of output. */

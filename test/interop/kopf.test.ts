@@ -44,6 +44,7 @@ it.concurrent('passes the correct operator on every scenario, with no --vary', a
   expect(complaints(report)).toEqual([]);
   expect(report.scenarios.filter(({verdict}) => verdict !== 'pass')).toMatchObject([
     {name: 'stale', verdict: 'skipped', reason: expect.stringContaining('consistent reads')},
+    {name: 'upgrade', verdict: 'skipped'},
   ]);
   expect(report.scenarios.map(({name}) => name)).toEqual(
     expect.arrayContaining(['flip', 'remove', 'drift', 'offline', 'missed', 'conflict', 'crash']),

@@ -151,6 +151,13 @@ const HISTORIES: Record<string, (flawed: boolean) => Story> = {
     }
     return story;
   },
+  'upgrade-rollout'(flawed) {
+    const story = new StressStory();
+    const {trial, children} = story.trial('scenario', {'Rollout a': {'spec.template.spec.containers': [{name: 'a'}]}});
+    story.say({type: 'step', trial, action: 'upgrade', text: 'upgrade'});
+    children[0]!.set({[`${flawed ? 'spec.template.' : ''}metadata.labels.version`]: '2'});
+    return story;
+  },
   'stale-write'(flawed) {
     const {story, widget} = watching();
     for (const size of [2, 3]) widget.set({'spec.size': size});

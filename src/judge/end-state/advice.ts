@@ -34,6 +34,8 @@ export function adviceFor(tree: Tree, topmost: Difference): string {
     return 'The new object inherits state from the deleted one. Look for state that is kept by name and not by UID.';
   if (tree.steps.length === 1 && tree.action === 'create')
     return 'This object was only created, as the others were earlier. Either timing decides, or the controller carries something from one object to the next, such as a global variable.';
+  if (tree.action === 'upgrade')
+    return 'The old version made this object, and the new one did not bring it up to date. Compare each child with what the spec asks for on every reconcile, and remove what only the old version made.';
   if (tree.faulted) return AFTER_FAULT[scenario] ?? DERIVE;
   const isPlainUpdate = tree.action === 'update' && tree.settledAtStep === tree.steps.length - 1;
   return (

@@ -8,7 +8,7 @@ import type {NormalisedObject} from './normalise.js';
 export class Ownership {
   readonly #children: Map<string | undefined, KubeObject>;
 
-  constructor(objects: NormalisedObject[]) {
+  constructor(objects: Array<Pick<NormalisedObject, 'role' | 'source'>>) {
     const children = objects.filter(({role}) => role === 'child');
     this.#children = new Map(children.map(({source}) => [source.metadata.uid, source]));
   }

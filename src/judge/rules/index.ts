@@ -22,6 +22,7 @@ import {slowConvergence} from './slow-convergence.js';
 import {staleConfig} from './stale-config.js';
 import {staleWrite} from './stale-write.js';
 import {stuckFinalizer} from './stuck-finalizer.js';
+import {upgradeRollout} from './upgrade-rollout.js';
 import {writeStuck} from './write-stuck.js';
 
 /** In the order that findings are shown. */
@@ -43,6 +44,7 @@ export const RULES: readonly Rule[] = [
   hotLoop,
   metadataRollout,
   staleConfig,
+  upgradeRollout,
   slowConvergence,
   invalidChild,
   fieldIgnored,

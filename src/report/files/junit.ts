@@ -14,10 +14,11 @@ const ENTITIES: Record<string, string> = {'&': '&amp;', '<': '&lt;', '>': '&gt;'
 export class JunitReport implements Format {
   /** The report doesn't say which warnings fail the run (`--strict`, `--fail-on`), or whether `expect` was given. */
   #settings: Settings | undefined;
-  readonly #seen = new Set<Entry['type']>();
+  readonly #seen = new Set<Entry['type'] | 'upgrade'>();
 
   take(entry: Entry): void {
     this.#seen.add(entry.type);
+    if (entry.type === 'step' && entry.action === 'upgrade') this.#seen.add('upgrade');
     if (entry.type === 'run') this.#settings = entry.settings;
   }
 

@@ -9,16 +9,22 @@ const WHY_SKIPPED: Record<Need, string> = {
   writes: 'No write request was seen. They come from "-- COMMAND" or an audit log.',
   controller: 'The controller was not started with "-- COMMAND".',
   assertions: 'reconcile.yaml has no "expect" assertions.',
+  upgrade: 'No upgrade was made. Pass --upgrade-from COMMAND.',
 };
 
 /** Why a rule had nothing to check in this run, if so. Such a rule is skipped, not passed. */
-export function whyUnjudged(id: string, seen: ReadonlySet<Entry['type']>, settings?: Settings): string | undefined {
+export function whyUnjudged(
+  id: string,
+  seen: ReadonlySet<Entry['type'] | 'upgrade'>,
+  settings?: Settings,
+): string | undefined {
   const has: Record<Need, boolean> = {
     trials: seen.has('check'),
     objects: seen.has('object'),
     writes: seen.has('write'),
     controller: seen.has('controller'),
     assertions: Boolean(settings?.expect?.length),
+    upgrade: seen.has('upgrade'),
   };
   const missing = RULES.find((rule) => rule.id === id)?.needs.find((need) => !has[need]);
   return missing && WHY_SKIPPED[missing];

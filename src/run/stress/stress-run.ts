@@ -9,7 +9,7 @@ import type {Session} from '../session/session.js';
 import {handlerRecorder} from '../../sources/kopf-handlers.js';
 import {learnSecrets} from '../../sources/learn-secrets.js';
 import {LiveSources} from '../session/live-sources.js';
-import {messageOf} from '../../model/user-error.js';
+import {messageOf, UserError} from '../../model/user-error.js';
 import {acceptedOutlines} from './accepted.js';
 import {Budget, defaultBudgetMs} from './plans/budget.js';
 import {stressTarget} from './stress-target.js';
@@ -252,7 +252,12 @@ export class StressRun {
       stop: () => controller.stop(),
       kill: () => controller.kill(),
       start: () => controller.start(),
-      startOldVersion: () => controller.startOldVersion(),
+      startOldVersion: () =>
+        controller.startOldVersion().catch((error: unknown) => {
+          // The report has room for only the end of its output.
+          if (error instanceof UserError) this.session.progress.note(error.message);
+          throw error;
+        }),
     };
   }
 

@@ -34,6 +34,7 @@ import {TrialFaults} from './trials/trial-faults.js';
 import {TrialRunner} from './trials/trial-runner.js';
 import {TrialScheduler} from './trials/trial-scheduler.js';
 import {Trials} from './trials/trials.js';
+import {Upgrades} from './trials/upgrades.js';
 import {Uptime} from './trials/uptime.js';
 import {Waiter} from './trials/waiter.js';
 
@@ -159,6 +160,7 @@ export function wireTarget(inputs: TargetInputs, {base, variants, planBasis}: Ou
     timeoutMs,
     halt,
   });
+  const upgrades = new Upgrades({handle: controller, restarts, uptime, pool, pace, clock, history, judge, settings});
 
   const crashes = new CrashRecovery({
     scheduler,
@@ -179,6 +181,7 @@ export function wireTarget(inputs: TargetInputs, {base, variants, planBasis}: Ou
       crash,
       settings,
       restarts,
+      upgrades,
       survey,
       attribution,
       copies,

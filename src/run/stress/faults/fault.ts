@@ -44,6 +44,8 @@ export interface FaultContext {
     /** Call it once the controller is stopped. The result tells, later, whether it has left the trial alone since. */
     expectSilence(): () => Promise<boolean>;
   };
+  /** The fault that runs the old version in the controller's place. */
+  armOldVersion(): ArmedFault;
   /** Says how late the controller's watch is, so that every wait allows for that. */
   setLag(ms: number): void;
   /** Puts a read that the fault failed, or its retry, in the history. The tap reports writes itself. */
@@ -62,17 +64,21 @@ export interface ArmedFault {
   mode?: Mode;
   /** Begins the part that is this trial's own. Calls `onEffect` whenever it takes effect, until the result is called. */
   begin(onEffect: () => void): () => Promise<void> | void;
+  /** Awaited at the `end` step, while the fault is still in force. It may throw `Skipped`. */
+  beforeEnd?: () => Promise<void>;
 }
 
 /** Something that a real cluster can do to a controller. `Fault` is the data that stands for it in a plan. */
 export interface FaultKind<Fault = never> {
-  needs?: 'tap' | 'restart';
+  needs?: 'tap' | 'restart' | 'old version';
   /** It has a `mode`, so no other such fault can be in force beside it. */
   isExclusive?: boolean;
   /** It restarts the controller, so it must wait for the verdicts of trials that don't. */
   restarts?: boolean;
   /** With `restarts`: it repairs as a restart does, but the process goes on. A real restart must wait for its verdict. */
   keepsRunning?: boolean;
+  /** It would spoil the objects of any other trial, so none may be under way beside its own. */
+  runsAlone?: boolean;
   /** Throws `Skipped` if the trial has nothing that it could act on. */
   arm(fault: Fault, context: FaultContext): ArmedFault;
 }

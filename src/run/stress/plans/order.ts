@@ -55,6 +55,10 @@ export function restarts(steps: Step[]): boolean {
   return steps.some((step) => step.do === 'inject' && kindOf(step.fault).restarts);
 }
 
+export function runsAlone(steps: Step[]): boolean {
+  return steps.some((step) => step.do === 'inject' && kindOf(step.fault).runsAlone);
+}
+
 export function specsIn(steps: Step[]): Spec[] {
   return steps.flatMap((step) => ('spec' in step ? step.spec : step.do === 'burst' ? step.specs : []));
 }

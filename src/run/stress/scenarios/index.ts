@@ -18,6 +18,7 @@ import {relistScenario} from './relist.js';
 import {removeScenario} from './remove.js';
 import type {Scenario} from './scenario.js';
 import {staleScenario} from './stale.js';
+import {upgradeScenario} from './upgrade.js';
 
 /** In the order that they begin. Those that restart the controller come last. */
 export const SCENARIOS: readonly Scenario[] = [
@@ -40,4 +41,5 @@ export const SCENARIOS: readonly Scenario[] = [
   offlineScenario,
   staleScenario,
   crashScenario,
+  upgradeScenario,
 ];

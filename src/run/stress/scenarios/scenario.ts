@@ -79,7 +79,7 @@ export interface Materials {
   random: Random;
 }
 
-export type Need = 'tap' | 'restart' | 'garbage collector' | 'derived values' | 'sandbox';
+export type Need = 'tap' | 'restart' | 'old version' | 'garbage collector' | 'derived values' | 'sandbox';
 
 export interface Scenario {
   name: string;

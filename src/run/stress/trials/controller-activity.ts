@@ -68,7 +68,7 @@ export class ControllerActivity {
     const sign = signIn(text);
     if (!sign) return;
     // A Secret may hold the very address that names the trial, so only the quote comes from the concealed line.
-    const copy = this.attribution.ofText(text) ?? (sign.kind === 'dial' ? this.#dialled(text) : undefined);
+    const copy = this.attribution.ofLine(text) ?? (sign.kind === 'dial' ? this.#dialled(text) : undefined);
     if (!copy) return;
     if (sign.kind === 'dial') this.onPodCall(copy);
     const line = conceal(text);

@@ -2,7 +2,7 @@ import type {Settings} from '../../../model/settings.js';
 import type {Clock} from '../../../process/clock.js';
 import type {Copies} from '../copies/copies.js';
 import type {Budget} from '../plans/budget.js';
-import {restarts as needsRestart, type Script} from '../plans/order.js';
+import {restarts as needsRestart, runsAlone, type Script} from '../plans/order.js';
 import type {Restarts} from './restarts.js';
 import type {Suspects} from './suspects.js';
 import type {TrialResult, TrialRunner} from './trial-runner.js';
@@ -38,6 +38,9 @@ interface DispatcherDeps {
 
 /** Begins each script when the controller has room for it. */
 export class Dispatcher {
+  /** Of every queue, since several failures are shrunk at once. */
+  readonly #underWay: Script[] = [];
+
   constructor(private readonly deps: DispatcherDeps) {}
 
   /** The scripts that may not begin are left in `queue.waiting`. */
@@ -46,14 +49,15 @@ export class Dispatcher {
     const done: TrialResult[] = [];
     let [running, finishing] = [0, 0];
     for (;;) {
-      const [first] = queue.waiting.filter((script) => queue.mayBegin(script));
+      const [first] = queue.waiting.filter((script) => queue.mayBegin(script) && !this.#isPutOff(script, running));
       if (!first && running === 0) return done;
       const hasRoom =
         finishing === 0 && running < (copies.isSerial ? 1 : queue.parallel) && scheduler.queued < MOST_QUEUED;
-      const next = first && hasRoom && !this.#mustWaitForRestart(first) ? first : undefined;
+      const next = first && hasRoom && this.#fits(first) && !this.#mustWaitForRestart(first) ? first : undefined;
       if (next) {
         queue.waiting = queue.waiting.filter((script) => script !== next);
         running++;
+        this.#underWay.push(next);
         queue.onBegin?.(next);
         runner
           .run(next)
@@ -63,11 +67,23 @@ export class Dispatcher {
             await queue.onDone?.(result);
             finishing--;
             running--;
+            this.#underWay.splice(this.#underWay.indexOf(next), 1);
           })
           .catch((error: unknown) => halt.abort(error));
       }
       await clock.sleep(next ? 0 : POLL_MS);
     }
+  }
+
+  #fits(script: Script): boolean {
+    return this.#underWay.length === 0 || ![script, ...this.#underWay].some(({steps}) => runsAlone(steps));
+  }
+
+  /** A trial that runs alone must wait for the suspects. While there is time, the trials behind it need not. */
+  #isPutOff({steps}: Script, running: number): boolean {
+    const {suspects, budget, settings} = this.deps;
+    if (running === 0 || !suspects.anyWaiting || !runsAlone(steps)) return false;
+    return budget.leftMs > 2 * (settings.recheckMs ?? settings.timeoutMs) + RESTART_MS;
   }
 
   /** A restart repairs what other trials would have shown, so none begins while one is due, unless suspects delay it anyway. */

@@ -12,6 +12,7 @@ import type {Pace} from './pace.js';
 import type {Restarts} from './restarts.js';
 import {leaveMode, NORMAL, type TrialScheduler} from './trial-scheduler.js';
 import type {Trial} from './trial.js';
+import type {Upgrades} from './upgrades.js';
 
 const POLL_MS = 10;
 
@@ -23,6 +24,7 @@ interface TrialFaultsDeps {
     Restarts,
     'offline' | 'stale' | 'permit' | 'finish' | 'kill' | 'start' | 'expectSilence' | 'olderStart'
   >;
+  upgrades: Pick<Upgrades, 'arm'>;
   survey: Pick<Survey, 'watched' | 'fixedNames'>;
   attribution: Pick<Attribution, 'ofWrite'>;
   copies: Pick<Copies, 'lastWriteAt'>;
@@ -36,6 +38,7 @@ interface InjectedFault {
   fault: Fault;
   /** How many events, writes or restarts it has affected. */
   effects: number;
+  beforeEnd?: () => Promise<void>;
   /** Absent once it has been stopped. */
   stop?: () => Promise<void> | void;
 }
@@ -75,7 +78,7 @@ export class TrialFaults {
     if (kind.restarts) await this.deps.restarts.permit(this.trial, kind.keepsRunning ? armed.mode?.name : undefined);
     this.#mode = armed.mode ?? this.#mode;
     const inject = (): void => {
-      const injected: InjectedFault = {fault, effects: 0};
+      const injected: InjectedFault = {fault, effects: 0, beforeEnd: armed.beforeEnd};
       this.#injected.push(injected);
       injected.stop = armed.begin(() => injected.effects++);
     };
@@ -92,6 +95,7 @@ export class TrialFaults {
   async end(): Promise<void> {
     const {restarts, scheduler, clock} = this.deps;
     const {trial} = this;
+    for (const {stop, beforeEnd} of this.#injected) if (stop) await beforeEnd?.();
     const wasOffline = this.#mode === restarts.offline || this.#mode === restarts.stale;
     // A kill must not come after its mode has ended. Other faults are stopped last, since a held watch shows what it hid
     // only when it is released.
@@ -159,6 +163,7 @@ export class TrialFaults {
         },
         expectSilence: () => restarts.expectSilence(trial),
       },
+      armOldVersion: () => this.deps.upgrades.arm(trial),
       setLag: (ms) => (pace.lagMs = ms),
       noteRead: (read) => void history.append({type: 'read', trial: trial.copy.id, ...read}),
       patienceMs: settings.recheckMs ?? settings.timeoutMs,

@@ -1,3 +1,4 @@
+import {conceal} from '../../../model/conceal.js';
 import type {History} from '../../../model/history.js';
 import {clip} from '../../../model/lines.js';
 import {nameOf} from '../../../model/object.js';
@@ -5,7 +6,6 @@ import type {Settings} from '../../../model/settings.js';
 import {UserError} from '../../../model/user-error.js';
 import {showDuration} from '../../../model/words.js';
 import type {OldVersionRun} from '../../../controller/controller.js';
-import {quote} from '../../../controller/wait-until-up.js';
 import type {Judge} from '../../../judge/judge.js';
 import {until, type Clock} from '../../../process/clock.js';
 import {Skipped} from '../copies/skipped.js';
@@ -18,7 +18,8 @@ import type {Uptime} from './uptime.js';
 import {idleMsOf} from './wait-facts.js';
 
 const POLL_MS = 50;
-const LONGEST_STATUS = 200;
+const LONGEST_QUOTE = 200;
+const LINES_QUOTED = 2;
 /** An old version that never stops writing a status or metadata has settled once the rest has stood for so long. */
 const QUIET_PERIODS_IN_A_LOOP = 3;
 
@@ -89,7 +90,8 @@ export class Upgrades {
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       this.#cannotStart = true;
-      const message = `The old version did not start, so the upgrade was not tested. Check the command of --upgrade-from. ${error.message}`;
+      const [why = '', ...output] = error.message.split('\n');
+      const message = `The old version did not start, so the upgrade was not tested. ${why} ${oneLine(output)}`.trim();
       history.append({type: 'limit', message, inconclusive: true});
     }
   }
@@ -126,12 +128,13 @@ export class Upgrades {
 
     const {member, status} = unfinished() ?? {};
     const state =
-      member && status ? `${nameOf(member.object)}: ${clip(status.message, LONGEST_STATUS)}` : 'it kept changing';
+      member && status ? `${nameOf(member.object)}: ${clip(status.message, LONGEST_QUOTE)}` : 'it kept changing';
     const why =
       exit === undefined
         ? `the object had not settled under the old version after ${showDuration(withinMs)} (${state})`
         : `the old version ended with ${exit}`;
-    const message = `An upgrade was not tested, because ${why}. Give --upgrade-from a version that can run this sample.${quote(this.#old?.output() ?? [])}`;
+    const output = oneLine(this.#old?.output() ?? []);
+    const message = `An upgrade was not tested, because ${why}. Give --upgrade-from a version that can run this sample.${output && ` Its last output: ${output}`}`;
     history.append({type: 'limit', message});
     throw new OldVersionFailed(why);
   }
@@ -143,6 +146,15 @@ export class Upgrades {
       'The sample could not be created under the old version, so the upgrade was not tested. That version must accept it, and serve the webhooks in the manifests.';
     this.deps.history.append({type: 'limit', message, inconclusive: true});
   }
+}
+
+/** The last lines of output, as a part of a sentence in the report. */
+function oneLine(output: string[]): string {
+  const lines = output.map((line) => conceal(line).trim()).filter(Boolean);
+  return lines
+    .slice(-LINES_QUOTED)
+    .map((line) => clip(line, LONGEST_QUOTE))
+    .join(' | ');
 }
 
 /** The trial's objects, without their status and metadata. */
