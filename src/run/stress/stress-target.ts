@@ -101,7 +101,7 @@ export async function stressTarget(
       attribution: inputs.attribution,
     },
     base,
-    split(usable).variants,
+    {variants: split(usable).variants, oneWay: fields?.oneWay ?? []},
     !given,
   );
 

@@ -3,8 +3,10 @@ import {uidOf, type KubeObject} from '../../../model/object.js';
 import type {Write} from '../../../model/write.js';
 import type {Copy} from './copy.js';
 
-type Request = Pick<Write, 'resource' | 'name' | 'generateName' | 'namespace' | 'owners'> &
-  Partial<Pick<Write, 'verb' | 'code'>>;
+type Request = Pick<Write, 'resource' | 'name' | 'generateName' | 'namespace' | 'owners'> & {
+  verb?: string;
+  code?: number;
+};
 
 /** Tells which trial an object or a write belongs to. */
 export class Attribution {

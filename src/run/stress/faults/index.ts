@@ -12,7 +12,20 @@ import {rival} from './rival.js';
 import {slowReply} from './slow-reply.js';
 import {stale} from './stale.js';
 
-export const FAULTS = [lag, hide, conflict, lostReply, crash, outage, rival, errors, relist, stale, slowReply, oldVersion] as const;
+export const FAULTS = [
+  lag,
+  hide,
+  conflict,
+  lostReply,
+  crash,
+  outage,
+  rival,
+  errors,
+  relist,
+  stale,
+  slowReply,
+  oldVersion,
+] as const;
 
 /** A fault as a plan holds it. */
 export type Fault = Parameters<(typeof FAULTS)[number]['arm']>[0];

@@ -91,7 +91,9 @@ export class GroupSearch {
     const {quick, crashSearch, results} = this.deps;
     const changes = given.filter((change) => results.isUsable(change));
     if (changes.length === 0) return undefined;
-    const trouble = await crashSearch.during(changes, () => quick.update(this.#startFor(changes, direction), direction.to));
+    const trouble = await crashSearch.during(changes, () =>
+      quick.update(this.#startFor(changes, direction), direction.to),
+    );
     if (trouble === CRASHED) return this.#attempt(changes, direction);
     if (trouble) return {changes, ...trouble};
     results.noteUpdated(changes);
@@ -107,15 +109,22 @@ export class GroupSearch {
       const parts = await this.#each(split(changes, evidence), (part) => this.#attempt(part, direction));
       const misses = parts.filter((miss) => miss !== undefined);
       // What differs whichever fields change is no one field's doing. It may be chance, which a full trial rules out.
-      const isGeneral = misses.length === parts.length && symptom !== undefined && misses.every((miss) => miss.where === where);
-      if (misses.length > 0 && !isGeneral) return void (await this.#each(misses, (miss) => this.#trace(miss, direction)));
+      const isGeneral =
+        misses.length === parts.length && symptom !== undefined && misses.every((miss) => miss.where === where);
+      if (misses.length > 0 && !isGeneral)
+        return void (await this.#each(misses, (miss) => this.#trace(miss, direction)));
     }
     if (symptom === undefined) return only && results.drop(only, reason);
     results.noteUpdated(changes);
     const [without, within] = [specWith(this.base, changes, []), specWith(this.base, changes, changes)];
     const alone: Suspect['alone'] = direction.isUndoing ? [within, without] : [without, within];
     const from = this.#startFor(changes, direction);
-    this.suspects.push({from, to: direction.to, symptom, alone: only && direction.group.length > 1 ? alone : undefined});
+    this.suspects.push({
+      from,
+      to: direction.to,
+      symptom,
+      alone: only && direction.group.length > 1 ? alone : undefined,
+    });
   }
 
   /** The spec from which an update makes or undoes just these changes. */

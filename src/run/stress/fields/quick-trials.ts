@@ -106,8 +106,10 @@ export class QuickTrials {
     await trial.create(spec);
     await untilPassEnds();
     if (isBrief) return undefined;
-    const hasStalled = (): boolean => trial.tree.outputAt !== undefined && !pace.isCongested && trial.idleMs > 2 * pace.quietMs;
-    const isHopeless = (): boolean => trial.refusedWrite?.code === 422 || (hasStalled() && !trial.assess(HEALTHY).holds);
+    const hasStalled = (): boolean =>
+      trial.tree.outputAt !== undefined && !pace.isCongested && trial.idleMs > 2 * pace.quietMs;
+    const isHopeless = (): boolean =>
+      trial.refusedWrite?.code === 422 || (hasStalled() && !trial.assess(HEALTHY).holds);
     const isHealthy = await waiter.waitFor(trial, {
       ...this.#soon,
       expected: () => HEALTHY,
@@ -133,13 +135,17 @@ export class QuickTrials {
     });
     if (isLikeFresh) return undefined;
     const assessment = trial.assess(references.expectation(to));
-    const where = assessment.differences.map(({objectKey, pattern}) => `${objectKey} ${pattern}`).sort().join();
+    const where = assessment.differences
+      .map(({objectKey, pattern}) => `${objectKey} ${pattern}`)
+      .sort()
+      .join();
     const [evidence, excuse] = [evidenceOf(trial, assessment), this.#excuseFor(trial, assessment)];
     if (excuse !== undefined) return {evidence, reason: excuse};
     return {
       evidence,
       reason: 'it was run again, with fewer fields or the whole timeout',
       symptom: symptomOf(assessment),
+      where,
     };
   }
 

@@ -46,11 +46,7 @@ export async function screen(deps: ScreenDeps, base: Spec, changes: Change[]): P
   while (waiting.size > 0) {
     // A need that can't be used would spoil the group of every change that has it.
     const ready = [...waiting].filter(({needs}) => !needs.some((need) => need.isDoubtful && waiting.has(need)));
-    await pMap(
-      groupsOf(ready, MOST_DOUBTFUL),
-      tryGroup,
-      {concurrency},
-    );
+    await pMap(groupsOf(ready, MOST_DOUBTFUL), tryGroup, {concurrency});
     for (const change of ready) waiting.delete(change);
   }
 }

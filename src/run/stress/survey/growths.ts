@@ -1,6 +1,6 @@
 import {valueAt} from '../../../model/path.js';
+import {quantityOf} from '../../../model/quantity.js';
 import type {NormalisedObject} from '../../../judge/end-state/normalise.js';
-import {quantityOf} from '../../../judge/end-state/typed-client.js';
 import {holdsData, isMeantToLast} from '../../../judge/lasting.js';
 import type {Survey} from '../scenarios/scenario.js';
 import type {Spec} from '../values/spec.js';
@@ -12,14 +12,19 @@ interface Gain {
   isData: boolean;
 }
 
-/** The updates after which the target has more to lose: one for each set of things gained, with those that gain data first. `objectsOf` gives a fresh object's tree. */
-export function growthsOf(base: Spec, variants: Spec[], objectsOf: (spec: Spec) => NormalisedObject[]): Growth[] {
-  const updates = variants
+/**
+ * Those of the updates after which the target has more to lose: one for each set of things gained, with those that gain
+ * data first. `objectsOf` gives a fresh object's tree.
+ */
+export function growthsOf(
+  base: Spec,
+  variants: Spec[],
+  objectsOf: (spec: Spec) => NormalisedObject[],
+  oneWay: Spec[] = [],
+): Growth[] {
+  const updates = [...variants, ...oneWay]
     .filter(({field}) => field?.of === base.subject.target)
-    .flatMap((variant) => [
-      {from: base, to: variant},
-      {from: variant, to: base},
-    ]);
+    .flatMap((spec) => [{from: base, to: spec}, ...(oneWay.includes(spec) ? [] : [{from: spec, to: base}])]);
   const found = new Map<string, Growth & {isData: boolean}>();
   for (const {from, to} of updates) {
     const gains = gainsOf(objectsOf(from), objectsOf(to));

@@ -24,12 +24,12 @@ interface SurveyDeps extends RequestsDeps {
 
 /**
  * Finds what the controller makes, watches and writes. `findsWrites` costs a few trials of its own, which the user's plans
- * don't need, since they name their writes.
+ * don't need, since they name their writes. `oneWay` are specs that there is no way back from.
  */
 export async function takeSurvey(
   deps: SurveyDeps,
   base: Spec,
-  variants: Spec[],
+  {variants, oneWay}: {variants: Spec[]; oneWay: Spec[]},
   findsWrites: boolean,
 ): Promise<Survey> {
   const {judge, settings, copies, pool, tap} = deps;
@@ -43,8 +43,8 @@ export async function takeSurvey(
   let requests: Pick<Survey, 'writes' | 'reads'> = {writes: [], reads: []};
   let spared: string[] = [];
   if (base.subject.inputs.length > 0) jobs.push(async () => (spared = await madeByInputs(deps, base)));
-  if (tap && findsWrites)
-    jobs.push(async () => (requests = await surveyRequests(deps, base, updatesToSurvey(variants, effects), fixed)));
+  const updates = [...oneWay.map((spec) => ({spec, goesBack: false})), ...updatesToSurvey(variants, effects)];
+  if (tap && findsWrites) jobs.push(async () => (requests = await surveyRequests(deps, base, updates, fixed)));
   if (copies.isSerial) for (const job of jobs) await job();
   else await Promise.all(jobs.map((job) => job()));
 
@@ -64,7 +64,7 @@ export async function takeSurvey(
     ),
     ...requests,
     readsAnyVersion: tap?.faults.readsAnyVersion(base.subject.target.type.resource),
-    growths: growthsOf(base, variants, objectsOf),
+    growths: growthsOf(base, variants, objectsOf, oneWay),
     podImages: objectsOf(base)
       .flatMap(({source}) => (isLastingPod(source) ? (podSpecOf(source)?.containers ?? []) : []))
       .map(({image = ''}) => image),

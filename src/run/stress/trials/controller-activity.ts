@@ -137,7 +137,8 @@ export class ControllerActivity {
     if (log && status && isPending(status)) return `it read the log of ${log.quote}, which is empty here`;
     // A command that is run once, or again from a stale cache, has done its job. A controller that keeps running one is waiting for an answer.
     const exec = observed.find(
-      (each) => each.kind === 'exec' && observed.some(({quote, at}) => quote === each.quote && at - each.at >= RETRYING_MS),
+      (each) =>
+        each.kind === 'exec' && observed.some(({quote, at}) => quote === each.quote && at - each.at >= RETRYING_MS),
     );
     return exec && `it keeps running ${exec.quote}, which gives no output here`;
   }

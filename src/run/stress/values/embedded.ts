@@ -125,7 +125,12 @@ const TYPES: Type[] = [
   {name: 'a mount', is: (has, key) => /volumeMounts$/i.test(key) && has('mountPath'), example: examples.mount},
   {name: 'a source of variables', is: (_, key) => key === 'envFrom', example: examples.variableSource},
   {name: 'lifecycle hooks', is: (has) => has('postStart') || has('preStop'), example: examples.lifecycle},
-  {name: 'a label selector', is: (has) => has('matchLabels') && has.only('matchLabels', 'matchExpressions'), choose: ofSelector, example: examples.labelSelector},
+  {
+    name: 'a label selector',
+    is: (has) => has('matchLabels') && has.only('matchLabels', 'matchExpressions'),
+    choose: ofSelector,
+    example: examples.labelSelector,
+  },
   {name: 'a DNS config', is: (has) => has('nameservers') && has('searches'), example: examples.dnsConfig},
 ];
 
