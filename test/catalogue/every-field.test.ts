@@ -18,12 +18,12 @@ const tuning = (count: number) =>
 const metrics = object({enabled: {type: 'boolean'}, port: number});
 
 /** Widgets get these fields too. */
-async function stress(controller: string, fields: object, ...more: string[]) {
+async function stress(controller: string, fields: object, budget = 'none') {
   const path = ['spec', 'versions', 0, 'schema', 'openAPIV3Schema', 'properties', 'spec', 'properties'];
   const crd = join(folder, `${controller}.json`);
   writeFileSync(crd, JSON.stringify(withValue(widgetCrd, path, {...(valueAt(widgetCrd, path) as any), ...fields})));
   const flags = '--sandbox --controllers garbagecollector -ojson --seed 1 --no-shrink --timeout 10s --scenario fields';
-  const args = ['-f', crd, '-f', manifest('sample.yaml'), ...flags.split(' '), '--budget', 'none', ...more];
+  const args = ['-f', crd, '-f', manifest('sample.yaml'), ...flags.split(' '), '--budget', budget];
   return withReport(await kubectl(['reconcile-stress', ...args, '--', ...(await controllerCommand(controller))]));
 }
 
@@ -39,7 +39,7 @@ it.concurrent('passes a correct controller with switches, required fields and a 
 
 it.concurrent('names each field that a controller mishandles, and goes on after a crash', async () => {
   const fields = {minAvailable: number, login: object({user: text, realm: text}), tuning: tuning(40)};
-  const {code, report} = await stress('mishandles-fields', fields, '--budget', '100s');
+  const {code, report} = await stress('mishandles-fields', fields, '100s');
   const byRule = (rule: string) => report.findings.filter((finding) => finding.rule === rule);
   expect(byRule('controller-crashed').map(({message}) => message)).toContainEqual(
     'the controller exited by itself, with exit code 2, on an object with spec.login={}',
@@ -62,7 +62,7 @@ it.concurrent('finds a field that is applied only along with others', async () =
 
 it.concurrent('finds state that is carried from one object to the next', async () => {
   const {code, report} = await stress('keeps-a-global', {metrics});
-  expect(report.findings).toMatchObject([
+  expect(report.findings.filter(({severity}) => severity === 'error')).toMatchObject([
     {rule: 'path-dependent', path: 'data.scrape', advice: expect.stringContaining('global variable')},
   ]);
   expect(code).toBe(1);

@@ -1,3 +1,4 @@
+import {setTimeout as sleep} from 'node:timers/promises';
 import type {Widget} from '../../src/demo/resources.js';
 import type {Change} from '../../src/demo/runtime/informer.js';
 import {serve} from '../../src/demo/runtime/serve.js';
@@ -16,6 +17,8 @@ class KeepsLatestEvent extends Uncached {
   }
 
   protected override async reconcile(key: string) {
+    // It waits for further edits, so that it can deal with them at once.
+    await sleep(1000);
     if (this.specChanged.get(key)) await super.reconcile(key);
   }
 }

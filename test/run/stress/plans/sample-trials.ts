@@ -1,3 +1,4 @@
+import {oneUpdate} from '../../../../src/run/stress/fields/quick-trials.js';
 import {Random} from '../../../../src/run/stress/plans/random.js';
 import type {Step} from '../../../../src/run/stress/plans/step.js';
 import {SCENARIOS} from '../../../../src/run/stress/scenarios/index.js';
@@ -38,6 +39,7 @@ export function sampleTrials(seed: number, fields: Field[], {lagMs = 1000, react
     unstartable,
     variants: base.variants(),
     removals: [],
+    fields: {suspects: [], singles: base.variants().map((spec) => oneUpdate(base, spec)), oneWay: []},
     survey,
     collectsGarbage: true,
     lagMs,

@@ -11,7 +11,7 @@ test.for([
   ['the whole message', 'could not connect to reconcile-k3x9q001', 'waiting: VALUE'],
 ] as const)('a failed connection counts for its trial, though a Secret holds %s', ([, value, line]) => {
   const live = new Map([['uid', {object: {spec: {clusterIP: '10.96.100.200'}}}]]);
-  const copy = {id: 'k3x9q001', live} as unknown as Copy;
+  const copy = {id: 'k3x9q001', live, naming: {}} as unknown as Copy;
   const attribution = new Attribution('k3x9q');
   attribution.add(copy);
   rememberSecret({apiVersion: 'v1', kind: 'Secret', stringData: {value}});
