@@ -5,6 +5,8 @@ import {messageOf, UserError} from '../model/user-error.js';
 
 const START_TIMEOUT_MS = 120_000;
 const POLL_MS = 50;
+/** Go's garbage collector then runs less often. A run is short of CPU long before it is short of memory. */
+const FEWER_COLLECTIONS = {GOGC: '400', GOMEMLIMIT: '1GiB'};
 
 /** Another process took a port between our choosing it and a component's binding it. */
 export class PortTaken extends UserError {}
@@ -41,6 +43,7 @@ export class Components {
           PATH: process.env.PATH,
           HOME: this.dir,
           TMPDIR: this.dir,
+          ...FEWER_COLLECTIONS,
           ...(process.arch === 'arm64' && {ETCD_UNSUPPORTED_ARCH: 'arm64'}),
         },
         onLine(line) {

@@ -81,10 +81,7 @@ export class Assessor {
       counters,
       this.#retainedIn(tree),
     );
-    if (!expected.ofNewProcess)
-      comparison.differences = comparison.differences.filter(
-        ({objectKey, pattern}) => !this.#carried.has(`${objectKey} ${pattern}`),
-      );
+    if (!expected.ofNewProcess) comparison.differences = this.#notCarried(comparison.differences);
     for (const {objectKey, pattern, partly} of reference.masks.list()) {
       comparison.masks.push({object: objectKey, path: pattern, reason: partly ? `a part of it ${LEARNED}` : LEARNED});
     }
@@ -122,10 +119,14 @@ export class Assessor {
     const [one, other] = [this.reference(from), this.reference(to)];
     const {differences} = this.#compare(one.objects, other.objects, [one.masks, other.masks], [], []);
     // The controller's output may be a part of the target itself, such as its data.
-    return differences.filter(
+    return this.#notCarried(differences).filter(
       (each) =>
         each.subject.role === 'child' || isInStatus(each) || isOwnedByController(each.subject.source, each.segments),
     );
+  }
+
+  #notCarried(differences: Difference[]): Difference[] {
+    return differences.filter(({objectKey, pattern}) => !this.#carried.has(`${objectKey} ${pattern}`));
   }
 
   #retainedIn(tree: Tree): string[] {

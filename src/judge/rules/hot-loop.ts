@@ -119,7 +119,7 @@ export const hotLoop: Rule = {
         evidence,
       };
       streaks.set(key, streak);
-      if (isEndless(store, tree, streak)) yield draft(tree, streak);
+      if (isEndless(store, tree, streak) && !followsFromAnother(tree, streak, streaks)) yield draft(tree, streak);
     }
 
     return {
@@ -146,8 +146,10 @@ export const hotLoop: Rule = {
         yield* extend(tree, {object, loopKind: 'noop', fields: [], writer: client.name, lastAt: write.at}, write.seq);
       },
       *onClose(tree, at) {
-        for (const streak of loopsOf(tree).streaks.values()) {
-          if (isRunning(streak, at) && isLoop(tree, streak)) yield draft(tree, streak);
+        const {streaks} = loopsOf(tree);
+        for (const streak of streaks.values()) {
+          if (isRunning(streak, at) && isLoop(tree, streak) && !followsFromAnother(tree, streak, streaks))
+            yield draft(tree, streak);
         }
       },
     };
@@ -194,6 +196,14 @@ function isLoop(tree: Tree, streak: Streak): boolean {
   if (loopKind === 'churn')
     return count >= 20 && span >= 3000 && span / count <= 500 && tree.waiting.pendingSince === undefined;
   return (count >= 5 && span >= 3000) || (count >= 50 && span >= 1500);
+}
+
+/** A loop that changes an object wakes the controller, which then repeats all its needless writes too. */
+function followsFromAnother(tree: Tree, {loopKind, lastAt}: Streak, streaks: Loops['streaks']): boolean {
+  if (loopKind !== 'noop' || !tree.target) return false;
+  return [...streaks.values()].some(
+    (other) => other.loopKind !== 'noop' && isRunning(other, lastAt) && isLoop(tree, other),
+  );
 }
 
 function isEndless(store: ObjectStore, tree: Tree, streak: Streak): boolean {

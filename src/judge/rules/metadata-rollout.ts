@@ -137,11 +137,19 @@ function copies({segments, after}: Edit, originals: Edit[]): boolean {
   return originals.some((original) => original.segments.at(-1) === segments.at(-1) && original.after === after);
 }
 
+/** Before Kubernetes 1.24, an endpoint held its Pod's resourceVersion, which any change to the Pod's metadata moves. */
+function isEndpointVersion(segments: Edit['segments']): boolean {
+  return segments.at(-2) === 'targetRef' && segments.at(-1) === 'resourceVersion';
+}
+
 function follow(store: ObjectStore, watched: Watched, change: Change): void {
   const {tree, event, after, at, seq} = change;
   const object = refOf(after);
   const edit = change.edits.find(
-    ({segments}) => isContent(classOfPath(segments)) && !isDeclared(object, segments, store.settings.intent?.ignore),
+    ({segments}) =>
+      isContent(classOfPath(segments)) &&
+      !isEndpointVersion(segments) &&
+      !isDeclared(object, segments, store.settings.intent?.ignore),
   );
   if (event === 'modified' && !edit) return;
   // An edit by hand is drift, whenever it comes.

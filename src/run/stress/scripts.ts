@@ -14,6 +14,7 @@ const LONGEST_LAG_MS = 5000;
 export function scriptsFor(
   {base, seed, scenarios, shard, planBasis, unstartable}: Outline,
   known: Pick<Materials, 'variants' | 'removals' | 'fields' | 'survey' | 'reactionMs' | 'collectsGarbage'>,
+  isSerial = false,
 ): {scripts: Script[]; notes: ScenarioPlanned[]} {
   const {reactionMs} = known;
   // Longer than a reconcile, so that the next one begins before the cache has caught up.
@@ -24,7 +25,7 @@ export function scriptsFor(
   const materials = {...known, base, unstartable, lagMs};
   const notes: ScenarioPlanned[] = [];
   const runnable = scenarios.filter(({skipped}) => skipped === undefined);
-  const planned = runnable.map(({scenario: {name, plan, triesEachField, runsTogether}}): Planned => {
+  const planned = runnable.map(({scenario: {name, plan, triesEachField, together = 1}}): Planned => {
     const all = plan({...materials, random: new Random(seed, name)});
     // Only one shard has tried the groups of fields, so what follows from them is not shared out.
     const isOfFields = name === FIELDS_SCENARIO && known.fields !== undefined;
@@ -33,7 +34,7 @@ export function scriptsFor(
     const trials = typeof all === 'string' ? [] : all.filter(isOurs);
     if (typeof all === 'string') notes.push({type: 'scenario', name, skipped: all});
     else if (trials.length === 0) notes.push({type: 'scenario', name, elsewhere: true});
-    return {scenario: name, trials, triesEachField, urgent: runsTogether ? trials.length : 1};
+    return {scenario: name, trials, triesEachField, urgent: isSerial ? 1 : together};
   });
-  return {scripts: breadthFirst(planned), notes};
+  return {scripts: breadthFirst(planned, known.fields !== undefined && !isSerial), notes};
 }

@@ -109,7 +109,11 @@ export async function stressTarget(
   const queue = new TrialQueue(
     {
       scriptsFor: (specs) =>
-        scriptsFor(outline, {...split(specs), fields, survey, reactionMs: pace.reactionMs, collectsGarbage}),
+        scriptsFor(
+          outline,
+          {...split(specs), fields, survey, reactionMs: pace.reactionMs, collectsGarbage},
+          copies.isSerial,
+        ),
       clock,
       history,
       budget,

@@ -1,10 +1,12 @@
 import {groupOf, type KubeObject} from '../../../model/object.js';
 import type {Progress} from '../../../model/progress.js';
+import {UserError} from '../../../model/user-error.js';
 import {pathOf, type Cluster} from '../../../kube/cluster.js';
 import {CRD_TYPE} from '../../../kube/crd.js';
 import type {Sandbox, SandboxOptions} from '../../../sandbox/sandbox.js';
 import {asNew} from '../subject/as-new.js';
 import {isCustom} from '../subject/definitions.js';
+import {located} from '../subject/origin.js';
 import type {Subject} from '../subject/subject.js';
 import {withoutUnreachableWebhooks} from '../subject/webhooks.js';
 import {install} from './install.js';
@@ -16,6 +18,11 @@ export async function startSandboxWithCrds(
   crds: KubeObject[],
   {run, progress, signal}: {run: string; progress: Progress; signal: AbortSignal},
 ): Promise<Sandbox> {
+  const old = crds.find(({apiVersion}) => apiVersion !== CRD_TYPE.apiVersion);
+  if (old) {
+    const cause = `The CRD ${old.metadata.name} is ${old.apiVersion}, and the sandbox installs only ${CRD_TYPE.apiVersion}.`;
+    throw new UserError(located(old, `${cause} Convert it, or generate it again with a current controller-gen.`));
+  }
   // A conversion webhook is added later, when the controller is about to serve it.
   const manifests = crds
     .flatMap((crd) => withoutUnreachableWebhooks(crd).object ?? [])

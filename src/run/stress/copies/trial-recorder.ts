@@ -16,6 +16,7 @@ import {Watches, type WatchEvent} from './watches.js';
 
 /** Kinds are watched apart, so a child can be seen before its owner. */
 const OWNER_LATE_MS = 5000;
+const OLD_LOCKS = new Set(['configmaps', 'endpoints']);
 
 /** Records the objects and writes that belong to a trial. */
 export class TrialRecorder {
@@ -31,7 +32,7 @@ export class TrialRecorder {
   readonly unattributed = new Set<string>();
   /** The UIDs of objects that began as someone else's. No label or owner given to them later makes them ours. */
   readonly #foreign = new Set<string>();
-  /** When the controller behind the tap last wrote anything but an Event or a Lease, for a trial or not. */
+  /** When the controller behind the tap last wrote anything but an Event or a leader's lock, for a trial or not. */
   lastWriteAt = 0;
   #unclaimed: WatchEvent[] = [];
 
@@ -52,9 +53,11 @@ export class TrialRecorder {
   }
 
   takeWrite(write: Write, at: number): void {
-    if (write.source === 'tap' && !NOISY_RESOURCES.has(write.resource)) this.lastWriteAt = at;
-    if (isTool(write.agent) || this.namespaceDefaults.has(write.resource, write.name)) return;
     const copy = this.attribution.ofWrite(write);
+    // Before Leases, a leader renewed its lock in a ConfigMap or an Endpoints object.
+    const mayRenewLock = !copy && write.verb === 'update' && OLD_LOCKS.has(write.resource);
+    if (write.source === 'tap' && !NOISY_RESOURCES.has(write.resource) && !mayRenewLock) this.lastWriteAt = at;
+    if (isTool(write.agent) || this.namespaceDefaults.has(write.resource, write.name)) return;
     const isCreate =
       write.source === 'tap' &&
       write.code === 201 &&

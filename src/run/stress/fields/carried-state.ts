@@ -30,9 +30,9 @@ interface CarriedStateDeps {
  * references too, so the sample is made again and compared with the first ones, which a newly started controller made.
  * A difference counts only if it goes away with a restart. Call it when no other trial is under way.
  */
-export async function checkCarriedState(deps: CarriedStateDeps, base: Spec): Promise<void> {
+export async function checkCarriedState(deps: CarriedStateDeps, base: Spec): Promise<boolean> {
   const {trials, maker, pool, restarts, copies, history} = deps;
-  if (!restarts.isPossible || copies.isSerial) return;
+  if (!restarts.isPossible || copies.isSerial) return false;
   const first = pool.firstSnapshotsOf(base);
   const expected: Expectation = {state: 'fresh', references: first, walks: [], ofNewProcess: true};
   const differs = (trial: Trial): boolean => {
@@ -60,6 +60,7 @@ export async function checkCarriedState(deps: CarriedStateDeps, base: Spec): Pro
       trial,
       isCarried ? {} : {skipped: 'it showed nothing carried over from other objects', excused: true},
     );
+  return isCarried;
 }
 
 async function createLate({trials, scheduler, waiter}: CarriedStateDeps, base: Spec): Promise<Trial> {

@@ -2,12 +2,14 @@ import {clip} from '../../../model/lines.js';
 import {nameOf} from '../../../model/object.js';
 import type {Assessment} from '../../../judge/end-state/assess.js';
 import {symptomOf} from '../../../judge/end-state/failure.js';
+import {isInStatus} from '../../../judge/end-state/topmost.js';
 import {until, type Clock} from '../../../process/clock.js';
 import {isRefusal} from '../copies/copy.js';
 import {briefly} from '../copies/server-dry-run.js';
 import {UpdateDeclined} from '../copies/skipped.js';
 import {create, update, wait, type Step} from '../plans/step.js';
 import type {Diagnosis, Unusable} from '../references/diagnosis.js';
+import type {ReferenceMaker} from '../references/reference-maker.js';
 import {HEALTHY} from '../references/reference-pool.js';
 import {declinedUpdate, type References} from '../trials/checks.js';
 import type {ControllerActivity} from '../trials/controller-activity.js';
@@ -36,12 +38,18 @@ export interface Trouble {
   where?: string;
 }
 
+const ERRATIC_STATUS: Trouble = {
+  evidence: '',
+  reason: 'only its status was not as it should be, which fresh objects show too',
+};
+
 interface QuickTrialsDeps {
   clock: Clock;
   trials: Pick<Trials, 'open' | 'close'>;
   scheduler: Pick<TrialScheduler, 'enter'>;
   waiter: Waiter;
   diagnosis: Diagnosis;
+  maker: Pick<ReferenceMaker, 'isHealthErratic'>;
   probes: Pick<Probes, 'track'>;
   references: Pick<References, 'expectation'>;
   pace: Pick<Pace, 'quietMs' | 'isCongested'>;
@@ -67,8 +75,13 @@ export class QuickTrials {
     this.count++;
     const trial = trials.open('scenario', oneUpdate(from, to), FIELDS_SCENARIO);
     const trouble = await this.#update(trial, from, to).catch(troubleOf);
-    await this.#close(trial, trouble, trouble?.symptom === undefined && (from.field ?? to.field) !== undefined);
-    return trouble;
+    const ofValues = trouble === ERRATIC_STATUS ? undefined : trouble;
+    await this.#close(
+      trial,
+      trouble,
+      ofValues?.symptom === undefined && ofValues !== undefined && (from.field ?? to.field) !== undefined,
+    );
+    return ofValues;
   }
 
   /** Tells what keeps a fresh object from becoming healthy. `isBrief`: it waits only for the controller's first pass. */
@@ -117,7 +130,7 @@ export class QuickTrials {
       isHopeless,
     });
     if (isHealthy) await untilPassEnds();
-    if (isHealthy && !problem()) return undefined;
+    if ((isHealthy || this.#isOnlyStatusWrong(trial, trial.assess(HEALTHY))) && !problem()) return undefined;
     return troubleIn(diagnosis.whyUnusable(trial, spec), spec);
   }
 
@@ -135,6 +148,7 @@ export class QuickTrials {
     });
     if (isLikeFresh) return undefined;
     const assessment = trial.assess(references.expectation(to));
+    if (this.#isOnlyStatusWrong(trial, assessment)) return ERRATIC_STATUS;
     const where = assessment.differences
       .map(({objectKey, pattern}) => `${objectKey} ${pattern}`)
       .sort()
@@ -147,6 +161,12 @@ export class QuickTrials {
       symptom: symptomOf(assessment),
       where,
     };
+  }
+
+  /** Where fresh objects become healthy by chance or on a timer, a status says nothing of the values in so short a time. */
+  #isOnlyStatusWrong(trial: Trial, {unfinished, differences, doubt}: Assessment): boolean {
+    const isAllElseRight = differences.every(isInStatus) && !trial.hasPendingChild && doubt === undefined;
+    return this.deps.maker.isHealthErratic && unfinished?.status.state === 'progressing' && isAllElseRight;
   }
 
   #excuseFor(trial: Trial, {unfinished, differences, skipReason, doubt}: Assessment): string | undefined {

@@ -24,9 +24,10 @@ const MOST_DOUBTFUL = 8;
 
 /**
  * Drops the changes that the server refuses, or with which a fresh object doesn't become healthy. It takes one object
- * for each group, where an update takes up to six.
+ * for each group, where an update takes up to six. Gives the specs of the groups that were usable.
  */
-export async function screen(deps: ScreenDeps, base: Spec, changes: Change[]): Promise<void> {
+export async function screen(deps: ScreenDeps, base: Spec, changes: Change[]): Promise<Spec[]> {
+  const usable: Spec[] = [];
   const {quick, crashSearch, results, budget, copies} = deps;
   const concurrency = copies.isSerial ? 1 : GROUPS_AT_ONCE;
   const needsScreening = ({isAlone, isFurther, isDoubtful}: Change): boolean =>
@@ -37,10 +38,13 @@ export async function screen(deps: ScreenDeps, base: Spec, changes: Change[]): P
     const group = given.filter((change) => results.isUsable(change));
     const [only, ...more] = group;
     if (!only || !budget.hasRoomForFields) return;
-    const trouble = await crashSearch.during(group, () => quick.create(specWith(base, group, group)));
+    const spec = specWith(base, group, group);
+    const trouble = await crashSearch.during(group, () => quick.create(spec));
     if (trouble === CRASHED) await tryGroup(group);
-    else if (!trouble) results.noteCreated(group);
-    else if (more.length === 0) results.drop(only, trouble.reason);
+    else if (!trouble) {
+      results.noteCreated(group);
+      usable.push(spec);
+    } else if (more.length === 0) results.drop(only, trouble.reason);
     else await pMap(split(group, trouble.evidence), tryGroup, {concurrency});
   };
   while (waiting.size > 0) {
@@ -49,4 +53,5 @@ export async function screen(deps: ScreenDeps, base: Spec, changes: Change[]): P
     await pMap(groupsOf(ready, MOST_DOUBTFUL), tryGroup, {concurrency});
     for (const change of ready) waiting.delete(change);
   }
+  return usable;
 }

@@ -1,3 +1,4 @@
+import {isDeepStrictEqual} from 'node:util';
 import pMap from 'p-map';
 import type {History} from '../../../model/history.js';
 import type {Settings} from '../../../model/settings.js';
@@ -26,7 +27,7 @@ export interface TryFieldsDeps extends ScreenDeps {
   ignored: IgnoredFields;
   quick: QuickTrials;
   crashes: Pick<CrashRecovery, 'beside' | 'count'>;
-  checkCarriedState: () => Promise<void>;
+  checkCarriedState: () => Promise<boolean>;
   pace: Pick<Pace, 'isBrief'>;
   history: Pick<History, 'append'>;
   budget: Pick<Budget, 'hasRoomForFields'>;
@@ -45,7 +46,7 @@ export interface FieldTrials {
 
 /** Sets, changes and removes every field, many at a time. The `usable` specs have their own trials in the other scenarios. */
 export async function tryFields(deps: TryFieldsDeps, base: Spec, all: AllFields, usable: Spec[]): Promise<FieldTrials> {
-  const {search, references, results, ignored, quick, crashes, copies, pace, history, budget, settings} = deps;
+  const {search, references, results, ignored, quick, copies, pace, history, budget, settings} = deps;
   const variants = usable.filter(({lacksField}) => !lacksField);
   const main = new Set(variants.flatMap(({field}) => (field ? base.nameOf(field) : [])));
   const isMain = ({field, needs, isFurther}: Change): boolean =>
@@ -57,11 +58,23 @@ export async function tryFields(deps: TryFieldsDeps, base: Spec, all: AllFields,
   await references.release(...usable);
   pace.isBrief = true;
   const others = all.changes.filter((change) => !isMain(change));
-  for (const stage of [others.filter(({isFurther}) => !isFurther), others.filter(({isFurther}) => isFurther)]) {
-    await screen(deps, base, stage);
-    const groups = groupsOf(stage.filter((change) => results.isUsable(change)));
-    await pMap(groups, (group) => search.try(group), {concurrency: copies.isSerial ? 1 : GROUPS_AT_ONCE});
-  }
+  const [first, further] = [others.filter(({isFurther}) => !isFurther), others.filter(({isFurther}) => isFurther)];
+  const updateWith = (changes: Change[]): Promise<unknown> =>
+    pMap(groupsOf(changes.filter((change) => results.isUsable(change))), (group) => search.try(group), {
+      concurrency: copies.isSerial ? 1 : GROUPS_AT_ONCE,
+    });
+  const screened = await screen(deps, base, first);
+  // Before any update, since what is carried over would make every comparison with the sample fail.
+  const isCarried = await findCarriedState(deps, [...screened.slice(0, SHOWN_AGAIN), ...variants]);
+  // A missing part is what most often crashes a controller, and one fresh object shows it.
+  await screen(deps, base, further.filter(leavesPartOut));
+  await updateWith(first);
+  await screen(
+    deps,
+    base,
+    further.filter((change) => !leavesPartOut(change)),
+  );
+  await updateWith(further);
   for (const entry of results.entries(new Set([...main, ...ignored.names]))) history.append(entry);
   if (quick.count === 0 && budget.hasRoomForFields)
     history.append({
@@ -71,18 +84,28 @@ export async function tryFields(deps: TryFieldsDeps, base: Spec, all: AllFields,
     });
 
   const suspects = await stepsOf(deps, search.suspects);
-  await crashes.beside(async () => {
-    // A crash has cleared whatever the controller had kept from them.
-    const specs = crashes.count === 0 ? [] : [...[...search.usable.values()].slice(0, SHOWN_AGAIN), ...variants];
-    await pMap(specs, (spec) => quick.create(spec, true), {concurrency: copies.isSerial ? 1 : Infinity});
-    await deps.checkCarriedState();
-  });
+  if (!isCarried) await findCarriedState(deps, []);
   pace.isBrief = false;
   const isFollowed = (spec: Spec): boolean => !search.suspects.some(({to}) => to === spec);
   const oneWay = [...search.usable].flatMap(([[change], spec]) =>
     change?.isOneWay && change.needs.length === 0 && results.isUsable(change) && isFollowed(spec) ? spec : [],
   );
   return {suspects, singles: search.singles, oneWay};
+}
+
+function leavesPartOut({value}: Change): boolean {
+  return value === undefined || isDeepStrictEqual(value, {});
+}
+
+/** `shown` are specs that the controller has had. A crash has cleared whatever it had kept from them, so they are made again. */
+async function findCarriedState(deps: TryFieldsDeps, shown: Spec[]): Promise<boolean> {
+  const {crashes, quick, copies} = deps;
+  const isCarried = await crashes.beside(async () => {
+    const specs = crashes.count === 0 ? [] : shown;
+    await pMap(specs, (spec) => quick.create(spec, true), {concurrency: copies.isSerial ? 1 : Infinity});
+    return deps.checkCarriedState();
+  });
+  return isCarried === true;
 }
 
 /** The first suspect with each symptom is also run on the sample itself, so that its finding has the fewest values. */

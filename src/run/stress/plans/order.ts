@@ -27,8 +27,9 @@ export interface Planned {
 /**
  * One trial of each scenario, then every field once, then the rest, a batch of each scenario at a time. A restart must
  * wait for all other trials, so restarts come at the end of the first trials, of the first batch, and of all.
+ * `beginsWithRestarts` puts the first of them before everything, where no suspect can hold them up.
  */
-export function breadthFirst(planned: Planned[]): Script[] {
+export function breadthFirst(planned: Planned[], beginsWithRestarts = false): Script[] {
   const placed = planned.flatMap(({scenario, trials, triesEachField, urgent = 1}) => {
     const tried = new Set<Spec>();
     let deep = 0;
@@ -38,7 +39,8 @@ export function breadthFirst(planned: Planned[]): Script[] {
       for (const spec of values) tried.add(spec);
       const priority: Priority = index < urgent ? 'scenario' : isNew ? 'field' : 'depth';
       const batch = priority === 'depth' ? 2 + Math.floor(deep++ / BATCH) : Number(priority === 'field');
-      const place = !restarts(steps) ? batch : batch > 2 ? Number.MAX_SAFE_INTEGER : batch + 0.5;
+      const isEarly = beginsWithRestarts && batch === 0 && !runsAlone(steps);
+      const place = !restarts(steps) ? batch : isEarly ? -1 : batch > 2 ? Number.MAX_SAFE_INTEGER : batch + 0.5;
       return {script: {scenario, steps, priority}, place};
     });
   });

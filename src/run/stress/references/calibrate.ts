@@ -85,6 +85,7 @@ export async function calibrate(
   const isDerived = candidates.some(({field}) => field?.guessed) && !isPlanned;
   const early = isHealthy && !copies.isSerial && !isDerived ? undefined : await baseAdded;
   if (early) return early;
+  pace.alone.children = first.tree.children().length;
 
   /** Why values that the user gave can't be used. */
   const doubts: string[] = [];
@@ -172,6 +173,7 @@ async function observeFirst(
   pace.alone = {
     silenceMs: tree.outputAt === undefined ? timeoutMs : tree.longestSilenceMs,
     healthyMs: Math.max(0, (tree.outputAt ?? 0) - first.createdAt),
+    children: 0,
   };
   pace.noteSilence(tree.longestSilenceMs, true);
   if (isHealthy() && layout === 'scratch' && !mayCollide(first)) return true;

@@ -135,6 +135,11 @@ export class ReferenceMaker {
     await pool.freeze();
   }
 
+  /** Whether fresh objects have been slow to become healthy, or never have, while others with their spec did so at once. */
+  get isHealthErratic(): boolean {
+    return this.#firstUnhealthyAt < Infinity;
+  }
+
   /** If only the first objects are healthy, that may be no chance: they may have used up what the rest need. */
   get #isHealthyByChance(): boolean {
     return this.#lastHealthyAt > this.#firstUnhealthyAt;

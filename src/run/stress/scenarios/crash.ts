@@ -6,6 +6,7 @@ export const crashScenario: Scenario = {
   name: 'crash',
   summary: 'kills the controller after each of its writes in turn',
   needs: ['tap'],
+  together: 6,
   plan({base, survey}) {
     if (survey.writes.length === 0) return 'the controller made no write through the tap';
     return mostTellingFirst(survey.writes).map((known) =>

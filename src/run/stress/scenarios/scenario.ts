@@ -89,8 +89,8 @@ export interface Scenario {
   needs?: Need[];
   /** It has a trial for each value, and those come before the depth of any scenario. */
   triesEachField?: boolean;
-  /** Its few trials share one restart, so all of them begin with its first. */
-  runsTogether?: boolean;
+  /** So many of its trials can share one restart, and begin with its first. */
+  together?: number;
   /** Its trials, or why it has nothing to act on. */
   plan: (materials: Materials) => Step[][] | string;
 }

@@ -11,7 +11,7 @@ export const staleScenario: Scenario = {
   name: 'stale',
   summary: 'restarts the controller onto an older state of the target, then lets it catch up',
   needs: ['tap'],
-  runsTogether: true,
+  together: MOST_UPDATES + 2,
   plan({base, variants, survey, collectsGarbage}) {
     const {readsAnyVersion = false, hasFinalizer, growths = []} = survey;
     const {target} = base.subject;

@@ -70,7 +70,8 @@ export function decide(rules: WaitRules, facts: Facts, memory: WaitMemory, now: 
   const isIdle = (isQuiet || isSlow) && (!pace.isCongested || waitedMs > rules.runTimeoutMs / 2);
   return {
     ...nextStep(rules, facts, memory, look, now),
-    sendProbe: probe === 'pending' && waitedMs >= pace.quietMs / 4,
+    sendProbe:
+      probe === 'pending' && (trial.mayBeHalfMade && holds ? now - trial.changedAt : waitedMs) >= pace.quietMs / 4,
     freeTurn: holds ? rules.mustSettle : isIdle,
     isSuspect: !holds && isSlow,
   };
@@ -84,12 +85,15 @@ function lookAt(rules: WaitRules, facts: Facts, {secondLookMs}: WaitMemory, now:
   const holds = facts.state.matches && trial.isVisible;
   const isQuiet = idleMsOf(trial, upSince, now) >= quietMs;
 
+  // A controller may write defaults or a finalizer, and then queue the object again behind all the others.
+  const isInDoubt = holds && trial.mayBeHalfMade === true;
   // Until the controller has reacted to something, a probe object would only wait out a second timeout.
   const needsProbe = holds
-    ? rules.mustSettle && !trial.showsLastStepSeen
+    ? (rules.mustSettle && !trial.showsLastStepSeen) || isInDoubt
     : hasReacted(probes) && waitedMs >= rules.timeoutMs - quietMs;
   // A second look counts only if the controller was still at work after the first.
-  const from = secondLookMs === undefined || holds ? since : Math.min(since + rules.timeoutMs, now);
+  const awaitedFrom = secondLookMs === undefined || holds ? since : Math.min(since + rules.timeoutMs, now);
+  const from = isInDoubt ? Math.max(since, trial.changedAt) : awaitedFrom;
   const reactedAt = needsProbe ? reactionAfter(probes, from) : since;
   let probe: Look['probe'];
   if (reactedAt === undefined) probe = probes.unansweredAt >= from ? 'unanswered' : 'pending';
@@ -98,7 +102,7 @@ function lookAt(rules: WaitRules, facts: Facts, {secondLookMs}: WaitMemory, now:
   const isSlow = waitedMs > QUIET_PERIODS_TO_SUSPECT * quietMs;
   // The judge reports a false assertion only once it has had the run's whole timeout.
   const awaitsAssertion = facts.state.hasUnmetAssertion === true && waitedMs < rules.runTimeoutMs;
-  const settled = !rules.mustSettle || (isQuiet && probe === 'passed' && !awaitsAssertion);
+  const settled = !(rules.mustSettle || isInDoubt) || (isQuiet && probe === 'passed' && !awaitsAssertion);
   return {since, waitedMs, holds, isQuiet, isSlow, probe, settled};
 }
 

@@ -13,8 +13,8 @@ const NO_BACKLOG_MS = 300;
 
 /** Learns how long the controller can be silent while it still has work to do, and how much work it can take. */
 export class Pace {
-  /** How long one fresh object took, alone: its longest wait for an output, and to become healthy. */
-  alone = {silenceMs: 0, healthyMs: 0};
+  /** What one fresh object showed, alone: its longest wait for an output, its time to become healthy, and its children. */
+  alone = {silenceMs: 0, healthyMs: 0, children: 0};
   /** The delay that is being put on the controller's watch. */
   lagMs = 0;
   /** Set while no wait can end in a failure. The quiet period is then what one object needs with no other beside it. */
@@ -38,7 +38,8 @@ export class Pace {
 
   /** A `lasting` silence counts for the whole run. Any other may come from a temporary load, and is forgotten. */
   noteSilence(ms: number, lasting: boolean): void {
-    if (lasting) this.#calibrated = Math.max(this.#calibrated, ms);
+    // While fields are tried, the backlog is of the run's own making.
+    if (lasting && !(this.isBrief && this.congestedMs > 0)) this.#calibrated = Math.max(this.#calibrated, ms);
     else this.#recent = [...this.#recent.slice(1 - RECENT), ms];
   }
 

@@ -7,6 +7,7 @@ export const NORMAL: Mode = {name: 'normal'};
 interface Queued {
   who: object;
   mode: Mode;
+  first: boolean;
   admit(): void;
 }
 
@@ -21,6 +22,9 @@ export class TrialScheduler {
   #changing = false;
   readonly #acting = new Set<object>();
   #waiting: Queued[] = [];
+  /** The order in which trials first asked for a turn. */
+  readonly #ranks = new WeakMap<object, number>();
+  #asked = 0;
 
   constructor(
     limit: number,
@@ -39,11 +43,15 @@ export class TrialScheduler {
     return this.#waiting.length;
   }
 
-  /** `first` jumps the queue: for work that other trials are waiting on, and for trials that are under way. */
+  /** `first` jumps the queue: for work that other trials are waiting on, and for trials that are under way. Of those, the oldest goes first. */
   enter(who: object, mode: Mode = NORMAL, first = false): Promise<void> {
     if (this.#acting.has(who) && mode.name === this.#mode.name) return Promise.resolve();
     return new Promise((admit) => {
-      this.#waiting[first ? 'unshift' : 'push']({who, mode, admit});
+      if (!this.#ranks.has(who)) this.#ranks.set(who, this.#asked++);
+      const isBehind = (other: Queued): boolean =>
+        !other.first || other.mode.name !== mode.name || this.#rankOf(other.who) > this.#rankOf(who);
+      const index = first ? this.#waiting.findIndex(isBehind) : -1;
+      this.#waiting.splice(index < 0 ? Infinity : index, 0, {who, mode, first, admit});
       this.leave(who);
     });
   }
@@ -51,6 +59,10 @@ export class TrialScheduler {
   leave(who: object): void {
     this.#acting.delete(who);
     this.#admit();
+  }
+
+  #rankOf(who: object): number {
+    return this.#ranks.get(who) ?? Infinity;
   }
 
   #admit(): void {

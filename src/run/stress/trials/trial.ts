@@ -2,7 +2,8 @@ import type {History} from '../../../model/history.js';
 import type {Expectation} from '../../../model/trial.js';
 import type {Assessment} from '../../../judge/end-state/assess.js';
 import type {Judge} from '../../../judge/judge.js';
-import type {Status} from '../../../judge/status.js';
+import {isInactive} from '../../../judge/kinds.js';
+import {isPending, type Status} from '../../../judge/status.js';
 import type {Tree} from '../../../judge/tree.js';
 import type {Clock} from '../../../process/clock.js';
 import type {Copy} from '../copies/copy.js';
@@ -59,6 +60,11 @@ export class Trial {
   /** Whether the target's status says that it is healthy, and doesn't merely show no trouble. */
   get saysHealthy(): boolean {
     return this.status?.state === 'current';
+  }
+
+  get hasPendingChild(): boolean {
+    const {store} = this.deps.judge;
+    return this.tree.children().some((child) => !isInactive(child.object) && isPending(store.statusOf(child)));
   }
 
   /** A write of the controller's for it that the server has refused, and not accepted since. */

@@ -31,6 +31,8 @@ interface TrialFacts {
   hasOutput: boolean;
   /** Its own objects show that the controller has seen its last step, so no probe object is needed. */
   showsLastStepSeen: boolean;
+  /** It has fewer children than the first fresh object, and no reference to be compared with. */
+  mayBeHalfMade?: boolean;
 }
 
 /** How the trial's objects compare with what is expected. */

@@ -95,13 +95,19 @@ export class Waiter {
       if (hasTooManyOutages(rules, memory, tree.outageEndedAt)) throw new WatchDown();
       if (trial.interruption) throw trial.interruption;
       if (wait.isHopeless?.()) return false;
-      if (trial.isScenario && this.deps.isOutOfTime()) throw new OutOfTime();
+      // A suspect that has missed its timeout is most likely a finding, so it gets the rest of its second look.
+      if (trial.isScenario && memory.secondLookMs === undefined && this.deps.isOutOfTime()) throw new OutOfTime();
       this.#adjustPace(tree.longestSilenceMs > silenceMs && !tree.faulted ? tree.longestSilenceMs : 0);
       silenceMs = tree.longestSilenceMs;
 
       const expected = wait.expected();
       const assessment = trial.assess(expected);
-      const decision = decide(rules, this.#gather(trial, wait, assessment, memory, learnt), memory, clock.now());
+      const decision = decide(
+        rules,
+        this.#gather(trial, wait, expected, assessment, memory, learnt),
+        memory,
+        clock.now(),
+      );
       const {next} = decision;
       memory = decision.memory;
       if (decision.sendProbe) void probes.send();
@@ -155,7 +161,14 @@ export class Waiter {
     if (pace.acting !== before) scheduler.limit = pace.acting;
   }
 
-  #gather(trial: Trial, wait: Wait, assessment: Assessment, memory: WaitMemory, learnt: Learnt): Facts {
+  #gather(
+    trial: Trial,
+    wait: Wait,
+    expected: Expectation,
+    assessment: Assessment,
+    memory: WaitMemory,
+    learnt: Learnt,
+  ): Facts {
     const {pace, probes, suspects, uptime} = this.deps;
     const {tree, isScenario, actedAt, isVisible} = trial;
     return {
@@ -168,6 +181,7 @@ export class Waiter {
         isVisible,
         hasOutput: tree.outputAt !== undefined,
         showsLastStepSeen: showsLastStepSeen(trial),
+        mayBeHalfMade: expected.state === 'healthy' && tree.children().length < pace.alone.children,
       },
       state: {
         matches: assessment.holds,

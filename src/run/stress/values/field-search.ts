@@ -7,7 +7,15 @@ import type {Change} from './change.js';
 import {embeddedAt, type Embedded} from './embedded.js';
 import {anotherItem, EXTRA_KEY, otherLists} from './lists.js';
 import {grown, MadeUp, zeroOf} from './made-up.js';
-import {isAddress, isReference, isSaidToBeFixed, namesExisting, restrictionOf, whyFixed} from './off-limits.js';
+import {
+  isAddress,
+  isReference,
+  isSaidToBeFixed,
+  longTimeFor,
+  namesExisting,
+  restrictionOf,
+  whyFixed,
+} from './off-limits.js';
 import {ANY_TEXT, otherValues} from './other-values.js';
 import {isCount, Rank, rankOf, type Candidate} from './rank.js';
 import type {KindSchema, Schema} from './schema.js';
@@ -16,6 +24,8 @@ import type {Field} from './vary.js';
 
 /** A field that the sample doesn't set can be a main field only down to this depth. */
 const MAX_UNSET_DEPTH = 3;
+/** A liveness or startup probe takes only 1. */
+const PODS_MAY_REFUSE = /^successThreshold$/;
 export const NOT_SPEC = new Set(['apiVersion', 'kind', 'metadata', 'status']);
 
 export interface DeriveRequest {
@@ -110,6 +120,8 @@ export class FieldSearch {
     const {resolve} = this.request.schema;
     const schema = resolve(given);
     const key = around.isUserKey ? '' : String(path.findLast((segment) => typeof segment === 'string'));
+    const long = this.request.sandboxed && isCustom(this.#target.type) ? longTimeFor(key, schema) : undefined;
+    if (long !== undefined) return this.changes.add(path, long, {...this.#traits(around, path), isDoubtful: true});
     const context = this.#restricted(path, value, around);
     if (!context) return undefined;
     if (key === 'labels' && value !== undefined && !isCustom(this.#target.type))
@@ -224,10 +236,11 @@ export class FieldSearch {
       ...(value === undefined ? next(first) : this.#mayRemove(path, context) ? [undefined] : []),
       ...(sandboxed && !context.isKept ? zeroOf(schema, first) : []),
     ];
+    const isFreeText = value === undefined && others[0] === ANY_TEXT;
     const change = this.changes.addValues(path, value, [first, ...further], {
       ...this.#traits(context, path),
       isAlone: context.isAlone === true || isCount(key),
-      isDoubtful: isLookedUp || context.isAddress === true || (value === undefined && others[0] === ANY_TEXT),
+      isDoubtful: isLookedUp || context.isAddress === true || isFreeText || PODS_MAY_REFUSE.test(key),
     });
     change.field.refers = refers;
     return change;

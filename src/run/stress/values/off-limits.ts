@@ -1,3 +1,5 @@
+import type {Schema} from './schema.js';
+
 /** Why a field is not varied like any other. */
 export interface Restriction {
   reason: string;
@@ -10,6 +12,9 @@ export interface Restriction {
 
 const OUTSIDE: Restriction = {reason: 'it points outside the trial', inSandbox: 'anything'};
 const FIXED = 'it could not be changed back';
+const TIMED = /deadline|^idle|^ttl|expir|schedule$/i;
+/** Longer than a run in milliseconds, and no overflow in hours. */
+const LONG_TIME = 864_000;
 const SELECTS = 'it decides which other objects are affected';
 
 /** By the field's name. `--vary` can still vary any of them. */
@@ -26,7 +31,7 @@ const RESTRICTED: Array<[RegExp, Restriction]> = [
   [/^nodePort$/, {reason: 'two copies cannot use the same node port', inSandbox: 'nothing'}],
   [/^immutable$/, {reason: FIXED, inSandbox: 'nothing'}],
   [/^(?:storage|volume|disk)(?:Size|Type|Class|ClassName)$/, {reason: FIXED, inSandbox: 'alone'}],
-  [/deadline|^idle|^ttl|expir|schedule$/i, {reason: 'it makes the outcome depend on the clock', inSandbox: 'nothing'}],
+  [TIMED, {reason: 'it makes the outcome depend on the clock', inSandbox: 'nothing'}],
   [/namespace/i, {reason: SELECTS, inSandbox: 'narrowed'}],
   [
     /^(?:ur[il]|host|hostname|endpoint|server|address|domain|email|bucket)s?$|(?:U[Rr][IiLl]|Host|Endpoint|Address|Domain|IP)s?$/,
@@ -52,6 +57,12 @@ export function restrictionOf(key: string, value: unknown, sandboxed: boolean): 
   if (typeof value === 'string' && ADDRESS.test(value)) return OUTSIDE;
   if (sandboxed || !/image$|^(?:tag|version)$/i.test(key)) return undefined;
   return {reason: 'a made-up image could not be pulled', inSandbox: 'anything'};
+}
+
+/** For a time limit, a value that no run will reach. */
+export function longTimeFor(key: string, {type, maximum = Infinity}: Schema): number | undefined {
+  const isTimeLimit = TIMED.test(key) && /timeout|seconds|^ttl$|deadline$/i.test(key);
+  return isTimeLimit && type === 'integer' && maximum >= LONG_TIME ? LONG_TIME : undefined;
 }
 
 export function isAddress(restriction: Restriction | undefined): boolean {
