@@ -33,3 +33,6 @@ function kindFromName(resource: string): string {
     singular.charAt(0).toUpperCase() + singular.slice(1)
   );
 }
+
+/** What a leader election was held in, before there were Leases. */
+export const OLD_LOCKS: ReadonlySet<string> = new Set(['configmaps', 'endpoints']);

@@ -9,6 +9,7 @@ import {METADATA_ONLY} from '../kube/list.js';
 import {factsOfPayload} from './body.js';
 import type {Confinement, Refusal} from './confinement.js';
 import {takesLease} from './leases.js';
+import {LEADER_ANNOTATION} from './old-lock.js';
 import {objectPathOf, type SentWrite} from './pending-write.js';
 import {LEASES, type Route} from './route.js';
 import type {Denial} from './send-status.js';
@@ -30,8 +31,6 @@ const ACTS_ON_POD = new Set(['exec', 'attach', 'portforward']);
  */
 const AFFECTS_OTHER_OBJECTS =
   /^(?:resourcequotas|limitranges)$|^(?:networkpolicies|poddisruptionbudgets|horizontalpodautoscalers|apiservices)\.|\.admissionregistration\.k8s\.io$/;
-/** Before Leases, a leader election was held in this annotation of a ConfigMap or an Endpoints object. */
-const LEADER_ANNOTATION = 'control-plane.alpha.kubernetes.io/leader';
 
 /** Decides which of a controller's requests may reach the server, and which objects it may see. */
 export class Guard {

@@ -1,8 +1,11 @@
+import type {KubeObject} from '../model/object.js';
+import {OLD_LOCKS} from '../model/resource.js';
 import {hasCode} from '../kube/api-error.js';
 import type {Cluster} from '../kube/cluster.js';
 import {mapOf, textOf} from '../kube/body-facts.js';
 import {factsOfPayload, type Payload} from './body.js';
 import type {LeaseFacts} from './facts.js';
+import {LEADER_ANNOTATION, oldLockFactsOf, oldLockRelease} from './old-lock.js';
 import {objectPathOf, type SentWrite} from './pending-write.js';
 import {isProtobuf, leaseFactsOfProtobuf} from './protobuf.js';
 import {LEASES} from './route.js';
@@ -11,7 +14,7 @@ import type {Reply} from './write-log.js';
 
 const RELEASE_ATTEMPTS = 3;
 
-/** Tracks the Leases that the controller holds, so that a restarted controller needn't wait for them to expire. */
+/** Tracks the Leases and older leader locks that the controller holds, so that a restarted controller needn't wait for them to expire. */
 export class Leases {
   readonly #cluster: Cluster;
   /** The holder that was written, by the Lease's path. */
@@ -24,7 +27,8 @@ export class Leases {
   /** Call before a write to a Lease is forwarded, and call the result with its reply. */
   async begin(sent: SentWrite): Promise<((reply: Reply) => void) | undefined> {
     const {route, headers, body} = sent;
-    if (route.resource !== LEASES || route.verb.startsWith('delete')) return undefined;
+    const isOldLock = OLD_LOCKS.has(route.resource) && body.includes(LEADER_ANNOTATION);
+    if ((route.resource !== LEASES && !isOldLock) || route.verb.startsWith('delete')) return undefined;
     if (route.verb === 'patch' && !body.includes('holderIdentity') && !body.includes('renewTime')) return undefined;
     const name = route.name ?? factsOfPayload(sent).name;
     if (name === undefined) return undefined;
@@ -53,10 +57,10 @@ export class Leases {
 
   async #release(path: string, holder: string): Promise<void> {
     for (let attempt = 0; attempt < RELEASE_ATTEMPTS; attempt++) {
-      const {metadata, spec} = await this.#cluster.request('GET', path);
-      if (mapOf(spec).holderIdentity !== holder) return;
+      const lock = await this.#cluster.request('GET', path);
+      const body = lock.kind === 'Lease' ? leaseRelease(lock, holder) : oldLockRelease(lock, holder);
+      if (!body) return;
       try {
-        const body = {metadata: {resourceVersion: metadata.resourceVersion}, spec: {holderIdentity: null}};
         await this.#cluster.request('PATCH', path, {body});
         return;
       } catch (error) {
@@ -78,7 +82,14 @@ export async function takesLease(cluster: Cluster, sent: SentWrite, path: string
   return holder !== before.holder || renewed !== before.renewed;
 }
 
+function leaseRelease({metadata: {resourceVersion}, spec}: KubeObject, holder: string): object | undefined {
+  return mapOf(spec).holderIdentity === holder
+    ? {metadata: {resourceVersion}, spec: {holderIdentity: null}}
+    : undefined;
+}
+
 function leaseFactsOf({body}: Payload): LeaseFacts {
+  if (body.includes(LEADER_ANNOTATION)) return oldLockFactsOf(body.toString());
   if (isProtobuf(body)) return leaseFactsOfProtobuf(body);
   try {
     const spec = mapOf(mapOf(JSON.parse(body.toString())).spec);

@@ -11,8 +11,10 @@ import type {Assessment} from './assessment.js';
 import {compare, type Difference} from './compare.js';
 import {countersOf, isCounted} from './counters.js';
 import {assessDeletion, awaitingCollection, findUncollected} from './deletion.js';
-import {excuseFor, LEARNED} from './excuse.js';
+import {excuseFor, LEARNED, type Excuse} from './excuse.js';
+import {LateLabels} from './late-labels.js';
 import type {LearnedMasks} from './masks.js';
+import type {Mismatch} from './mismatch.js';
 import type {NormalisedObject, Snapshot} from './normalise.js';
 import {Reference} from './reference.js';
 import {findStuckRollback} from './stuck-rollback.js';
@@ -34,11 +36,14 @@ export class Assessor {
   readonly #references = new Map<string, Reference>();
   /** The differences that the controller carries from one object to the next. Any later comparison may show them. */
   readonly #carried = new Set<string>();
+  readonly #lateLabels = new LateLabels();
 
   constructor(private readonly store: ObjectStore) {}
 
   keep(id: number, tree: Tree): void {
-    this.#snapshots.set(id, snapshotOf(tree, this.store));
+    const snapshot = snapshotOf(tree, this.store);
+    this.#snapshots.set(id, snapshot);
+    this.#lateLabels.learn(tree, snapshot);
     if (tree.outputAt === undefined) this.#silent.add(id);
   }
 
@@ -175,10 +180,12 @@ export class Assessor {
     const ownership = new Ownership([...expected, ...actual]);
     const isRetained = (object: KubeObject): boolean =>
       [object, ...ownership.above(object)].some(({kind}) => retained.includes(kind));
+    const excuseOf = (subject: NormalisedObject, mismatch: Mismatch): Excuse | undefined =>
+      excuseFor(store, masks, subject, mismatch) ?? this.#lateLabels.excuseFor(subject, mismatch);
     const result: Comparison = {differences: [], masks: [], residue: []};
-    for (const difference of compare(expected, actual, (...found) => excuseFor(store, masks, ...found) !== undefined)) {
+    for (const difference of compare(expected, actual, (...found) => excuseOf(...found) !== undefined)) {
       const {type, subject, objectKey, pattern} = difference;
-      const excuse = type === 'value' ? excuseFor(store, masks, subject, difference) : undefined;
+      const excuse = type === 'value' ? excuseOf(subject, difference) : undefined;
       const kept = (type === 'extra' || type === 'duplicate') && isRetained(subject.source);
       if (excuse?.as === 'mask') {
         if (excuse.reason !== LEARNED) result.masks.push({object: objectKey, path: pattern, reason: excuse.reason});

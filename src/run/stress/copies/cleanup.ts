@@ -21,7 +21,6 @@ export class Cleanup {
   readonly forced = new Set<string>();
   /** Since when the controller has been there to remove finalizers: Infinity while it is stopped, -Infinity once it is gone for good. */
   #upSince = 0;
-  #deletesSlowly = false;
   readonly #removals = new Map<Copy, Promise<void>>();
   readonly #failed = new Set<Copy>();
 
@@ -107,15 +106,12 @@ export class Cleanup {
     if (copy.hasNamespace && !this.isSandbox) await this.#untilGone(namespace, this.clock.now() + GONE_WITHIN_MS);
   }
 
-  /** A controller that spends seconds on each deletion would have no time left for the trials. It is waited for only once. */
+  /** A controller that spends seconds on each deletion would have no time left for the trials. */
   async #releaseIfSlow(copy: Copy): Promise<void> {
-    const isKnown = this.#deletesSlowly;
-    if (!isKnown) await this.clock.sleep(SLOW_DELETION_MS, {ref: false});
+    await this.clock.sleep(SLOW_DELETION_MS, {ref: false});
     const target = [...copy.live.values()].find(({role}) => role === 'target');
-    const {finalizers = [], deletionTimestamp, uid} = target?.object.metadata ?? {};
-    if (!target || finalizers.length === 0 || !(isKnown || deletionTimestamp)) return;
-    this.#deletesSlowly ||= this.clock.now() - this.#upSince >= SLOW_DELETION_MS;
-    await this.#send('PATCH', pathTo(target), {metadata: {uid, finalizers: []}});
+    if (target?.object.metadata.deletionTimestamp)
+      await this.#send('PATCH', pathTo(target), {metadata: {finalizers: []}});
   }
 
   async #untilGone(path: string, deadline: number): Promise<void> {

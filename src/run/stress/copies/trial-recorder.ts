@@ -1,7 +1,7 @@
 import type {History} from '../../../model/history.js';
 import {uidOf} from '../../../model/object.js';
 import {redact, rememberSecret} from '../../../model/redact.js';
-import {NOISY_RESOURCES} from '../../../model/resource.js';
+import {NOISY_RESOURCES, OLD_LOCKS} from '../../../model/resource.js';
 import {isTool} from '../../../model/tool.js';
 import type {Write} from '../../../model/write.js';
 import {showList} from '../../../model/words.js';
@@ -16,7 +16,6 @@ import {Watches, type WatchEvent} from './watches.js';
 
 /** Kinds are watched apart, so a child can be seen before its owner. */
 const OWNER_LATE_MS = 5000;
-const OLD_LOCKS = new Set(['configmaps', 'endpoints']);
 
 /** Records the objects and writes that belong to a trial. */
 export class TrialRecorder {
@@ -54,7 +53,6 @@ export class TrialRecorder {
 
   takeWrite(write: Write, at: number): void {
     const copy = this.attribution.ofWrite(write);
-    // Before Leases, a leader renewed its lock in a ConfigMap or an Endpoints object.
     const mayRenewLock = !copy && write.verb === 'update' && OLD_LOCKS.has(write.resource);
     if (write.source === 'tap' && !NOISY_RESOURCES.has(write.resource) && !mayRenewLock) this.lastWriteAt = at;
     if (isTool(write.agent) || this.namespaceDefaults.has(write.resource, write.name)) return;

@@ -69,6 +69,11 @@ async function createLate({trials, scheduler, waiter}: CarriedStateDeps, base: S
   await scheduler.enter(trial, NORMAL, true);
   const text = `after objects with other specs, create ${base.subject.target.object.kind} with ${base.toString()}`;
   await trial.act('create', text, () => trial.copy.create(base));
-  await waiter.waitFor(trial, {expected: () => HEALTHY, mustSettle: true, tentative: true});
+  await waiter.waitFor(trial, {
+    expected: () => HEALTHY,
+    mustSettle: true,
+    tentative: true,
+    isHopeless: () => trial.awaitsOnlyStatus && trial.isQuiet,
+  });
   return trial;
 }

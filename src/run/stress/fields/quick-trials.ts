@@ -9,7 +9,6 @@ import {briefly} from '../copies/server-dry-run.js';
 import {UpdateDeclined} from '../copies/skipped.js';
 import {create, update, wait, type Step} from '../plans/step.js';
 import type {Diagnosis, Unusable} from '../references/diagnosis.js';
-import type {ReferenceMaker} from '../references/reference-maker.js';
 import {HEALTHY} from '../references/reference-pool.js';
 import {declinedUpdate, type References} from '../trials/checks.js';
 import type {ControllerActivity} from '../trials/controller-activity.js';
@@ -38,7 +37,7 @@ export interface Trouble {
   where?: string;
 }
 
-const ERRATIC_STATUS: Trouble = {
+const LATE_STATUS: Trouble = {
   evidence: '',
   reason: 'only its status was not as it should be, which fresh objects show too',
 };
@@ -49,7 +48,6 @@ interface QuickTrialsDeps {
   scheduler: Pick<TrialScheduler, 'enter'>;
   waiter: Waiter;
   diagnosis: Diagnosis;
-  maker: Pick<ReferenceMaker, 'isHealthErratic'>;
   probes: Pick<Probes, 'track'>;
   references: Pick<References, 'expectation'>;
   pace: Pick<Pace, 'quietMs' | 'isCongested'>;
@@ -66,6 +64,8 @@ export function oneUpdate(from: Spec, to: Spec): Step[] {
 export class QuickTrials {
   /** How many updates it has begun. */
   count = 0;
+  /** A fresh object's status has been behind its children, so an updated one's says nothing in so short a time. */
+  #isStatusLate = false;
 
   constructor(private readonly deps: QuickTrialsDeps) {}
 
@@ -75,7 +75,7 @@ export class QuickTrials {
     this.count++;
     const trial = trials.open('scenario', oneUpdate(from, to), FIELDS_SCENARIO);
     const trouble = await this.#update(trial, from, to).catch(troubleOf);
-    const ofValues = trouble === ERRATIC_STATUS ? undefined : trouble;
+    const ofValues = trouble === LATE_STATUS ? undefined : trouble;
     await this.#close(
       trial,
       trouble,
@@ -130,7 +130,9 @@ export class QuickTrials {
       isHopeless,
     });
     if (isHealthy) await untilPassEnds();
-    if ((isHealthy || this.#isOnlyStatusWrong(trial, trial.assess(HEALTHY))) && !problem()) return undefined;
+    const isLate = !isHealthy && trial.awaitsOnlyStatus;
+    this.#isStatusLate ||= isLate;
+    if ((isHealthy || isLate) && !problem()) return undefined;
     return troubleIn(diagnosis.whyUnusable(trial, spec), spec);
   }
 
@@ -148,7 +150,8 @@ export class QuickTrials {
     });
     if (isLikeFresh) return undefined;
     const assessment = trial.assess(references.expectation(to));
-    if (this.#isOnlyStatusWrong(trial, assessment)) return ERRATIC_STATUS;
+    if (this.#isStatusLate && trial.awaitsOnlyStatus && !assessment.doubt && assessment.differences.every(isInStatus))
+      return LATE_STATUS;
     const where = assessment.differences
       .map(({objectKey, pattern}) => `${objectKey} ${pattern}`)
       .sort()
@@ -161,12 +164,6 @@ export class QuickTrials {
       symptom: symptomOf(assessment),
       where,
     };
-  }
-
-  /** Where fresh objects become healthy by chance or on a timer, a status says nothing of the values in so short a time. */
-  #isOnlyStatusWrong(trial: Trial, {unfinished, differences, doubt}: Assessment): boolean {
-    const isAllElseRight = differences.every(isInStatus) && !trial.hasPendingChild && doubt === undefined;
-    return this.deps.maker.isHealthErratic && unfinished?.status.state === 'progressing' && isAllElseRight;
   }
 
   #excuseFor(trial: Trial, {unfinished, differences, skipReason, doubt}: Assessment): string | undefined {

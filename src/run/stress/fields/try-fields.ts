@@ -84,7 +84,7 @@ export async function tryFields(deps: TryFieldsDeps, base: Spec, all: AllFields,
     });
 
   const suspects = await stepsOf(deps, search.suspects);
-  if (!isCarried) await findCarriedState(deps, []);
+  if (!isCarried && budget.hasRoomForFields) await findCarriedState(deps, []);
   pace.isBrief = false;
   const isFollowed = (spec: Spec): boolean => !search.suspects.some(({to}) => to === spec);
   const oneWay = [...search.usable].flatMap(([[change], spec]) =>
@@ -108,14 +108,14 @@ async function findCarriedState(deps: TryFieldsDeps, shown: Spec[]): Promise<boo
   return isCarried === true;
 }
 
-/** The first suspect with each symptom is also run on the sample itself, so that its finding has the fewest values. */
-async function stepsOf({references, crashes, copies}: TryFieldsDeps, suspects: Suspect[]): Promise<Step[][]> {
+/** If there is time, the first suspect with each symptom is also run on the sample itself, so that its finding has the fewest values. */
+async function stepsOf({references, crashes, copies, budget}: TryFieldsDeps, suspects: Suspect[]): Promise<Step[][]> {
   const simplest = new Map(suspects.toReversed().map(({symptom, alone}) => [symptom, alone]));
   const withReferences = async ([from, to]: [Spec, Spec]): Promise<Step[][]> => {
     const trouble = await crashes.beside(() => references.make(to));
     return trouble === undefined ? [oneUpdate(from, to)] : [];
   };
-  const updates = [...simplest.values()].filter((alone) => alone !== undefined);
+  const updates = (budget.hasRoomForFields ? [...simplest.values()] : []).filter((alone) => alone !== undefined);
   const plain = await pMap(updates, withReferences, {concurrency: copies.isSerial ? 1 : Infinity});
   return [...plain.flat(), ...suspects.map(({from, to}) => oneUpdate(from, to))];
 }

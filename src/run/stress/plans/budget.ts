@@ -6,7 +6,7 @@ const MOST_RESERVED_MS = 30_000;
 const REFERENCES_PART = 0.4;
 /** Where every field is tried, the parts by whose end that must be over for the main fields, and for the rest. */
 const MAIN_FIELDS_PART = 0.05;
-const FIELDS_PART = 0.5;
+const FIELDS_PART = 0.4;
 /** With less than this part of the budget left, and less than this long, a further target would get no further than its fresh objects. */
 const LEAST_PART_FOR_TARGET = 0.25;
 const LEAST_FOR_TARGET_MS = 75_000;

@@ -39,7 +39,7 @@ export function breadthFirst(planned: Planned[], beginsWithRestarts = false): Sc
       for (const spec of values) tried.add(spec);
       const priority: Priority = index < urgent ? 'scenario' : isNew ? 'field' : 'depth';
       const batch = priority === 'depth' ? 2 + Math.floor(deep++ / BATCH) : Number(priority === 'field');
-      const isEarly = beginsWithRestarts && batch === 0 && !runsAlone(steps);
+      const isEarly = beginsWithRestarts && batch === 0 && stopsController(steps) && !runsAlone(steps);
       const place = !restarts(steps) ? batch : isEarly ? -1 : batch > 2 ? Number.MAX_SAFE_INTEGER : batch + 0.5;
       return {script: {scenario, steps, priority}, place};
     });
@@ -55,6 +55,10 @@ export function nextFirst(waiting: Script[], scenario: string): Script[] {
 
 export function restarts(steps: Step[]): boolean {
   return steps.some((step) => step.do === 'inject' && kindOf(step.fault).restarts);
+}
+
+function stopsController(steps: Step[]): boolean {
+  return steps.some((step) => step.do === 'inject' && kindOf(step.fault).restarts && !kindOf(step.fault).keepsRunning);
 }
 
 export function runsAlone(steps: Step[]): boolean {

@@ -81,7 +81,9 @@ export class ReferenceMaker {
     if (isUnhealthy) late.push(...(await this.#tryAgain(spec, late)));
     if (late.length === 0) return undefined;
     const refused = late.filter((trial) => diagnosis.problemBeyondStatus(trial, spec));
-    if (spec.isGuess && !this.#further.has(spec) && (pool.sizeOf(spec) === 0 || refused.length > 0))
+    const isLost =
+      pool.sizeOf(spec) === 0 && !(this.#hasHadLateStatus && late.every(({awaitsOnlyStatus}) => awaitsOnlyStatus));
+    if (spec.isGuess && !this.#further.has(spec) && (isLost || refused.length > 0))
       return this.#drop([...new Set([...refused, ...late])], spec);
     // A few are enough to show that fresh objects differ by chance. More would only delay the restarts.
     const surplus = pool.sizeOf(spec) > 0 ? late.splice(Math.max(0, MOST_LATE - this.#late.size)) : [];
@@ -135,8 +137,8 @@ export class ReferenceMaker {
     await pool.freeze();
   }
 
-  /** Whether fresh objects have been slow to become healthy, or never have, while others with their spec did so at once. */
-  get isHealthErratic(): boolean {
+  /** Whether a fresh object has been slow to say that it was healthy, or never has, while others with its spec did so. */
+  get #hasHadLateStatus(): boolean {
     return this.#firstUnhealthyAt < Infinity;
   }
 
@@ -180,7 +182,8 @@ export class ReferenceMaker {
       if (pool.sizeOf(spec) >= 2 || late.some((trial) => diagnosis.problemBeyondStatus(trial, spec))) return false;
       // They were only slow, and more would make them slower.
       if ([...late, ...more].some((trial) => trial.assess(HEALTHY).holds)) return false;
-      if (spec.isGuess) return round === 0 && (this.#isHealthyByChance || pool.sizeOf(spec) > 0);
+      const mayBeChance = this.#isHealthyByChance || late.some(({awaitsOnlyStatus}) => awaitsOnlyStatus);
+      if (spec.isGuess) return round === 0 && (mayBeChance || pool.sizeOf(spec) > 0);
       return round === 0 || clock.now() < deadline;
     };
     for (let round = 0; isWanted(round); round++) more.push(...(await this.#tryFresh(spec, 2)));

@@ -42,7 +42,9 @@ export class Checks {
       return this.#expect(trial, {state: 'healthy', noOutput: tree.outputAt === undefined || undefined}, timeoutMs);
     // No reference vouches for these generated values.
     const how = {expected: (): Expectation => ({state: 'healthy'}), mustSettle: true, tentative: true, timeoutMs};
-    if (await this.deps.waiter.waitFor(trial, how)) return true;
+    const isAllButHealthy = (): boolean => trial.awaitsOnlyStatus && trial.isQuiet;
+    if ((await this.deps.waiter.waitFor(trial, {...how, isHopeless: isAllButHealthy})) || isAllButHealthy())
+      return true;
     throw new InvalidValue();
   }
 

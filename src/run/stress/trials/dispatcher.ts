@@ -87,11 +87,14 @@ export class Dispatcher {
   }
 
   /** A restart repairs what other trials would have shown, so none begins while one is due, unless suspects delay it anyway. */
-  #mustWaitForRestart({steps}: Script): boolean {
+  #mustWaitForRestart({steps, priority}: Script): boolean {
     const {restarts, suspects, budget, settings} = this.deps;
     if (restarts.due.size === 0 || needsRestart(steps)) return false;
     // A pass needs the first restarts. Trials begun now may need a second look before those, which may need one too.
-    const hasTime = restarts.hasHappened || budget.leftMs > 2 * (settings.recheckMs ?? settings.timeoutMs) + RESTART_MS;
+    const patienceMs = settings.recheckMs ?? settings.timeoutMs;
+    const hasTime = restarts.hasHappened || budget.leftMs > 2 * patienceMs + RESTART_MS;
+    // Where the restarts came first and are held up by a suspect of their own, the other scenarios must not go without.
+    if (priority === 'scenario' && restarts.permitted.size === 0 && suspects.anyWaiting) return false;
     return !(restarts.permitted.size === 0 && suspects.anyWaiting && hasTime);
   }
 }

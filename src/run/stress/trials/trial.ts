@@ -62,9 +62,16 @@ export class Trial {
     return this.status?.state === 'current';
   }
 
-  get hasPendingChild(): boolean {
+  /** It has Pods, all its children are done, and the target's status has yet to say so. That may come on a timer. */
+  get awaitsOnlyStatus(): boolean {
     const {store} = this.deps.judge;
-    return this.tree.children().some((child) => !isInactive(child.object) && isPending(store.statusOf(child)));
+    const children = this.tree.children().filter(({object}) => !isInactive(object));
+    const hasRunningPod = children.some(({object}) => object.kind === 'Pod');
+    return (
+      hasRunningPod &&
+      this.status?.state === 'progressing' &&
+      !children.some((child) => isPending(store.statusOf(child)))
+    );
   }
 
   /** A write of the controller's for it that the server has refused, and not accepted since. */
