@@ -10,7 +10,7 @@ import type {CrashSearch} from './crash-search.js';
 import type {GroupReferences} from './group-references.js';
 import {split} from './groups.js';
 import type {IgnoredFields} from './ignored-fields.js';
-import {oneUpdate, type QuickTrials, type Trouble} from './quick-trials.js';
+import {NOT_WANTED, oneUpdate, type QuickTrials, type Trouble} from './quick-trials.js';
 
 interface GroupSearchDeps {
   references: GroupReferences;
@@ -19,7 +19,7 @@ interface GroupSearchDeps {
   crashes: Pick<CrashRecovery, 'beside'>;
   crashSearch: CrashSearch;
   results: ChangeResults;
-  budget: Pick<Budget, 'hasRoomForFields'>;
+  budget: Pick<Budget, 'hasRoomForFields' | 'hasRoomForFieldDepth'>;
   copies: Pick<Copies, 'isSerial'>;
 }
 
@@ -51,17 +51,19 @@ export class GroupSearch {
   readonly singles: Step[][] = [];
   /** The groups that fresh objects can be made with, and the spec that has each. */
   readonly usable = new Map<Change[], Spec>();
+  #tracings: Array<() => Promise<void>> = [];
 
   constructor(
     private readonly deps: GroupSearchDeps,
     private readonly base: Spec,
   ) {}
 
+  /** Makes and undoes the changes. Call `trace` afterwards.  */
   async try(given: Change[]): Promise<void> {
     const {references, ignored, crashes, crashSearch, results, budget} = this.deps;
     const group = given.filter((change) => results.isUsable(change));
     const [first, ...more] = group;
-    if (!first || !budget.hasRoomForFields) return;
+    if (!first || !(first.isFurther ? budget.hasRoomForFieldDepth : budget.hasRoomForFields)) return;
     const [before, changed] = [specWith(this.base, group, []), specWith(this.base, group, group)];
     const trouble = await crashSearch.during(group, () => references.make(changed, before));
     if (trouble) await references.release(changed, before);
@@ -71,30 +73,40 @@ export class GroupSearch {
 
     this.usable.set(group, changed);
     const unused = ignored.candidatesIn(group, changed);
+    const misses: Array<[Miss, Direction]> = [];
+    const update = async (direction: Direction): Promise<void> => {
+      const miss = await this.#attempt(group, direction);
+      if (miss) misses.push([miss, direction]);
+    };
     const jobs: Array<() => Promise<unknown>> = [
-      () => this.#update(group, {group, isUndoing: false, to: changed}),
-      async () => first.isOneWay ?? (await this.#update(group, {group, isUndoing: true, to: before})),
+      () => update({group, isUndoing: false, to: changed}),
+      async () => first.isOneWay ?? (await update({group, isUndoing: true, to: before})),
       ...unused.map((change) => () => crashes.beside(() => ignored.check(change, changed))),
     ];
     await this.#each(jobs, (job) => job());
-    // A suspect's references stay under observation, since the controller may not be done with them either.
-    await references.release(...[changed, before].filter((spec) => !this.suspects.some(({to}) => to === spec)));
+    const finish = async (): Promise<void> => {
+      await this.#each(misses, ([miss, direction]) => this.#trace(miss, direction));
+      // A suspect's references stay under observation, since the controller may not be done with them either.
+      await references.release(...[changed, before].filter((spec) => !this.suspects.some(({to}) => to === spec)));
+    };
+    if (misses.length > 0) this.#tracings.push(finish);
+    else await finish();
   }
 
-  async #update(changes: Change[], direction: Direction): Promise<void> {
-    const miss = await this.#attempt(changes, direction);
-    if (miss) await this.#trace(miss, direction);
+  /** Traces the trouble that the groups have met. It waits until each has been tried, since it can take all the time left. */
+  async trace(): Promise<void> {
+    await this.#each(this.#tracings.splice(0), (finish) => finish());
   }
 
   /** Changes that crash the controller are dropped on the way. */
-  async #attempt(given: Change[], direction: Direction): Promise<Miss | undefined> {
+  async #attempt(given: Change[], direction: Direction, isWanted?: () => boolean): Promise<Miss | undefined> {
     const {quick, crashSearch, results} = this.deps;
     const changes = given.filter((change) => results.isUsable(change));
     if (changes.length === 0) return undefined;
     const trouble = await crashSearch.during(changes, () =>
-      quick.update(this.#startFor(changes, direction), direction.to),
+      quick.update(this.#startFor(changes, direction), direction.to, isWanted),
     );
-    if (trouble === CRASHED) return this.#attempt(changes, direction);
+    if (trouble === CRASHED) return this.#attempt(changes, direction, isWanted);
     if (trouble) return {changes, ...trouble};
     results.noteUpdated(changes);
     if (changes.length > 1)
@@ -105,14 +117,16 @@ export class GroupSearch {
   async #trace({changes, evidence, reason, symptom, where}: Miss, direction: Direction): Promise<void> {
     const {results, budget} = this.deps;
     const [only] = changes.length === 1 ? changes : [];
-    if (!only && budget.hasRoomForFields) {
-      const parts = await this.#each(split(changes, evidence), (part) => this.#attempt(part, direction));
-      const misses = parts.filter((miss) => miss !== undefined);
+    const hasRoom = (): boolean => budget.hasRoomForFieldDepth;
+    if (!only && hasRoom()) {
+      const parts = await this.#each(split(changes, evidence), (part) => this.#attempt(part, direction, hasRoom));
+      const misses = parts.filter((miss): miss is Miss => miss !== undefined && miss.reason !== NOT_WANTED.reason);
+      const isCut = parts.some((miss) => miss?.reason === NOT_WANTED.reason);
       // What differs whichever fields change is no one field's doing. It may be chance, which a full trial rules out.
       const isGeneral =
         misses.length === parts.length && symptom !== undefined && misses.every((miss) => miss.where === where);
-      if (misses.length > 0 && !isGeneral)
-        return void (await this.#each(misses, (miss) => this.#trace(miss, direction)));
+      if (!isGeneral) await this.#each(misses, (miss) => this.#trace(miss, direction));
+      if (misses.length > 0 && !isGeneral && !isCut) return;
     }
     if (symptom === undefined) return only && results.drop(only, reason);
     results.noteUpdated(changes);

@@ -42,6 +42,8 @@ const LATE_STATUS: Trouble = {
   reason: 'only its status was not as it should be, which fresh objects show too',
 };
 
+export const NOT_WANTED: Trouble = {evidence: '', reason: 'the budget had no time for it'};
+
 interface QuickTrialsDeps {
   clock: Clock;
   trials: Pick<Trials, 'open' | 'close'>;
@@ -69,11 +71,13 @@ export class QuickTrials {
 
   constructor(private readonly deps: QuickTrialsDeps) {}
 
-  /** Updates an object, and compares it with the references of `to`. */
-  async update(from: Spec, to: Spec): Promise<Trouble | undefined> {
-    const {trials} = this.deps;
+  /** Updates an object, and compares it with the references of `to`. Gives `NOT_WANTED` if that is so by the time of its turn. */
+  async update(from: Spec, to: Spec, isWanted = () => true): Promise<Trouble | undefined> {
+    const {trials, scheduler} = this.deps;
     this.count++;
     const trial = trials.open('scenario', oneUpdate(from, to), FIELDS_SCENARIO);
+    await scheduler.enter(trial, NORMAL, true);
+    if (!isWanted()) return this.#close(trial, NOT_WANTED, false).then(() => NOT_WANTED);
     const trouble = await this.#update(trial, from, to).catch(troubleOf);
     const ofValues = trouble === LATE_STATUS ? undefined : trouble;
     await this.#close(

@@ -13,7 +13,7 @@ export interface ScreenDeps {
   quick: Pick<QuickTrials, 'create'>;
   crashSearch: CrashSearch;
   results: ChangeResults;
-  budget: Pick<Budget, 'hasRoomForFields'>;
+  budget: Pick<Budget, 'hasRoomForFields' | 'hasRoomForFieldDepth'>;
   copies: Pick<Copies, 'isSerial'>;
 }
 
@@ -37,7 +37,7 @@ export async function screen(deps: ScreenDeps, base: Spec, changes: Change[]): P
   const tryGroup = async (given: Change[]): Promise<void> => {
     const group = given.filter((change) => results.isUsable(change));
     const [only, ...more] = group;
-    if (!only || !budget.hasRoomForFields) return;
+    if (!only || !(only.isFurther ? budget.hasRoomForFieldDepth : budget.hasRoomForFields)) return;
     const spec = specWith(base, group, group);
     const trouble = await crashSearch.during(group, () => quick.create(spec));
     if (trouble === CRASHED) await tryGroup(group);

@@ -28,9 +28,9 @@ export interface TryFieldsDeps extends ScreenDeps {
   quick: QuickTrials;
   crashes: Pick<CrashRecovery, 'beside' | 'count'>;
   checkCarriedState: () => Promise<boolean>;
-  pace: Pick<Pace, 'isBrief'>;
+  pace: Pick<Pace, 'isBrief' | 'endBrief'>;
   history: Pick<History, 'append'>;
-  budget: Pick<Budget, 'hasRoomForFields'>;
+  budget: Pick<Budget, 'hasRoomForFields' | 'hasRoomForFieldDepth'>;
   settings: Pick<Settings, 'intent'>;
 }
 
@@ -59,10 +59,11 @@ export async function tryFields(deps: TryFieldsDeps, base: Spec, all: AllFields,
   pace.isBrief = true;
   const others = all.changes.filter((change) => !isMain(change));
   const [first, further] = [others.filter(({isFurther}) => !isFurther), others.filter(({isFurther}) => isFurther)];
-  const updateWith = (changes: Change[]): Promise<unknown> =>
-    pMap(groupsOf(changes.filter((change) => results.isUsable(change))), (group) => search.try(group), {
-      concurrency: copies.isSerial ? 1 : GROUPS_AT_ONCE,
-    });
+  const updateWith = async (changes: Change[]): Promise<void> => {
+    const groups = groupsOf(changes.filter((change) => results.isUsable(change)));
+    await pMap(groups, (group) => search.try(group), {concurrency: copies.isSerial ? 1 : GROUPS_AT_ONCE});
+    await search.trace();
+  };
   const screened = await screen(deps, base, first);
   // Before any update, since what is carried over would make every comparison with the sample fail.
   const isCarried = await findCarriedState(deps, [...screened.slice(0, SHOWN_AGAIN), ...variants]);
@@ -84,8 +85,8 @@ export async function tryFields(deps: TryFieldsDeps, base: Spec, all: AllFields,
     });
 
   const suspects = await stepsOf(deps, search.suspects);
-  if (!isCarried && budget.hasRoomForFields) await findCarriedState(deps, []);
-  pace.isBrief = false;
+  if (!isCarried && budget.hasRoomForFieldDepth) await findCarriedState(deps, []);
+  pace.endBrief();
   const isFollowed = (spec: Spec): boolean => !search.suspects.some(({to}) => to === spec);
   const oneWay = [...search.usable].flatMap(([[change], spec]) =>
     change?.isOneWay && change.needs.length === 0 && results.isUsable(change) && isFollowed(spec) ? spec : [],
@@ -115,7 +116,7 @@ async function stepsOf({references, crashes, copies, budget}: TryFieldsDeps, sus
     const trouble = await crashes.beside(() => references.make(to));
     return trouble === undefined ? [oneUpdate(from, to)] : [];
   };
-  const updates = (budget.hasRoomForFields ? [...simplest.values()] : []).filter((alone) => alone !== undefined);
+  const updates = (budget.hasRoomForFieldDepth ? [...simplest.values()] : []).filter((alone) => alone !== undefined);
   const plain = await pMap(updates, withReferences, {concurrency: copies.isSerial ? 1 : Infinity});
   return [...plain.flat(), ...suspects.map(({from, to}) => oneUpdate(from, to))];
 }

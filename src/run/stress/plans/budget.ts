@@ -4,9 +4,10 @@ const RESERVED_PART = 0.1;
 const MOST_RESERVED_MS = 30_000;
 /** Of a target's share, the part in which fresh objects are made for values of our own. */
 const REFERENCES_PART = 0.4;
-/** Where every field is tried, the parts by whose end that must be over for the main fields, and for the rest. */
+/** Where every field is tried, the parts by whose end that must be over: the main fields, what goes deeper, and the first values. */
 const MAIN_FIELDS_PART = 0.05;
-const FIELDS_PART = 0.4;
+const FIELD_DEPTH_PART = 0.4;
+const FIELDS_PART = 0.5;
 /** With less than this part of the budget left, and less than this long, a further target would get no further than its fresh objects. */
 const LEAST_PART_FOR_TARGET = 0.25;
 const LEAST_FOR_TARGET_MS = 75_000;
@@ -47,6 +48,11 @@ export class Budget {
 
   get hasRoomForFields(): boolean {
     return this.#isWithin(FIELDS_PART);
+  }
+
+  /** For further values, and for tracing a group's trouble to one field. */
+  get hasRoomForFieldDepth(): boolean {
+    return this.#isWithin(FIELD_DEPTH_PART);
   }
 
   /** Gives the next target one of so many equal parts of what is left. The first call starts the clock. */

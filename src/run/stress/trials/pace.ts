@@ -43,6 +43,12 @@ export class Pace {
     else this.#recent = [...this.#recent.slice(1 - RECENT), ms];
   }
 
+  /** The silences that were noted meanwhile came from a backlog of the run's own making. */
+  endBrief(): void {
+    this.isBrief = false;
+    this.#recent = [];
+  }
+
   /** `waitMs` is how long some object has had to wait for the controller. */
   noteBacklog(waitMs: number, now: number): void {
     this.#worstMs = Math.max(this.#worstMs, waitMs);
