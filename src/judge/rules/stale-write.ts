@@ -1,5 +1,6 @@
 import {classOfPath, isContent, type Edit} from '../../model/diff.js';
-import {refOf, type Json} from '../../model/object.js';
+import {refOf, type Json, type KubeObject} from '../../model/object.js';
+import {parsePath, valueAt} from '../../model/path.js';
 import {quantityOf} from '../../model/quantity.js';
 import type {Change} from '../change.js';
 import {observedGeneration} from '../conditions.js';
@@ -60,8 +61,7 @@ export const staleWrite: Rule = {
         if (member === tree.target) {
           remember(spans, edits, after.metadata.generation);
           const askedFor = ({at, field, value}: Suspect): boolean =>
-            (change.since ?? change.at) - at < OUT_OF_ORDER_MS &&
-            edits.some((edit) => edit.path === field && textOf(edit.after) === value);
+            (change.since ?? change.at) - at < OUT_OF_ORDER_MS && allows(after, field, value);
           suspects.set(
             tree,
             held.filter((suspect) => !askedFor(suspect)),
@@ -92,6 +92,12 @@ function textOf(value: Json | undefined): string | undefined {
   return typeof value === 'string' || typeof value === 'number' ? String(value) : undefined;
 }
 
+/** Whether the spec has that value, or none: a field that has been removed may have any value for its default. */
+function allows(target: KubeObject | undefined, field: string, value: string | undefined): boolean {
+  const current = valueAt(target, parsePath(field) ?? []);
+  return current === undefined || textOf(current) === value;
+}
+
 function remember(spans: Spans, edits: Edit[], generation: number | undefined): void {
   if (generation === undefined) return;
   for (const {path, before, after} of edits) {
@@ -118,6 +124,7 @@ function* steppedBack(
     for (const [field, values] of spans) {
       const [from, to] = [edit.before, edit.after].map((value) => values.get(textOf(value) ?? '\0'));
       if (!from || !to || to.last >= from.first || !isOnlyChild()) continue;
+      if (allows(tree.target?.object, field, textOf(edit.after))) continue;
       const message = `${edit.path} went back from ${showValue(edit.before)} to ${showValue(edit.after)}, which ${field} last was in generation ${to.last}`;
       const draft = {tree, object: refOf(after), path: edit.path, message, advice: ADVICE, evidence: [seq]};
       yield {draft, at, field, value: textOf(edit.after)};

@@ -40,6 +40,8 @@ export interface Suspect {
   from: Spec;
   to: Spec;
   symptom?: string;
+  /** The fields that differed. */
+  where?: string;
   /** The same update without the rest of its group. It is easier to read, but has no references yet. */
   alone?: [from: Spec, to: Spec];
 }
@@ -137,6 +139,7 @@ export class GroupSearch {
       from,
       to: direction.to,
       symptom,
+      where,
       alone: only && direction.group.length > 1 ? alone : undefined,
     });
   }

@@ -38,6 +38,8 @@ export interface TryFieldsDeps extends ScreenDeps {
 export interface FieldTrials {
   /** The updates that seemed to fail, to be run with the whole timeout. */
   suspects: Step[][];
+  /** More of those, which differed in the same fields as one of the first. */
+  alike: Step[][];
   /** The updates that passed only along with others. */
   singles: Step[][];
   /** Specs that the controller follows from the base, and that there is no way back from. */
@@ -84,14 +86,18 @@ export async function tryFields(deps: TryFieldsDeps, base: Spec, all: AllFields,
       skipped: 'the other scenarios try every value that can be used',
     });
 
-  const suspects = await stepsOf(deps, search.suspects);
+  const distinct = search.suspects.filter(
+    ({where}, index, all) => all.findIndex((each) => each.where === where) === index,
+  );
+  const alike = search.suspects.filter((each) => !distinct.includes(each)).map(({from, to}) => oneUpdate(from, to));
+  const suspects = await stepsOf(deps, distinct);
   if (!isCarried && budget.hasRoomForFieldDepth) await findCarriedState(deps, []);
   pace.endBrief();
   const isFollowed = (spec: Spec): boolean => !search.suspects.some(({to}) => to === spec);
   const oneWay = [...search.usable].flatMap(([[change], spec]) =>
     change?.isOneWay && change.needs.length === 0 && results.isUsable(change) && isFollowed(spec) ? spec : [],
   );
-  return {suspects, singles: search.singles, oneWay};
+  return {suspects, alike, singles: search.singles, oneWay};
 }
 
 function leavesPartOut({value}: Change): boolean {

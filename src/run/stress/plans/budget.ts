@@ -34,6 +34,11 @@ export class Budget {
     return this.#endsAt === undefined ? this.totalMs : Math.max(0, this.#endsAt - this.now());
   }
 
+  /** Negative while there is time left. */
+  get overrunMs(): number {
+    return this.#endsAt === undefined ? -this.totalMs : this.now() - this.#endsAt;
+  }
+
   get hasRoomForTarget(): boolean {
     return this.leftMs >= Math.min(LEAST_FOR_TARGET_MS, LEAST_PART_FOR_TARGET * this.totalMs);
   }

@@ -6,5 +6,9 @@ export const fieldsScenario: Scenario = {
   name: FIELDS_SCENARIO,
   summary: 'sets, changes and removes every field, many at a time and then each by itself',
   needs: ['derived values'],
-  plan: ({fields, random}) => [...(fields?.suspects ?? []), ...random.shuffle(fields?.singles ?? [])],
+  plan: ({fields, random}) => [
+    ...(fields?.suspects ?? []),
+    ...(fields?.alike ?? []),
+    ...random.shuffle(fields?.singles ?? []),
+  ],
 };

@@ -5,13 +5,13 @@ import type {Budget} from '../plans/budget.js';
 
 /** Gives a test of whether the budget is spent, and the run has failed whatever the trials under way may show. */
 export function outOfTimeTest(
-  budget: Pick<Budget, 'leftMs'>,
+  budget: Pick<Budget, 'overrunMs'>,
   judge: Pick<Judge, 'findings'>,
   policy: Settings['policy'],
-): () => boolean {
+): (graceMs?: number) => boolean {
   let known: {filed: number; hasFailed: boolean} | undefined;
-  return () => {
-    if (budget.leftMs > 0) return false;
+  return (graceMs = 0) => {
+    if (budget.overrunMs < graceMs) return false;
     const {filed} = judge.findings;
     if (known?.filed !== filed) {
       const all = judge.findings.merge(policy, undefined);

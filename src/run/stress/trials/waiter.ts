@@ -27,6 +27,8 @@ import type {Excuses, Facts, WaitMemory, WaitRules} from './wait-facts.js';
 
 const POLL_MS = 50;
 const SECOND_LOOK_POLL_MS = 250;
+/** A trial that has gone quiet in the wrong state is most likely a finding, so even a failing run gives it this long past the budget. */
+const SUSPECT_GRACE_MS = 75_000;
 
 export interface Wait {
   /** Called at every look, since the snapshots of fresh objects can be renewed meanwhile. */
@@ -60,7 +62,7 @@ interface WaiterDeps {
   activity: Pick<ControllerActivity, 'applicationWait'>;
   refusals?: Pick<Refusals, 'mayExplainFailure' | 'blameForFailure'>;
   /** Whether the trials of scenarios should be cut short. */
-  isOutOfTime: () => boolean;
+  isOutOfTime: (graceMs: number) => boolean;
   halt: AbortController;
 }
 
@@ -95,13 +97,13 @@ export class Waiter {
       if (hasTooManyOutages(rules, memory, tree.outageEndedAt)) throw new WatchDown();
       if (trial.interruption) throw trial.interruption;
       if (wait.isHopeless?.()) return false;
-      // A suspect that has missed its timeout is most likely a finding, so it gets the rest of its second look.
-      if (trial.isScenario && memory.secondLookMs === undefined && this.deps.isOutOfTime()) throw new OutOfTime();
       this.#adjustPace(tree.longestSilenceMs > silenceMs && !tree.faulted ? tree.longestSilenceMs : 0);
       silenceMs = tree.longestSilenceMs;
 
       const expected = wait.expected();
       const assessment = trial.assess(expected);
+      const graceMs = !assessment.holds && trial.isQuiet ? SUSPECT_GRACE_MS : 0;
+      if (trial.isScenario && this.deps.isOutOfTime(graceMs)) throw new OutOfTime();
       const decision = decide(
         rules,
         this.#gather(trial, wait, expected, assessment, memory, learnt),

@@ -39,7 +39,7 @@ export function sampleTrials(seed: number, fields: Field[], {lagMs = 1000, react
     unstartable,
     variants: base.variants(),
     removals: [],
-    fields: {suspects: [], singles: base.variants().map((spec) => oneUpdate(base, spec)), oneWay: []},
+    fields: {suspects: [], alike: [], singles: base.variants().map((spec) => oneUpdate(base, spec)), oneWay: []},
     survey,
     collectsGarbage: true,
     lagMs,
