@@ -179,3 +179,20 @@ it("skips a trial in which the garbage collector left an earlier target's child"
   expect(report).toMatchObject({rules: [], verdict: 'inconclusive', scenarios: [{verdict: 'skipped'}]});
   expect(report.limits.join()).toContain('garbage collector');
 });
+
+it.each<[string, string, object, string]>([
+  ['a Pod that lacks it', 'Pod a', {team: 'a'}, 'pass'],
+  ['a Pod with another value', 'Pod a', {team: 'a', role: 'follower'}, 'fail'],
+  ['a Pod that lacks a label that it was made with', 'Pod a', {role: 'leader'}, 'fail'],
+  ['another kind that lacks it', 'ConfigMap a', {team: 'a'}, 'fail'],
+])('where settled fresh objects gain a label, judges %s', (_, child, labels, verdict) => {
+  const story = new StressStory();
+  const made = (labels: object) => ({[child]: {'metadata.labels': labels}});
+  const references = [1, 2].map(() => {
+    const {trial, children} = story.trial('reference', made({team: 'a'}));
+    story.snapshot(trial);
+    children[0]!.set({'metadata.labels.role': 'leader'});
+    return story.snapshot(trial);
+  });
+  expect(story.check(story.trial('scenario', made(labels)).trial, references).end().verdict).toBe(verdict);
+});

@@ -64,6 +64,13 @@ describe('hot-loop', () => {
     expect(repeated(4, 200, act)).toEqual([]);
   });
 
+  it('reports a loop once, without the needless writes that it sets off', () => {
+    const watch = watching();
+    for (let turn = 0; turn < 40; turn++, watch.story.wait(200))
+      for (const name of ['order', 'no-op writes']) loops[name]!(watch, turn);
+    expect(watch.story.end().findings).toMatchObject([{rule: 'hot-loop', path: 'status.hosts'}]);
+  });
+
   it('does not fire on writes that each answer an input', () => {
     const rules = repeated(40, 200, ({widget, child}, turn) => {
       widget.set({'spec.size': 2 + (turn % 2)});
@@ -123,6 +130,8 @@ describe('metadata-rollout', () => {
       ({story, child}) => [child.remove(), story.put('added', 'child', 'w', 'ConfigMap b', {})],
       ['metadata-rollout'],
     ],
+    ["the version in an endpoint's reference", ({child}) => child.set({'subsets.targetRef.resourceVersion': '2'}), []],
+    ['a version anywhere else', ({child}) => child.set({'data.resourceVersion': '2'}), ['metadata-rollout']],
     ['the label copied down', ({child}) => child.set(label), []],
     ['a new spec', ({widget, child}) => [widget.set({'spec.size': 2}), child.set({'data.size': '2'})], []],
     ['a change much later', ({story, child}) => [story.wait(60_000), child.set({'data.size': '2'})], []],
@@ -155,6 +164,14 @@ describe('stale-write', () => {
       });
     expect(following(2)).toEqual(['stale-write']);
     expect(following(2, 1)).toEqual([]);
+  });
+
+  it('takes the value of a field that has been removed for its default', () => {
+    const rules = rulesAfter(({widget, child}) => {
+      for (const size of [2, undefined]) widget.set({'spec.size': size});
+      for (const size of ['2', '1']) child.set({'data.size': size});
+    });
+    expect(rules).toEqual([]);
   });
 });
 

@@ -165,6 +165,25 @@ test('only Leases that it acquired or renewed, and still holds, are released', a
   });
 });
 
+test('frees a leader lock in a ConfigMap that the controller renewed, and no other', async () => {
+  const maps = `/api/v1/namespaces/${namespace}/configmaps`;
+  const key = 'control-plane.alpha.kubernetes.io/leader';
+  const lock = (name: string, holderIdentity: string, renewTime: string, labels = {}) => ({
+    metadata: {name, labels, annotations: {[key]: JSON.stringify({holderIdentity, renewTime})}},
+  });
+  await direct('POST', maps, lock('renewed', 'me', '1'));
+  await viaTap('PUT', `${maps}/renewed`, lock('renewed', 'me', '2'));
+  await direct('POST', maps, lock('labelled', 'rival', '1'));
+  await viaTap('PUT', `${maps}/labelled`, lock('labelled', 'rival', '1', {team: 'a'}));
+  await viaTap('POST', maps, lock('lost', 'me', '1'));
+  await direct('PUT', `${maps}/lost`, lock('lost', 'rival', '2'));
+
+  await tap.releaseLeases();
+  const holderOf = async (name: string) =>
+    JSON.parse((await direct('GET', `${maps}/${name}`)).metadata.annotations[key]).holderIdentity;
+  expect(await Promise.all(['renewed', 'labelled', 'lost'].map(holderOf))).toEqual(['', 'rival', 'rival']);
+});
+
 test('kube-controller-manager misses events, lags, and crashes without waiting out its Lease', async () => {
   const flags = `--controllers=replicaset --secure-port=0 --leader-elect-lease-duration=1h --leader-elect-resource-namespace=${namespace}`;
   const controller = await startController(

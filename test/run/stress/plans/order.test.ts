@@ -39,6 +39,12 @@ it('puts one trial of each scenario first, then every field, then the rest, and 
   fc.assert(property, {seed: 1, numRuns: 10});
 });
 
+it('can begin with the trials that stop the controller, but not with one that must run alone', () => {
+  const names = breadthFirst(planned(1, 3).scenarios, true).map(({scenario}) => scenario);
+  expect(names.slice(0, 4)).toEqual(['offline', 'stale', 'crash', 'burst']);
+  expect(new Set(names.slice(0, SCENARIOS.length)).size).toBe(SCENARIOS.length);
+});
+
 it("does not let a trial whose fault missed stand for its scenario's other trials", () => {
   const scripts = breadthFirst(planned(1, 3).scenarios);
   const performed: any[] = scripts.slice(0, SCENARIOS.length).map((script) => ({...script, hadNoEffect: false}));

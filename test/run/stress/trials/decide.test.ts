@@ -288,3 +288,26 @@ describe('in any story', () => {
     fc.assert(property, {seed: 1, numRuns: 200});
   });
 });
+
+describe('a fresh object with fewer children than the first', () => {
+  // It gets its defaults after 3s in the queue, and its children after another 3s.
+  const backlog: Story = {
+    writes: [
+      [3000, true],
+      [6000, true],
+    ],
+    probeMs: 3000,
+    trial: {showsLastStepSeen: true},
+  };
+
+  it.for([true, false])(
+    'is not healthy until the controller has got past its last change (settling: %s)',
+    (mustSettle) => {
+      const story = {...backlog, rules: {mustSettle}};
+      expect(endOf(story).at).toBeLessThan(6000);
+      const end = endOf({...story, trial: {...story.trial, mayBeHalfMade: true}});
+      expect(end.next.do).toBe('pass');
+      expect(end.at).toBeGreaterThan(6000 + QUIET);
+    },
+  );
+});

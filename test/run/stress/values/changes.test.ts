@@ -34,6 +34,12 @@ it("removes a field from a value other than the sample's, unless it is required"
   expect(moves.map(([, after]) => after)).toEqual([{a: 'y', b: 'x'}, {b: 'x'}, {a: 'x', b: 'y'}]);
 });
 
+it('gives a time limit only a value that no run reaches, and only in the sandbox', () => {
+  const properties = {idleTimeout: number, idleReplicas: number, ttlSeconds: {...number, maximum: 60}};
+  expect(derived(properties, {}).moves).toEqual([[{}, {idleTimeout: 864_000}]]);
+  expect(derived(properties, {}, false).moves).toEqual([]);
+});
+
 it('turns a switch on before the fields under it', () => {
   const properties = {metrics: object({port: number, enabled: flag}), enableCache: flag, cacheSize: number};
   const {moves} = derived(properties, {});
