@@ -67,3 +67,11 @@ it.concurrent('finds state that is carried from one object to the next', async (
   ]);
   expect(code).toBe(1);
 });
+
+it.concurrent('leaves out a made-up name for which a controller silently makes nothing', async () => {
+  const {code, report} = await stress('waits-for-issuer', {issuerName: text, tuning: tuning(3)});
+  expect(complaints(report)).toEqual([]);
+  const leftOut = {field: 'spec.issuerName', outcome: 'left-out', reason: 'it refers to nothing'};
+  expect(report.fields).toContainEqual(expect.objectContaining(leftOut));
+  expect(code).toBe(0);
+});

@@ -22,6 +22,7 @@ import type {Spec} from '../values/spec.js';
 import type {Unusable} from './diagnosis.js';
 import type {ReferenceMaker} from './reference-maker.js';
 import type {ReferencePool} from './reference-pool.js';
+import {losesChildren, REFERS_TO_NOTHING} from './refers-to-nothing.js';
 import {effectsAtAnyTime, isScheduled} from './scheduled.js';
 import type {Walks} from './walks.js';
 import type {Field} from '../values/vary.js';
@@ -120,7 +121,7 @@ export async function calibrate(
   const hasEffect = (spec: Spec): boolean => effectsAtAnyTime(effectsOf(spec), live()).length > 0;
   // A controller with no status has no other way to say that it is waiting for what the name refers to.
   for (const spec of left()) {
-    if (spec.field?.refers && losesChildren(effectsOf(spec))) dropped.set(spec, 'it refers to nothing');
+    if (spec.field?.refers && losesChildren(effectsOf(spec))) dropped.set(spec, REFERS_TO_NOTHING);
   }
   const usable = left();
   // A controller may do the part that shows the spec well after the rest.
@@ -180,13 +181,6 @@ async function observeFirst(
   await until(clock, () => first.isQuiet, timeoutMs);
   if (mayCollide(first) || (layout !== 'scratch' && copies.hasUnattributed)) copies.makeSerial();
   return isHealthy() && first.isQuiet;
-}
-
-/** A name that refers to nothing makes children vanish. A name that a child is given replaces that child with another. */
-function losesChildren(effects: Difference[]): boolean {
-  const kindsOf = (wanted: Difference['type']): string[] =>
-    effects.flatMap(({type, object}) => (type === wanted ? object.kind : []));
-  return kindsOf('missing').some((kind) => !kindsOf('extra').includes(kind));
 }
 
 function fieldsOf(specs: Spec[]): string[] {
