@@ -75,3 +75,10 @@ it.concurrent('leaves out a made-up name for which a controller silently makes n
   expect(report.fields).toContainEqual(expect.objectContaining(leftOut));
   expect(code).toBe(0);
 });
+
+it.concurrent('restarts a controller that hangs after a value, and goes on without that value', async () => {
+  const {code, report} = await stress('hangs-on-time-limit', {idleSeconds: number, tuning: tuning(3)});
+  expect(complaints(report)).toEqual([expect.stringMatching(/stopped reacting.*spec\.idleSeconds.* not tried again/)]);
+  expect(report.fields).toContainEqual(expect.objectContaining({field: 'spec.tuning.f2', outcome: 'varied'}));
+  expect(code).toBe(3);
+});

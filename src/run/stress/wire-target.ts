@@ -105,7 +105,7 @@ export function wireTarget(inputs: TargetInputs, {base, variants, planBasis}: Ou
     signal,
   });
   const probes = new Probes(
-    {clock, trials, copies, pace, uptime, timeoutMs, hasTap: tap !== undefined, halt},
+    {clock, trials, copies, pace, uptime, timeoutMs, hasTap: tap !== undefined, onHang: () => crashes.takeHang(), halt},
     base,
     variants.filter(({isGuess}) => !isGuess),
   );
@@ -162,7 +162,7 @@ export function wireTarget(inputs: TargetInputs, {base, variants, planBasis}: Ou
   });
   const upgrades = new Upgrades({handle: controller, restarts, uptime, pool, pace, clock, history, judge, settings});
 
-  const crashes = new CrashRecovery({
+  const crashes: CrashRecovery = new CrashRecovery({
     scheduler,
     clock,
     trials,

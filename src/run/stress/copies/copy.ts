@@ -200,7 +200,8 @@ export function lacksAccount(error: unknown): boolean {
 
 /** Whether the server or a webhook refuses what was sent, and would do so again. */
 export function isRefusal(error: unknown): error is Error {
-  return hasCode(error, 400, 403, 422);
+  // A webhook that panics denies the request with a 500.
+  return hasCode(error, 400, 403, 422) || (hasCode(error, 500) && error.message.includes('denied the request'));
 }
 
 export function isWebhookDown(error: unknown): boolean {

@@ -34,6 +34,13 @@ export class ChangeResults {
     this.#dropped.set(change, reason);
   }
 
+  /** Drops the doubtful changes that have been on a fresh object and are yet to be used in an update. Gives their fields. */
+  dropDoubtful(reason: string): string[] {
+    const doubtful = [...this.#created].filter((change) => change.isDoubtful && !this.#updated.has(change));
+    for (const change of doubtful) this.drop(change, reason);
+    return [...new Set(doubtful.map(({field}) => this.base.nameOf(field)))];
+  }
+
   /** Whether neither it nor anything that it needs has been dropped. */
   isUsable(change: Change): boolean {
     return [change, ...change.needs].every((each) => !this.#dropped.has(each));

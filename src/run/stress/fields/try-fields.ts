@@ -2,10 +2,13 @@ import {isDeepStrictEqual} from 'node:util';
 import pMap from 'p-map';
 import type {History} from '../../../model/history.js';
 import type {Settings} from '../../../model/settings.js';
+import {showList} from '../../../model/words.js';
 import type {Budget} from '../plans/budget.js';
 import type {Step} from '../plans/step.js';
 import {isCreationOnly} from '../references/calibrate.js';
+import type {ControllerActivity} from '../trials/controller-activity.js';
 import type {CrashRecovery} from '../trials/crash-recovery.js';
+import {hangNote} from '../trials/hang-note.js';
 import type {Pace} from '../trials/pace.js';
 import type {Change} from '../values/change.js';
 import type {AllFields} from '../values/derive.js';
@@ -26,12 +29,13 @@ export interface TryFieldsDeps extends ScreenDeps {
   references: GroupReferences;
   ignored: IgnoredFields;
   quick: QuickTrials;
-  crashes: Pick<CrashRecovery, 'beside' | 'count'>;
+  crashes: Pick<CrashRecovery, 'beside' | 'count' | 'onHang'>;
+  activity: Pick<ControllerActivity, 'lastLine'>;
   checkCarriedState: () => Promise<boolean>;
   pace: Pick<Pace, 'isBrief' | 'endBrief'>;
   history: Pick<History, 'append'>;
   budget: Pick<Budget, 'hasRoomForFields' | 'hasRoomForFieldDepth'>;
-  settings: Pick<Settings, 'intent'>;
+  settings: Pick<Settings, 'intent' | 'timeoutMs'>;
 }
 
 /** What is left to do once every field has been tried in a group. */
@@ -59,6 +63,7 @@ export async function tryFields(deps: TryFieldsDeps, base: Spec, all: AllFields,
 
   await references.release(...usable);
   pace.isBrief = true;
+  deps.crashes.onHang = () => noteHang(deps);
   const others = all.changes.filter((change) => !isMain(change));
   const [first, further] = [others.filter(({isFurther}) => !isFurther), others.filter(({isFurther}) => isFurther)];
   const updateWith = async (changes: Change[]): Promise<void> => {
@@ -93,11 +98,19 @@ export async function tryFields(deps: TryFieldsDeps, base: Spec, all: AllFields,
   const suspects = await stepsOf(deps, distinct);
   if (!isCarried && budget.hasRoomForFieldDepth) await findCarriedState(deps, []);
   pace.endBrief();
+  deps.crashes.onHang = undefined;
   const isFollowed = (spec: Spec): boolean => !search.suspects.some(({to}) => to === spec);
   const oneWay = [...search.usable].flatMap(([[change], spec]) =>
     change?.isOneWay && change.needs.length === 0 && results.isUsable(change) && isFollowed(spec) ? spec : [],
   );
   return {suspects, alike, singles: search.singles, oneWay};
+}
+
+function noteHang({results, history, activity, settings}: TryFieldsDeps): void {
+  const names = showList(results.dropDoubtful('the controller stopped reacting some time after it'));
+  history.append(
+    hangNote(settings.timeoutMs, activity.lastLine, names && `The made-up values of ${names} were not tried again.`),
+  );
 }
 
 function leavesPartOut({value}: Change): boolean {

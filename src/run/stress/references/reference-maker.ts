@@ -53,6 +53,8 @@ export class ReferenceMaker {
   #firstUnhealthyAt = Infinity;
   /** When the last healthy one was created. */
   #lastHealthyAt = -Infinity;
+  /** A fresh object has said that it was healthy only long after its children were, as a status on a timer does. */
+  #hasHadLateStatus = false;
 
   constructor(private readonly deps: ReferenceMakerDeps) {}
 
@@ -137,11 +139,6 @@ export class ReferenceMaker {
     await pool.freeze();
   }
 
-  /** Whether a fresh object has been slow to say that it was healthy, or never has, while others with its spec did so. */
-  get #hasHadLateStatus(): boolean {
-    return this.#firstUnhealthyAt < Infinity;
-  }
-
   /** If only the first objects are healthy, that may be no chance: they may have used up what the rest need. */
   get #isHealthyByChance(): boolean {
     return this.#lastHealthyAt > this.#firstUnhealthyAt;
@@ -222,7 +219,11 @@ export class ReferenceMaker {
     let outcome: Outcome | undefined;
     if (uptime.since <= trial.createdAt) trials.blockRestarts(trial);
     try {
-      if (await this.#admit(trial, spec)) return void trials.allowRestarts(trial);
+      const {awaitsOnlyStatus} = trial;
+      if (await this.#admit(trial, spec)) {
+        this.#hasHadLateStatus ||= awaitsOnlyStatus;
+        return void trials.allowRestarts(trial);
+      }
       if (spec.isGuess && diagnosis.problemBeyondStatus(trial, spec)) outcome = UNUSABLE_VALUE;
     } catch (error) {
       if (!(error instanceof Skipped)) throw error;

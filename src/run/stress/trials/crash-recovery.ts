@@ -13,6 +13,8 @@ export const CRASHES = 'the controller crashes with it';
 
 /** After this many, the next crash ends the run. */
 const MOST_CRASHES = 40;
+/** Each takes a whole timeout to show. */
+const MOST_HANGS = 2;
 
 type Attempt = <Result>(work: () => Promise<Result>) => Promise<Result | typeof CRASHED>;
 
@@ -33,6 +35,9 @@ interface CrashRecoveryDeps {
  */
 export class CrashRecovery {
   count = 0;
+  /** Set by the work that wants a controller that hangs to be restarted, and called when it does. */
+  onHang?: () => void;
+  #hangs = 0;
   #running = 0;
   /** How many are waiting to be alone, or are. */
   #wantAlone = 0;
@@ -40,6 +45,8 @@ export class CrashRecovery {
   #recovery?: Promise<void>;
   /** The spec that the controller was given last before its last crash. */
   #lastGiven?: Spec;
+  /** A hang shows too late to tell whose doing it was, so all the work that it ended is done again. */
+  #wasHang = false;
 
   constructor(private readonly deps: CrashRecoveryDeps) {}
 
@@ -49,6 +56,7 @@ export class CrashRecovery {
     if (this.#running === 0 || restarts.isDown || restarts.permitted.size > 0 || this.count === MOST_CRASHES)
       return false;
     this.count++;
+    this.#wasHang = false;
     const open = [...trials.opened].filter((trial) => !isReference(trial));
     const given = open.filter(({copy}) => copy.spec?.isGuess).sort((a, b) => b.actedAt - a.actedAt);
     this.#lastGiven = given[0]?.copy.spec;
@@ -60,6 +68,14 @@ export class CrashRecovery {
     return true;
   }
 
+  /** Call it when the controller has stopped reacting to any object. */
+  takeHang(): void {
+    if (!this.onHang || this.#hangs === MOST_HANGS || this.#isAlone || !this.takeExit()) return;
+    this.#hangs++;
+    this.#wasHang = true;
+    this.onHang();
+  }
+
   /**
    * Does the work beside other work. After a crash it is done again if `owns` is given and says that the spec that the
    * controller was given last is not this work's.
@@ -69,7 +85,8 @@ export class CrashRecovery {
       while (this.#wantAlone > 0 || this.#recovery)
         await until(this.deps.clock, () => this.#wantAlone === 0 && !this.#recovery);
       const result = await this.#attempt(work);
-      if (result !== CRASHED || !owns || !this.#lastGiven || owns(this.#lastGiven)) return result;
+      const isToBlame = !this.#wasHang && (!owns || !this.#lastGiven || owns(this.#lastGiven));
+      if (result !== CRASHED || isToBlame) return result;
       // The work that is to blame goes first.
       await this.deps.clock.sleep(0);
     }

@@ -66,12 +66,12 @@ export function decide(rules: WaitRules, facts: Facts, memory: WaitMemory, now: 
     const next: Next = {do: 'give-up', reason: 'controller-hung'};
     return {next, memory, sendProbe: false, freeTurn: false, isSuspect: false};
   }
+  const unchangedMs = trial.mayBeHalfMade && holds ? now - trial.changedAt : Infinity;
   // Under a backlog, silence may only mean that its turn has not come, and letting another act would add to the backlog.
   const isIdle = (isQuiet || isSlow) && (!pace.isCongested || waitedMs > rules.runTimeoutMs / 2);
   return {
     ...nextStep(rules, facts, memory, look, now),
-    sendProbe:
-      probe === 'pending' && (trial.mayBeHalfMade && holds ? now - trial.changedAt : waitedMs) >= pace.quietMs / 4,
+    sendProbe: probe === 'pending' && Math.min(waitedMs, unchangedMs) >= pace.quietMs / 4,
     freeTurn: holds ? rules.mustSettle : isIdle,
     isSuspect: !holds && isSlow,
   };

@@ -23,6 +23,7 @@ interface ProbesDeps {
   timeoutMs: number;
   /** Only the tap shows all of the controller's writes. */
   hasTap: boolean;
+  onHang: () => void;
   halt: AbortController;
 }
 
@@ -141,6 +142,8 @@ export class Probes {
     const sentAt = this.deps.clock.now();
     const {timeoutMs, clock} = this.deps;
     // One that a crash has cut short shows nothing.
-    if (!(await this.isAnswered(timeoutMs)) && clock.now() - sentAt >= timeoutMs) this.#unansweredAt = sentAt;
+    if ((await this.isAnswered(timeoutMs)) || clock.now() - sentAt < timeoutMs) return;
+    this.#unansweredAt = sentAt;
+    if (this.showsHang) this.deps.onHang();
   }
 }

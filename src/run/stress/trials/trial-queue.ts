@@ -1,6 +1,6 @@
 import type {History} from '../../../model/history.js';
 import type {ScenarioPlanned} from '../../../model/trial.js';
-import {showDuration, showList} from '../../../model/words.js';
+import {showList} from '../../../model/words.js';
 import type {Clock} from '../../../process/clock.js';
 import type {Copies} from '../copies/copies.js';
 import {ControllerHung, UpdateDeclined} from '../copies/skipped.js';
@@ -10,6 +10,7 @@ import type {Spec} from '../values/spec.js';
 import type {Field} from '../values/vary.js';
 import type {ControllerActivity} from './controller-activity.js';
 import type {ScriptQueue} from './dispatcher.js';
+import {hangNote} from './hang-note.js';
 import type {Pace} from './pace.js';
 import type {Probes} from './probes.js';
 import type {Restarts} from './restarts.js';
@@ -105,13 +106,9 @@ export class TrialQueue implements ScriptQueue {
     );
     const fields = unfinished.map(({steps}) => fieldsIn(steps)).flatMap((own) => (own.length === 1 ? own : []));
     const names = showList(new Set(fields.map((field) => this.base.nameOf(field))), Infinity);
-    const message = [
-      `The controller stopped reacting to any object for ${showDuration(timeoutMs)}, and was restarted. The trials under way got no verdict.`,
-      names && `Updates to ${names} were unfinished, and were not tried again.`,
-      'It may be deadlocked, or blocked in a call to its application.',
-      lastLine && `Its last line was: ${lastLine}`,
-    ];
-    history.append({type: 'limit', message: message.filter(Boolean).join(' '), inconclusive: true});
+    history.append(
+      hangNote(timeoutMs, lastLine, names && `Updates to ${names} were unfinished, and were not tried again.`),
+    );
     for (const {scenario, planned} of ended) this.#begun.delete(identityOf({scenario, steps: planned}));
     this.#leaveOut(fields);
     if (++this.#hangs === MOST_HANGS) this.waiting = [];
