@@ -1,4 +1,3 @@
-import {isDeepStrictEqual} from 'node:util';
 import {isMap} from '../model/object.js';
 import type {Policy} from '../model/settings.js';
 import {aliased} from './end-state/normalise.js';
@@ -140,7 +139,9 @@ function rank({rule, severity}: Finding): number {
 function onlyFieldOf({trial, faulted, steps, settledAtStep}: Tree): string[] {
   const specs = (trial?.plan?.steps ?? []).map((step) => step.create ?? step.update).filter(isMap);
   const [from = {}, to = {}] = specs.slice(steps.length - 2);
-  const fields = Object.keys({...from, ...to}).filter((name) => !isDeepStrictEqual(from[name], to[name]));
+  const fields = Object.keys({...from, ...to}).filter(
+    (name) => JSON.stringify(from[name]) !== JSON.stringify(to[name]),
+  );
   const isPlain = !faulted && specs.length >= steps.length && settledAtStep === steps.length - 1 && steps.length > 1;
   return isPlain && fields.length === 1 ? fields : [];
 }

@@ -17,7 +17,8 @@ export interface Namesake {
 export function namesakeOf(tree: Tree, path: Path): Namesake | undefined {
   const value = valueAt(tree.target?.object, path);
   const keys = keysOf(path);
-  if (value === undefined) return undefined;
+  // Nothing promises that a label of the target's is passed on.
+  if (value === undefined || path[0] === 'metadata') return undefined;
   const ending = keys.slice(COMMON.test(keys.at(-1) ?? '') ? -2 : -1).join('.');
   const made = tree.children().filter(({object}) => !isMadeByKubernetes(object));
   const named = made

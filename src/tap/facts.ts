@@ -13,3 +13,13 @@ export interface LeaseFacts {
   holder?: string;
   renewed?: string;
 }
+
+export interface FailureStatus {
+  kind: 'Status';
+  apiVersion: 'v1';
+  metadata: object;
+  status: 'Failure';
+  message: string;
+  reason?: string;
+  code: number;
+}

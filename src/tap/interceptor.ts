@@ -20,7 +20,7 @@ export interface PendingWrite extends Pick<
 type ReplyAction = 'deliver' | 'lose';
 
 /** The answer to a write that is not forwarded. It is reported as a failed write, unless it is `unreported`. */
-export type WriteError = ErrorReply & {unreported?: boolean};
+type WriteError = ErrorReply & {unreported?: boolean};
 
 export interface Interception {
   /** Awaited just before the write is forwarded. If it gives an error, that is the reply, and nothing else happens. */

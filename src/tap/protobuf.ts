@@ -1,7 +1,6 @@
 import protobuf from 'protobufjs/minimal.js';
 import type {BodyFacts} from '../kube/body-facts.js';
-import type {LeaseFacts, WatchEvent} from './facts.js';
-import type {FailureStatus} from './server-errors.js';
+import type {FailureStatus, LeaseFacts, WatchEvent} from './facts.js';
 
 const MAGIC = Buffer.from('k8s\0');
 /** The wire type of strings and nested messages. A tag holds the field number, then three bits of wire type. */

@@ -1,4 +1,5 @@
 import type {Payload} from './body.js';
+import type {FailureStatus} from './facts.js';
 
 /** A complete reply that the tap gives in place of the API server's. */
 export interface ErrorReply extends Payload {
@@ -37,16 +38,6 @@ export function serverError(code: ServerErrorCode): ErrorReply {
 /** An error from storage is passed on as its own text, with no reason and no Retry-After. */
 export function internalError(message: string): ErrorReply {
   return {code: 500, headers: JSON_TYPE, body: Buffer.from(JSON.stringify(failureStatus(500, message)))};
-}
-
-export interface FailureStatus {
-  kind: 'Status';
-  apiVersion: 'v1';
-  metadata: object;
-  status: 'Failure';
-  message: string;
-  reason?: string;
-  code: number;
 }
 
 export function failureStatus(code: number, message: string, reason?: string): FailureStatus {

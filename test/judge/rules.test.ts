@@ -1,6 +1,6 @@
 import {describe, expect, it} from 'vitest';
 import {TOOL} from '../../src/model/tool.js';
-import {Story, time, watching} from './story.js';
+import {Story, StressStory, time, watching} from './story.js';
 
 type Watch = ReturnType<typeof watching>;
 
@@ -222,4 +222,15 @@ it('keeps a known heartbeat out of the quiet period, though two beats are heard 
     widget.set({'status.beat': time(5 * second)});
   }
   expect(story.wait(100).end()).toMatchObject({verdict: 'pass', rules: []});
+});
+
+it.each([
+  ['spec.labels.team', ['field-ignored']],
+  ['metadata.labels.team', []],
+])('where a Pod template has the label too, and %s changes nothing', (field, rules) => {
+  const story = new StressStory();
+  const {trial, widget} = story.trial('reference', {'Rollout a': {'spec.template.metadata.labels.team': 'a'}});
+  widget.set({[field]: 'b'}, TOOL);
+  story.say({type: 'field', field, outcome: 'no-effect', values: [], trial});
+  expect(story.end().rules).toEqual(rules);
 });

@@ -1,5 +1,5 @@
 import type {ScenarioPlanned} from '../../model/trial.js';
-import {FIELDS_SCENARIO} from './fields/quick-trials.js';
+import {FIELDS_SCENARIO} from './scenarios/fields.js';
 import {breadthFirst, type Planned, type Script} from './plans/order.js';
 import type {Outline} from './outline.js';
 import {Random} from './plans/random.js';

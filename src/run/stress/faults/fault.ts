@@ -4,13 +4,21 @@ import type {Write} from '../../../model/write.js';
 import type {Clock} from '../../../process/clock.js';
 import type {Faults, OlderState} from '../../../tap/faults.js';
 import type {Copy} from '../copies/copy.js';
-import type {SharedCrash} from './shared-crash.js';
 
 /** A condition of the whole cluster or controller that some trials need, and that would disturb the rest. */
 export interface Mode {
   name: string;
   begin?(): Promise<void> | void;
   end?(): Promise<void> | void;
+}
+
+/** One trial's part in a kill. */
+export interface CrashShare {
+  mode: Mode;
+  /** The trial's write has been stored. `onKilled` is called once the controller is dead, before it starts again. */
+  strike(onKilled: () => void): Promise<void>;
+  /** The trial no longer waits for its write. */
+  leave(): void;
 }
 
 export interface WatchedKind {
@@ -34,7 +42,7 @@ export interface FaultContext {
     /** The mode in which it is stopped. */
     offline: Mode;
     /** A kill that other trials may share. */
-    crash: Pick<SharedCrash, 'join'>;
+    crash: {join(): CrashShare};
     /** The same, for trials that call `startOnto`. */
     stale: Mode;
     kill(): Promise<void>;

@@ -1,16 +1,7 @@
-import type {FaultContext, Mode} from './fault.js';
+import type {CrashShare, FaultContext} from './fault.js';
 
 /** The controller retries the refused writes of every trial that waits for the kill, which slows the rest. */
 const MOST_TRIALS_FOR_ONE_KILL = 12;
-
-/** One trial's part in a kill. */
-export interface CrashShare {
-  mode: Mode;
-  /** The trial's write has been stored. `onKilled` is called once the controller is dead, before it starts again. */
-  strike(onKilled: () => void): Promise<void>;
-  /** The trial no longer waits for its write. */
-  leave(): void;
-}
 
 /**
  * Lets many trials share one kill and one restart. A trial that has had its write refuses the controller's later ones, so

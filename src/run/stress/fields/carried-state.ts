@@ -3,13 +3,13 @@ import type {Expectation} from '../../../model/trial.js';
 import type {Copies} from '../copies/copies.js';
 import type {ReferenceMaker} from '../references/reference-maker.js';
 import {HEALTHY, type ReferencePool} from '../references/reference-pool.js';
+import {FIELDS_SCENARIO} from '../scenarios/fields.js';
 import type {Restarts} from '../trials/restarts.js';
 import {NORMAL, type TrialScheduler} from '../trials/trial-scheduler.js';
 import type {Trial} from '../trials/trial.js';
 import type {Trials} from '../trials/trials.js';
 import type {Waiter} from '../trials/waiter.js';
 import type {Spec} from '../values/spec.js';
-import {FIELDS_SCENARIO} from './quick-trials.js';
 
 /** So many objects must agree, before a restart and after it, to rule out chance. */
 const AGREEING = 4;

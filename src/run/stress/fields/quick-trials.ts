@@ -10,6 +10,7 @@ import {UpdateDeclined} from '../copies/skipped.js';
 import {create, update, wait, type Step} from '../plans/step.js';
 import type {Diagnosis, Unusable} from '../references/diagnosis.js';
 import {HEALTHY} from '../references/reference-pool.js';
+import {FIELDS_SCENARIO} from '../scenarios/fields.js';
 import {declinedUpdate, type References} from '../trials/checks.js';
 import type {ControllerActivity} from '../trials/controller-activity.js';
 import type {Pace} from '../trials/pace.js';
@@ -20,7 +21,6 @@ import type {Trials} from '../trials/trials.js';
 import type {Wait, Waiter} from '../trials/waiter.js';
 import type {Spec} from '../values/spec.js';
 
-export const FIELDS_SCENARIO = 'fields';
 const LONGEST_REASON = 100;
 /** A controller that has written nothing for this long has finished its first pass over an object. */
 const PASS_OVER_MS = 600;

@@ -6,6 +6,8 @@ import {showList} from '../../../model/words.js';
 import type {Budget} from '../plans/budget.js';
 import type {Step} from '../plans/step.js';
 import {isCreationOnly} from '../references/calibrate.js';
+import {FIELDS_SCENARIO} from '../scenarios/fields.js';
+import type {FieldTrials} from '../scenarios/scenario.js';
 import type {ControllerActivity} from '../trials/controller-activity.js';
 import type {CrashRecovery} from '../trials/crash-recovery.js';
 import {hangNote} from '../trials/hang-note.js';
@@ -17,7 +19,7 @@ import type {GroupReferences} from './group-references.js';
 import type {GroupSearch, Suspect} from './group-search.js';
 import {groupsOf} from './groups.js';
 import type {IgnoredFields} from './ignored-fields.js';
-import {FIELDS_SCENARIO, oneUpdate, type QuickTrials} from './quick-trials.js';
+import {oneUpdate, type QuickTrials} from './quick-trials.js';
 import {screen, type ScreenDeps} from './screen.js';
 
 /** Most of them are only waiting. The scheduler bounds how many objects the controller has to work on. */
@@ -36,18 +38,6 @@ export interface TryFieldsDeps extends ScreenDeps {
   history: Pick<History, 'append'>;
   budget: Pick<Budget, 'hasRoomForFields' | 'hasRoomForFieldDepth'>;
   settings: Pick<Settings, 'intent' | 'timeoutMs'>;
-}
-
-/** What is left to do once every field has been tried in a group. */
-export interface FieldTrials {
-  /** The updates that seemed to fail, to be run with the whole timeout. */
-  suspects: Step[][];
-  /** More of those, which differed in the same fields as one of the first. */
-  alike: Step[][];
-  /** The updates that passed only along with others. */
-  singles: Step[][];
-  /** Specs that the controller follows from the base, and that there is no way back from. */
-  oneWay: Spec[];
 }
 
 /** Sets, changes and removes every field, many at a time. The `usable` specs have their own trials in the other scenarios. */

@@ -1,5 +1,6 @@
-import {FIELDS_SCENARIO} from '../fields/quick-trials.js';
 import type {Scenario} from './scenario.js';
+
+export const FIELDS_SCENARIO = 'fields';
 
 /** Its groups of fields are tried before any trial is planned. These are the trials that they leave to do. */
 export const fieldsScenario: Scenario = {

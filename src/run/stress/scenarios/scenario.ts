@@ -1,7 +1,6 @@
 import type {WatchedKind} from '../faults/fault.js';
 import type {ReadSelector} from '../faults/read-selector.js';
 import type {WriteSelector} from '../faults/write-selector.js';
-import type {FieldTrials} from '../fields/try-fields.js';
 import type {Random} from '../plans/random.js';
 import {create, deleteTarget, endFaults, update, wait, type ChildEdit, type Step} from '../plans/step.js';
 import type {Spec} from '../values/spec.js';
@@ -57,6 +56,18 @@ export interface Survey {
   growths?: Array<{from: Spec; to: Spec}>;
   /** The images of the base's Pods, less those that are meant to finish. */
   podImages: string[];
+}
+
+/** What is left to do once every field has been tried in a group. */
+export interface FieldTrials {
+  /** The updates that seemed to fail, to be run with the whole timeout. */
+  suspects: Step[][];
+  /** More of those, which differed in the same fields as one of the first. */
+  alike: Step[][];
+  /** The updates that passed only along with others. */
+  singles: Step[][];
+  /** Specs that the controller follows from the base, and that there is no way back from. */
+  oneWay: Spec[];
 }
 
 /** What a scenario has to work with. */
