@@ -1,5 +1,6 @@
 import {nameOf, type KubeObject} from '../../model/object.js';
 import {NOISY_RESOURCES} from '../../model/resource.js';
+import {showDuration} from '../../model/words.js';
 import type {Write} from '../../model/write.js';
 import type {ObjectStore} from '../object-store.js';
 import type {Check, FindingDraft} from '../rule.js';
@@ -73,7 +74,7 @@ export class GivenUpWrites {
       const {write, client, member} = streak.last;
       if (!failure.matches(write) || NOISY_RESOURCES.has(write.resource) || write.at < specChangedAt(tree)) continue;
       if (isRetrying(streak, at) || isObsolete(streak, writes.recentWrites) || !explains(streak.last)) continue;
-      const retried = isExact(write) ? ' and gave up' : '';
+      const retried = isExact(write) ? ` and had not tried again ${showDuration(at - write.at)} later` : '';
       yield {
         tree,
         object: write.rejection?.contended ? refAt(contendedOf(write)) : refAt(write, member),
