@@ -77,8 +77,8 @@ export class GroupSearch {
     const unused = ignored.candidatesIn(group, changed);
     const misses: Array<[Miss, Direction]> = [];
     const update = async (direction: Direction): Promise<void> => {
-      const miss = await this.#attempt(group, direction);
-      if (miss) misses.push([miss, direction]);
+      const miss = await this.#attempt(group, direction, () => budget.hasRoomForFields);
+      if (miss && miss.reason !== NOT_WANTED.reason) misses.push([miss, direction]);
     };
     const jobs: Array<() => Promise<unknown>> = [
       () => update({group, isUndoing: false, to: changed}),
@@ -101,7 +101,7 @@ export class GroupSearch {
   }
 
   /** Changes that crash the controller are dropped on the way. */
-  async #attempt(given: Change[], direction: Direction, isWanted?: () => boolean): Promise<Miss | undefined> {
+  async #attempt(given: Change[], direction: Direction, isWanted: () => boolean): Promise<Miss | undefined> {
     const {quick, crashSearch, results} = this.deps;
     const changes = given.filter((change) => results.isUsable(change));
     if (changes.length === 0) return undefined;

@@ -72,7 +72,7 @@ export class QuickTrials {
   constructor(private readonly deps: QuickTrialsDeps) {}
 
   /** Updates an object, and compares it with the references of `to`. Gives `NOT_WANTED` if that is so by the time of its turn. */
-  async update(from: Spec, to: Spec, isWanted = () => true): Promise<Trouble | undefined> {
+  async update(from: Spec, to: Spec, isWanted: () => boolean): Promise<Trouble | undefined> {
     const {trials, scheduler} = this.deps;
     this.count++;
     const trial = trials.open('scenario', oneUpdate(from, to), FIELDS_SCENARIO);
