@@ -1,7 +1,7 @@
 import type {Json, JsonMap} from '../../../model/object.js';
 import type {Path} from '../../../model/path.js';
 import {embeddedAt} from './embedded.js';
-import {ANY_TEXT, fits, otherValues} from './other-values.js';
+import {ANY_TEXT, defaultOf, fits, otherValues} from './other-values.js';
 import type {KindSchema, Schema} from './schema.js';
 
 /** Names that every cluster has, for references that would otherwise keep Pods from being created. */
@@ -67,12 +67,13 @@ export class MadeUp {
       const item = this.smallest(schema.items ?? {}, [...path, 0]);
       return item === undefined ? [] : [item];
     }
-    if (schema.type !== 'object') return schema.default ?? this.scalar(schema, key, undefined, path);
+    if (schema.type !== 'object') return defaultOf(schema) ?? this.scalar(schema, key, undefined, path);
     const {properties = {}, required = []} = schema;
-    const isItem = typeof path.at(-1) === 'number';
+    // Kubernetes' selector of a key in a Secret or ConfigMap requires only the key, but is of no use without the name.
+    const needsName = typeof path.at(-1) === 'number' || required.includes('key');
     const keys = [
       ...required,
-      ...Object.keys(properties).filter((each) => (each === 'name' && isItem) || each === `${key}Name`),
+      ...Object.keys(properties).filter((each) => (each === 'name' && needsName) || each === `${key}Name`),
     ];
     const entries = keys.map((each) => [each, this.smallest(properties[each] ?? {}, [...path, each])]);
     return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as JsonMap;

@@ -20,7 +20,7 @@ const BY_NAME: Array<[RegExp, string[]]> = [
  * Up to two valid values other than `current`, close to it. For an absent field, a small one that is not its default.
  */
 export function otherValues(schema: Schema, key: string, current: Json | undefined, path: Path = [key]): Json[] {
-  const from = current ?? schema.default ?? describedDefault(schema);
+  const from = current ?? defaultOf(schema) ?? describedDefault(schema);
   const type = from === undefined ? schema.type : typeof from;
   if (schema.enum) {
     const others = schema.enum.filter((value) => value !== from && value !== null && value !== '');
@@ -47,6 +47,11 @@ export function otherValues(schema: Schema, key: string, current: Json | undefin
   const usual = BY_NAME.find(([name]) => name.test(key))?.[1] ?? [];
   const guesses = isDuration ? ['30s'] : [...usual, ANY_TEXT, 'abcdefgh', '1', '30s', 'A', 'v1.0.0', 'a/b'];
   return schema.format && !isDuration ? [] : guesses.filter((text) => fits(schema, text)).slice(0, 1);
+}
+
+/** An empty text stands for no value, as in the `name` of Kubernetes' references. */
+export function defaultOf(schema: Schema): Json | undefined {
+  return schema.default === '' ? undefined : schema.default;
 }
 
 function describedDefault(schema: Schema): Json | undefined {

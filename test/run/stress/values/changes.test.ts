@@ -40,6 +40,13 @@ it('gives a time limit only a value that no run reaches, and only in the sandbox
   expect(derived(properties, {}, false).moves).toEqual([]);
 });
 
+it('gives the selector of a key a name too, though only the key is required', () => {
+  const [[, added]] = derived({password: object({name: {...text, default: ''}, key: text}, ['key'])}, {}).moves as [
+    [object, object],
+  ];
+  expect(added).toEqual({password: {key: expect.stringMatching(/./), name: expect.stringMatching(/./)}});
+});
+
 it('turns a switch on before the fields under it', () => {
   const properties = {metrics: object({port: number, enabled: flag}), enableCache: flag, cacheSize: number};
   const {moves} = derived(properties, {});
