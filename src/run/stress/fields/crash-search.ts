@@ -11,7 +11,7 @@ import type {QuickTrials, Trouble} from './quick-trials.js';
 const FEW = 8;
 
 interface CrashSearchDeps {
-  crashes: Pick<CrashRecovery, 'beside' | 'alone'>;
+  crashes: Pick<CrashRecovery, 'beside' | 'alone' | 'wasHang'>;
   quick: Pick<QuickTrials, 'create'>;
   results: Pick<ChangeResults, 'drop'>;
   budget: Pick<Budget, 'hasRoomForFields'>;
@@ -38,7 +38,7 @@ export class CrashSearch {
   ): Promise<Trouble | undefined | typeof CRASHED> {
     const {crashes, quick, budget} = this.deps;
     const outcome = await crashes.beside(work, (spec) => changes.some(({field}) => spec.changed.includes(field)));
-    if (outcome !== CRASHED) return outcome;
+    if (outcome !== CRASHED || crashes.wasHang) return outcome;
     return crashes.alone(async (attempt) => {
       const dropAllIn = async (group: Change[]): Promise<boolean> => {
         let found = false;

@@ -37,6 +37,8 @@ export class CrashRecovery {
   count = 0;
   /** Set by the work that wants a controller that hangs to be restarted, and called when it does. */
   onHang?: () => void;
+  /** The last restart was for a hang, which shows too late to tell whose doing it was. */
+  wasHang = false;
   #hangs = 0;
   #running = 0;
   /** How many are waiting to be alone, or are. */
@@ -45,8 +47,6 @@ export class CrashRecovery {
   #recovery?: Promise<void>;
   /** The spec that the controller was given last before its last crash. */
   #lastGiven?: Spec;
-  /** A hang shows too late to tell whose doing it was, so all the work that it ended is done again. */
-  #wasHang = false;
 
   constructor(private readonly deps: CrashRecoveryDeps) {}
 
@@ -56,7 +56,7 @@ export class CrashRecovery {
     if (this.#running === 0 || restarts.isDown || restarts.permitted.size > 0 || this.count === MOST_CRASHES)
       return false;
     this.count++;
-    this.#wasHang = false;
+    this.wasHang = false;
     const open = [...trials.opened].filter((trial) => !isReference(trial));
     const given = open.filter(({copy}) => copy.spec?.isGuess).sort((a, b) => b.actedAt - a.actedAt);
     this.#lastGiven = given[0]?.copy.spec;
@@ -72,7 +72,7 @@ export class CrashRecovery {
   takeHang(): void {
     if (!this.onHang || this.#hangs === MOST_HANGS || this.#isAlone || !this.takeExit()) return;
     this.#hangs++;
-    this.#wasHang = true;
+    this.wasHang = true;
     this.onHang();
   }
 
@@ -85,8 +85,8 @@ export class CrashRecovery {
       while (this.#wantAlone > 0 || this.#recovery)
         await until(this.deps.clock, () => this.#wantAlone === 0 && !this.#recovery);
       const result = await this.#attempt(work);
-      const isToBlame = !this.#wasHang && (!owns || !this.#lastGiven || owns(this.#lastGiven));
-      if (result !== CRASHED || isToBlame) return result;
+      const mayBeToBlame = this.wasHang || !owns || !this.#lastGiven || owns(this.#lastGiven);
+      if (result !== CRASHED || mayBeToBlame) return result;
       // The work that is to blame goes first.
       await this.deps.clock.sleep(0);
     }
