@@ -11,6 +11,7 @@ const MOST_NAMED = 8;
 
 /** What became of each change. */
 export class ChangeResults {
+  readonly #given = new Set<Change>();
   readonly #created = new Set<Change>();
   readonly #updated = new Set<Change>();
   readonly #dropped = new Map<Change, string>();
@@ -19,6 +20,11 @@ export class ChangeResults {
     private readonly base: Spec,
     private readonly all: AllFields,
   ) {}
+
+  /** A fresh object is being made with it. */
+  noteGiven(changes: Change[]): void {
+    for (const change of changes) this.#given.add(change);
+  }
 
   /** A fresh object with it became healthy. */
   noteCreated(changes: Change[]): void {
@@ -36,7 +42,9 @@ export class ChangeResults {
 
   /** Drops the doubtful changes that have been on a fresh object and are yet to be used in an update. Gives their fields. */
   dropDoubtful(reason: string): string[] {
-    const doubtful = [...this.#created].filter((change) => change.isDoubtful && !this.#updated.has(change));
+    const doubtful = [...this.#given].filter(
+      (change) => change.isDoubtful && this.isUsable(change) && !this.#updated.has(change),
+    );
     for (const change of doubtful) this.drop(change, reason);
     return [...new Set(doubtful.map(({field}) => this.base.nameOf(field)))];
   }

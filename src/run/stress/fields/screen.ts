@@ -39,6 +39,7 @@ export async function screen(deps: ScreenDeps, base: Spec, changes: Change[]): P
     const [only, ...more] = group;
     if (!only || !(only.isFurther ? budget.hasRoomForFieldDepth : budget.hasRoomForFields)) return;
     const spec = specWith(base, group, group);
+    results.noteGiven(group);
     const trouble = await crashSearch.during(group, () => quick.create(spec));
     if (trouble === CRASHED) await tryGroup(group);
     else if (!trouble) {
