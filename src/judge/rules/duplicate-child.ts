@@ -6,7 +6,7 @@ import {showCount} from '../../model/words.js';
 export const duplicateChild: Rule = {
   id: 'duplicate-child',
   severity: 'error',
-  yieldsTo: ['controller-crashed'],
+  yieldsTo: ['controller-crashed', 'error-terminal'],
   needs: ['trials'],
   explanation: {
     summary: 'An extra active child remains.',
