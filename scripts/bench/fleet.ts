@@ -44,6 +44,7 @@ export async function startFleet(rig: Rig, size: number) {
   return {
     cluster,
     kubeconfig,
+    auditLog: sandbox.auditLog,
     bytes: JSON.stringify(objects[0]).length,
     /** Goes round the objects. */
     async change(total: number) {

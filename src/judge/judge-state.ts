@@ -1,5 +1,6 @@
 import type {EntryOf, CoverageNote} from '../model/entry.js';
 import type {Report} from '../model/report.js';
+import type {FailedReconciles} from './failed-reconciles.js';
 import type {Findings} from './findings.js';
 import type {ObjectStore} from './object-store.js';
 import type {Timeline} from './timeline.js';
@@ -12,6 +13,7 @@ export interface JudgeState {
   findings: Findings;
   timeline: Timeline;
   writes: Writes;
+  failedReconciles: FailedReconciles;
   metrics: Map<string, Report['metrics'][number]>;
   trials: Trials;
   run?: EntryOf<'run'>;

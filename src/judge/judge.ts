@@ -4,10 +4,13 @@ import type {Write} from '../model/write.js';
 import {Assessor} from './end-state/assess.js';
 import {excuseForExit} from './excused-exit.js';
 import {compileAssertion} from './expect/assertion.js';
+import {FailedReconciles} from './failed-reconciles.js';
 import {Findings} from './findings.js';
 import type {Notice} from '../model/notice.js';
 import {OldVersionTimes} from './old-version-times.js';
+import {Problems, type Ongoing} from './problems.js';
 import type {Report} from '../model/report.js';
+import {rootCauseOf} from './root-cause.js';
 import type {FindingDraft, Observer} from './rule.js';
 import {RULES} from './rules/index.js';
 import {outcomeAt, convergenceOf, unfinishedChild} from './standing.js';
@@ -23,6 +26,7 @@ import {noticeOf, Writes} from './writes/writes.js';
 
 /** How much history time passes between checks for finished bursts and converged trees. */
 const SWEEP_MS = 100;
+const LOOK_FOR_PROBLEMS_MS = 1000;
 
 /** Reads a history, entry by entry. A live run and a replay of its recording get the same report. */
 export class Judge {
@@ -34,6 +38,7 @@ export class Judge {
     findings: this.findings,
     timeline: new Timeline(this.store),
     writes: new Writes(this.store),
+    failedReconciles: new FailedReconciles(),
     metrics: new Map(),
     trials: new Trials(),
     sources: [],
@@ -43,18 +48,24 @@ export class Judge {
     gaps: 0,
     now: 0,
   };
-  readonly #observers = RULES.map((rule) => ({
+  #observers = RULES.map((rule) => ({
     rule,
     observer: rule.observe(this.store, this.#state.writes, compileAssertion),
     crashed: false,
   }));
-  readonly #writeObservers = this.#observers.filter(({observer}) => observer.onWrite !== undefined);
+  #writeObservers = this.#observers.filter(({observer}) => observer.onWrite !== undefined);
   readonly #oldVersion = new OldVersionTimes();
+  readonly #problems = new Problems();
+  #lookedAt = 0;
   #seq = 0;
   #sweptAt = 0;
   #settledAt = 0;
 
   take(entry: Entry): Notice[] {
+    return this.#wanted(this.#take(entry));
+  }
+
+  #take(entry: Entry): Notice[] {
     const notices = this.advance(entry.at);
     this.#seq = entry.seq;
     this.#state.now = Math.max(this.#state.now, entry.at);
@@ -73,7 +84,17 @@ export class Judge {
   advance(now: number): Notice[] {
     if (now - this.#sweptAt < SWEEP_MS) return [];
     this.#sweptAt = now;
-    return this.#state.timeline.advance(this.#seq, now);
+    return this.#wanted([...this.#state.timeline.advance(this.#seq, now), ...this.#lookForProblems(now)]);
+  }
+
+  /** What a watch is waiting for, a line for each target. */
+  awaited(now: number): string[] {
+    return [...this.store.trees.values()].flatMap((tree) => {
+      const {summary, doubt} = convergenceOf(this.store, tree, now);
+      if (!tree.target || doubt === undefined) return [];
+      const cause = rootCauseOf(this.store, tree)?.text;
+      return `${nameOf(tree.target.object)}: ${summary}${cause ? `. ${cause}` : ''}`;
+    });
   }
 
   /** Whether there are targets, and each has converged and stayed so for the quiet period. */
@@ -123,6 +144,23 @@ export class Judge {
     return reportOf(this.#state);
   }
 
+  /** An overview tells only of what is wrong. */
+  #wanted(notices: Notice[]): Notice[] {
+    return this.#state.run?.overview ? notices.filter(({type}) => type === 'problem') : notices;
+  }
+
+  #lookForProblems(now: number): Notice[] {
+    if (this.#state.run?.command !== 'watch' || now - this.#lookedAt < LOOK_FOR_PROBLEMS_MS) return [];
+    this.#lookedAt = now;
+    const ongoing: Ongoing[] = [];
+    for (const {rule, observer, crashed} of this.#observers) {
+      if (crashed || !observer.ongoing) continue;
+      for (const tree of [this.store.unplaced, ...this.store.trees.values()])
+        for (const draft of observer.ongoing(tree, now) ?? []) ongoing.push({rule, draft});
+    }
+    return this.#problems.take(ongoing, this.#seq, now);
+  }
+
   *#read(entry: Exclude<Entry, {type: 'write'}>): Generator<Notice, void> {
     const {store} = this;
     const {timeline, trials} = this.#state;
@@ -131,9 +169,13 @@ export class Judge {
         this.#state.run = entry;
         store.settings = entry.settings;
         store.startedAt = entry.at;
+        if (!entry.overview) return;
+        // The other rules need a target, or a tree that is whole.
+        this.#observers = this.#observers.filter(({observer}) => observer.ongoing !== undefined);
+        this.#writeObservers = this.#observers;
         return;
       case 'source':
-        this.#state.writes.deduplicator.expectsExact ||= entry.coverage === 'exact' && entry.unavailable === undefined;
+        this.#state.writes.noteSource(entry);
         store.hasTap ||= entry.name === 'tap';
         return void this.#state.sources.push(entry);
       case 'metrics':
@@ -142,6 +184,10 @@ export class Judge {
           this.#state.metrics.set(key, {...rise, count: rise.count + (this.#state.metrics.get(key)?.count ?? 0)});
         }
         return;
+      case 'failed-reconcile':
+        return this.#state.failedReconciles.take(entry);
+      case 'warning':
+        return store.noteWarning(entry);
       case 'limit':
         return void this.#state.limits.push(entry);
       case 'object':

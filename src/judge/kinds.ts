@@ -1,20 +1,9 @@
-import {groupOf, type KubeObject} from '../model/object.js';
+import {kindKeyOf, type KubeObject} from '../model/object.js';
 import {valueAt} from '../model/path.js';
 import {conditionOf, isTrue} from './conditions.js';
-import {
-  daemonSetStatus,
-  deploymentStatus,
-  jobStatus,
-  podStatus,
-  quotaStatus,
-  replicaSetStatus,
-  statefulSetStatus,
-} from './kind-status.js';
-import type {Status} from './status-type.js';
 
 /** Documented behaviour of a built-in kind that would otherwise look like a fault. */
 export interface KnownKind {
-  status?: (object: KubeObject) => Status | undefined;
   /** Fields that record the object's update history. A difference in them is harmless residue. */
   history?: string[];
   /** Fields that the cluster fills in, differently each time. A copy must not carry them, and they aren't compared. */
@@ -49,11 +38,9 @@ const CLAIM_ANNOTATIONS = [
 
 const KINDS: Record<string, KnownKind> = {
   'apps/Deployment': {
-    status: deploymentStatus,
     history: [annotation('deployment.kubernetes.io/revision'), 'status.collisionCount'],
   },
   'apps/ReplicaSet': {
-    status: replicaSetStatus,
     history: [
       ...['revision', 'revision-history', 'desired-replicas', 'max-replicas'].map((name) =>
         annotation(`deployment.kubernetes.io/${name}`),
@@ -65,19 +52,16 @@ const KINDS: Record<string, KnownKind> = {
     creationOnly: ['spec.template'],
     hashedName: true,
   },
-  '/ReplicationController': {status: replicaSetStatus, creationOnly: ['spec.template']},
+  '/ReplicationController': {creationOnly: ['spec.template']},
   'apps/StatefulSet': {
-    status: statefulSetStatus,
     history: ['status.collisionCount', 'status.currentRevision', 'status.updateRevision', 'status.currentReplicas'],
     retains: ['PersistentVolumeClaim'],
   },
   'apps/DaemonSet': {
-    status: daemonSetStatus,
     history: [annotation('deprecated.daemonset.template.generation'), 'status.collisionCount'],
   },
   'apps/ControllerRevision': {hashedName: true, inactive: () => true},
   'batch/Job': {
-    status: jobStatus,
     history: ['failed', 'succeeded', 'terminating', 'conditions', 'uncountedTerminatedPods'].map(
       (field) => `status.${field}`,
     ),
@@ -87,7 +71,6 @@ const KINDS: Record<string, KnownKind> = {
   },
   'batch/CronJob': {history: ['status'], creationOnly: ['spec.jobTemplate'], runsOnce: true},
   '/Pod': {
-    status: podStatus,
     history: ['pod-template-hash', 'controller-revision-hash', 'pod-template-generation'].map(label),
     assigned: ['spec.nodeName', 'status'],
     unenforced: true,
@@ -97,18 +80,16 @@ const KINDS: Record<string, KnownKind> = {
     assigned: ['spec.healthCheckNodePort', 'status.loadBalancer'],
   },
   '/PersistentVolumeClaim': {
-    // A claim may wait for its first consumer for ever, and that is no fault of whoever made it.
-    status: () => undefined,
     assigned: ['spec.volumeName', 'status', ...CLAIM_ANNOTATIONS.map(annotation)],
     unenforced: true,
   },
-  '/ResourceQuota': {status: quotaStatus, shared: ['status.used']},
+  '/ResourceQuota': {shared: ['status.used']},
   'policy/PodDisruptionBudget': {shared: ['status']},
   'autoscaling/HorizontalPodAutoscaler': {shared: ['status'], assigned: ['status']},
 };
 
 export function knownKind(object: KubeObject): KnownKind {
-  return KINDS[`${groupOf(object)}/${object.kind}`] ?? {};
+  return KINDS[kindKeyOf(object)] ?? {};
 }
 
 /** Whether a leftover does nothing: it has finished, is scaled to zero, or is only a record. */

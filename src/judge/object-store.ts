@@ -9,6 +9,7 @@ import {observedGeneration} from './conditions.js';
 import {cosmeticOf} from './cosmetic.js';
 import {isDeclared} from './fields.js';
 import {Handlers, isFrameworkKey} from './frameworks.js';
+import {healthRuleOf} from './health/kinds.js';
 import {noteHeartbeat} from './heartbeat.js';
 import {knownKind} from './kinds.js';
 import {Schemas} from './schemas.js';
@@ -28,6 +29,8 @@ export class ObjectStore {
   watchWasDown = false;
   /** The controller was started behind the tap, so its writes can be told from everyone else's. */
   hasTap = false;
+  /** Some target is of a kind that a controller reports on. */
+  hasActiveTarget = false;
   readonly trees = new Map<string, Tree>();
   /** Holds no objects. Writes that belong to no other tree are judged under this one. */
   readonly unplaced = new Tree('');
@@ -68,6 +71,11 @@ export class ObjectStore {
     for (const tree of this.trees.values()) if (tree.id.startsWith(scope)) tree.noteOutage(since, at);
   }
 
+  noteWarning({tree, uid, reason, message}: EntryOf<'warning'>): void {
+    const member = this.openTree(tree)?.members.get(uid);
+    if (member) member.warning = `${reason}: ${message}`;
+  }
+
   see(entry: EntryOf<'object'>): Change | undefined {
     const {event, object, role, resource, seq, at} = entry;
     const uid = uidOf(object);
@@ -90,6 +98,7 @@ export class ObjectStore {
     }
     if (role === 'target' && (event !== 'deleted' || !tree.liveTarget)) {
       tree.target = member;
+      this.hasActiveTarget ||= !healthRuleOf(object).isPassive;
       tree.targetWasLive = event !== 'deleted' && object.metadata.deletionTimestamp === undefined;
     }
     this.#learnControllers(tree, member, known === undefined);

@@ -56,6 +56,8 @@ export interface Observer {
   onDismissed?(tree: Tree): void;
   /** A watch was down, so the objects seen during that time may have been out of date. */
   onOutage?(outage: EntryOf<'gap' | 'resumed'>): void;
+  /** In a watch: what is going wrong at this moment. It must change nothing, since it is called on the wall clock. */
+  ongoing?(tree: Tree, now: number): Drafts;
   /** Whether the rule needs the tree to be observed for longer. It must change nothing, since a replay never calls it. */
   waitsFor?(tree: Tree, now: number): boolean;
   /** Whether the trial has a finding that its remaining steps could only obscure. */

@@ -84,6 +84,7 @@ export class Timeline {
       diff,
       writer,
       inBurst,
+      ...(after.metadata.deletionTimestamp !== undefined && {terminating: true}),
     };
   }
 

@@ -12,6 +12,8 @@ export interface Member {
   seq: number;
   changedAt: number;
   lastBeat?: LastBeat;
+  /** Its latest Warning Event, as `Reason: message`. */
+  warning?: string;
 }
 
 /** An object's last change that might be a heartbeat. */

@@ -1,16 +1,20 @@
+import {mayBeSame} from '../model/address.js';
 import {nameOf, refOf} from '../model/object.js';
+import {checkDoubts} from './check-doubts.js';
 import {countsOf, episodeLimits, failedWrites, scenarioLimits} from './coverage.js';
 import {failsRun} from './findings.js';
 import type {JudgeState} from './judge-state.js';
 import {overConflictLimit} from './max-conflicts.js';
-import type {Finding, ObjectSummary, Report, ScenarioResult} from '../model/report.js';
+import type {FailedReconciles, Finding, ObjectSummary, Report, ScenarioResult} from '../model/report.js';
+import {ancestorsOf} from './root-cause.js';
 import {expectationFailed} from './rules/expectation-failed.js';
 import {notConverged} from './rules/not-converged.js';
 import {convergenceOf} from './standing.js';
 import type {Tree} from './tree.js';
-import {showList} from '../model/words.js';
+import {showDuration, showList} from '../model/words.js';
 
 const RANKED = 10;
+const SHORTEST_OVERVIEW_MS = 10_000;
 
 /** Fail outranks inconclusive, which outranks pass. A pass needs evidence: having no findings is not enough. */
 export function reportOf(gathered: JudgeState): Report {
@@ -28,6 +32,7 @@ export function reportOf(gathered: JudgeState): Report {
 
   const {exact, tally} = countsOf(gathered);
   const {episodes, forgotten} = writes.episodes(gathered.now);
+  const failedReconciles = failedReconcilesOf(gathered);
   const findings = [...merged.map(({finding}) => finding), ...overConflictLimit(gathered, tally.conflicts)];
   const fieldCounts = gathered.fieldCounts.map(({target, inSchema, tried, updated}) => ({
     target,
@@ -55,13 +60,15 @@ export function reportOf(gathered: JudgeState): Report {
     [...explained].filter((tree) => tree.waiting.pendingSince === undefined || decided.has(tree)),
   );
   if (stress) reasons.push(...stressDoubts(gathered, scenarios, reasons));
-  else reasons.push(...(run?.command === 'check' ? checkDoubts(gathered, exact) : watchDoubts(gathered, accounted)));
+  else if (run?.command === 'check') reasons.push(...checkDoubts(gathered, episodes, failedReconciles));
+  else reasons.push(...(run?.overview ? overviewDoubts(gathered, exact) : watchDoubts(gathered, accounted)));
   const failed = findings.some((finding) => failsRun(finding, policy));
 
   return {
     schemaVersion: 1,
     command: run?.command ?? 'check',
     subject: run?.subject ?? '',
+    overview: run?.overview,
     verdict: failed ? 'fail' : reasons.length > 0 ? 'inconclusive' : 'pass',
     reasons: [...new Set(reasons)],
     durationMs: gathered.now - store.startedAt,
@@ -75,12 +82,14 @@ export function reportOf(gathered: JudgeState): Report {
     sources: sources.map(({name, coverage, detail, unavailable}) => ({name, coverage, detail, unavailable})),
     scenarios,
     findings,
-    episodes,
+    // The clients that lose a fight or a race are not what an overview is about.
+    episodes: run?.overview ? episodes.filter(({outcome}) => outcome === 'stuck') : episodes,
+    failedReconciles: failedReconciles.length > 0 ? failedReconciles : undefined,
     contended: writes.conflictCounts.mostContended(RANKED),
     writers: writes.clients.busiest(RANKED).map(({name, writes, rejected}) => ({client: name, writes, rejected})),
     metrics: [...gathered.metrics.values()].sort((a, b) => b.count - a.count),
-    objects: stress ? [] : summaries(gathered, tally.conflicts !== null),
-    bursts: stress ? [] : timeline.bursts,
+    objects: stress || run?.overview ? [] : summaries(gathered, tally.conflicts !== null),
+    bursts: stress || run?.overview ? [] : timeline.bursts,
     fields: gathered.fields.map(({field, outcome, values, reason}) => ({field, outcome, values, reason})),
     fieldCounts: fieldCounts.length > 0 ? fieldCounts : undefined,
     masks: [...trials.masks.values()],
@@ -112,13 +121,25 @@ function stressDoubts({end, trials, run}: JudgeState, scenarios: ScenarioResult[
     : doubts;
 }
 
-/** For audit and controller logs with no recording. */
-function checkDoubts({writes, sources}: JudgeState, exact: boolean): string[] {
-  if (!exact && sources.some(({name}) => name === 'logs'))
-    return [
-      'A controller log shows 409s, but not whether the controller recovered. Add the audit log, or a recording.',
-    ];
-  return writes.clients.busiest(1).length > 0 ? [] : ['The evidence holds no write. Check the files, and the filters.'];
+function overviewDoubts({store, now, end}: JudgeState, exact: boolean): string[] {
+  return [
+    ...(end && now - store.startedAt < SHORTEST_OVERVIEW_MS
+      ? [`The watch lasted under ${showDuration(SHORTEST_OVERVIEW_MS)}, which is too short to show a loop.`]
+      : []),
+    ...(exact ? [] : ["Stuck writes can't be seen, since a watch never shows a rejected write. Add --audit-log FILE."]),
+  ];
+}
+
+/** A controller's log has the failures of all its objects. A watch is about its targets only. */
+function failedReconcilesOf({failedReconciles, writes, store, run, now}: JudgeState): FailedReconciles[] {
+  const all = failedReconciles.list(writes.endOf({source: 'logs'}, now));
+  if (run?.command === 'check' || run?.overview) return all;
+  const targets = [...store.trees.values()].flatMap(({target, trial}) =>
+    target && !trial ? refOf(target.object) : [],
+  );
+  return all.filter(({namespace, name}) =>
+    targets.some((each) => each.name === name && mayBeSame(each.namespace, namespace)),
+  );
 }
 
 function watchDoubts({store, now, run}: JudgeState, explained: Set<Tree>): string[] {
@@ -145,8 +166,10 @@ function summaries({store, timeline, writes, now}: JudgeState, observable: boole
       const tally = observable
         ? writes.conflictCounts.on({...object, resource: member.resource})
         : {conflicts: null, alreadyExists: null};
-      const state = member === tree.target ? convergenceOf(store, tree, now).summary : store.statusOf(member).message;
-      return {object, role: member.role, changes, bursts, ...tally, state};
+      const {message, doubt = message} = store.statusOf(member);
+      const state = member === tree.target ? convergenceOf(store, tree, now).summary : doubt;
+      const [owner] = member.role === 'child' ? ancestorsOf(tree, member) : [];
+      return {object, role: member.role, owner: owner && refOf(owner.object), changes, bursts, ...tally, state};
     });
   });
 }

@@ -4,7 +4,7 @@ import {UserError} from '../model/user-error.js';
 import {hasCode} from './api-error.js';
 import {backOff, isPermanent, retryBriefly} from './backoff.js';
 import type {Cluster, ResourceType} from './cluster.js';
-import {latestVersion, list, listMetadata, type Selection} from './list.js';
+import {latestVersion, list, listMetadata, type Listing, type Selection} from './list.js';
 import {ObjectCache, type FollowEvent} from './object-cache.js';
 import {isOlder} from './resource-version.js';
 import {WatchProgress, type Outage} from './watch-progress.js';
@@ -24,6 +24,8 @@ export interface FollowOptions extends Selection {
   idleTimeoutMs?: number;
   /** Whether a busy type's events may be delayed a little and read in batches, which saves CPU. */
   batchWhenBusy?: boolean;
+  /** Lists nothing and keeps nothing: only the metadata of later changes is delivered, and a gap's changes are lost. */
+  changesOnly?: boolean;
 }
 
 export interface Following {
@@ -126,10 +128,7 @@ class Follower {
   }
 
   async listFirst(): Promise<void> {
-    const {objects, resourceVersion} = await retryBriefly(
-      () => list(this.cluster, this.type, this.options),
-      this.options.signal,
-    );
+    const {objects, resourceVersion} = await retryBriefly(() => this.#list(this.options), this.options.signal);
     this.#resourceVersion = resourceVersion;
     for (const object of objects) this.#cache.deliver('listed', object);
   }
@@ -167,6 +166,12 @@ class Follower {
     }
   }
 
+  async #list(selection: Selection): Promise<Listing> {
+    const {cluster, type, options} = this;
+    if (!options.changesOnly) return list(cluster, type, selection);
+    return {objects: [], resourceVersion: await latestVersion(cluster, type, selection)};
+  }
+
   #stop(): void {
     this.#attempt.abort();
     this.progress.failConfirms({since: this.progress.currentAt, reason: 'The watch was stopped.'});
@@ -184,7 +189,7 @@ class Follower {
         if (!isOlder(latest, this.#resourceVersion)) return undefined;
         this.#relistReason = WENT_BACK;
       }
-      const {objects, resourceVersion} = await list(this.cluster, this.type, selection);
+      const {objects, resourceVersion} = await this.#list(selection);
       this.#reportGap(this.#relistReason, objects, request.at);
       this.#relistReason = undefined;
       this.#resourceVersion = resourceVersion;
@@ -197,6 +202,11 @@ class Follower {
       if (hasCode(error, 404) && !this.#cache.isEmpty) this.#reportGap(GONE, [], request.at);
       return {end: {how: 'failed', error}, healthy: false};
     }
+  }
+
+  #deliver(event: FollowEvent, object: KubeObject, since: number | undefined): void {
+    if (!this.options.changesOnly) this.#cache.deliver(event, object, since);
+    else if (!this.options.signal.aborted) this.options.onEvent(event, object, since);
   }
 
   /** Reports the gap, then delivers the differences between the cache and the listed objects. */
@@ -219,6 +229,7 @@ class Follower {
       idleTimeoutMs: this.options.idleTimeoutMs ?? IDLE_TIMEOUT_MS,
       serverTimeoutMs: progress.isBehind(from) ? SHORTEST_WATCH_MS : undefined,
       batched: this.options.batchWhenBusy,
+      metadataOnly: this.options.changesOnly,
       onOpen: () => {
         opened = true;
         progress.onOpen(from);
@@ -226,7 +237,7 @@ class Follower {
       },
       onEvent: (event, object) => {
         const version = (this.#resourceVersion = object.metadata.resourceVersion ?? '');
-        if (event !== 'bookmark') this.#cache.deliver(event, object, progress.lateSince(version));
+        if (event !== 'bookmark') this.#deliver(event, object, progress.lateSince(version));
         progress.onVersion(version);
       },
     });

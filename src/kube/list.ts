@@ -78,5 +78,9 @@ async function readPage(
   return {metadata, items};
 }
 
+export function selectorOfName(name: string): string {
+  return `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}`;
+}
+
 /** How many kinds to list at once. */
 export const PARALLEL_LISTS = 8;

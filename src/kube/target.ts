@@ -6,6 +6,8 @@ import type {Discovery} from './discovery.js';
 export interface Target {
   type: ResourceType;
   name?: string;
+  /** From a manifest. Otherwise it is in the run's namespace. */
+  namespace?: string;
 }
 
 /** kubectl's two forms: `TYPE/NAME…` and `TYPE[,TYPE…] [NAME…]`. Repeats are dropped. */

@@ -17,6 +17,7 @@ export interface WatchRequest extends Selection {
   serverTimeoutMs?: number;
   /** Whether a busy type's events may be delayed a little and read in batches. */
   batched?: boolean;
+  metadataOnly?: boolean;
   signal: AbortSignal;
   onOpen(): void;
   onEvent(event: ChangeEvent | 'bookmark', object: KubeObject): void;
@@ -28,6 +29,8 @@ export type WatchEnd =
   | {how: 'failed'; error: UserError; silent?: boolean}
   /** Resuming would skip the unreadable event, or meet it again. */
   | {how: 'garbled'};
+
+const METADATA_ONLY = 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json';
 
 const EVENTS = new Map<unknown, ChangeEvent | 'bookmark'>([
   ['ADDED', 'added'],
@@ -44,7 +47,9 @@ export async function watch(cluster: Cluster, type: ResourceType, options: Watch
   const failed = (error: unknown): WatchEnd => ({how: 'failed', error: networkError(error, cluster.server)});
   let request: ClientRequest;
   try {
-    request = await cluster.open('GET', watchPath(type, options), {accept: 'application/json'});
+    request = await cluster.open('GET', watchPath(type, options), {
+      accept: options.metadataOnly ? METADATA_ONLY : 'application/json',
+    });
   } catch (error) {
     return failed(error);
   }

@@ -13,6 +13,7 @@ import {valuesOf} from './options/option.js';
 import * as stressing from './stress.js';
 import type {CheckOptions, DryRunResult, Preview, SharedOptions, StressOptions, WatchOptions} from './types.js';
 import {refuseStdin, validate} from './validate.js';
+import {namesNothing} from './watch-request.js';
 import * as watching from './watch.js';
 
 /** Judges saved recordings, audit logs and controller logs, with no cluster. */
@@ -35,8 +36,11 @@ export async function watch(options: WatchOptions): Promise<Report> {
     const {intent, expect} = options;
     const given = {...valuesOf(watchOptions, options), intent, expect, command: commandIn(options)};
     const merged = mergeForWatch(given, await configOf(options, host.signal)).options;
-    refuseStdin(merged.logs, merged.auditLog);
-    return watching.watch([options.targets].flat(), merged, host);
+    refuseStdin(merged.logs, merged.auditLog, merged.files);
+    const targets = [options.targets ?? []].flat();
+    if (namesNothing(targets, merged))
+      throw new UserError('watch(): say what to watch, with targets, files, kustomize or allNamespaces.');
+    return watching.watch(targets, merged, host);
   });
 }
 

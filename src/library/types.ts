@@ -35,8 +35,8 @@ export interface CheckOptions extends SharedOptions, Written<typeof checkOptions
 }
 
 export interface WatchOptions extends SharedOptions, Written<typeof watchOptions>, Pick<Config, 'command'> {
-  /** As on the command line: `'deploy/web'`, `'widgets'` or `['deploy/web', 'deploy/api']`. */
-  targets: string | string[];
+  /** As on the command line: `'deploy/web'`, `'widgets'` or `['deploy/web', 'deploy/api']`. `'all'` looks for what is wrong. */
+  targets?: string | string[];
 }
 
 export interface StressOptions

@@ -21,7 +21,7 @@ const {version, target, targets, vary, command, exec} = configSchema.shape;
 
 const SCHEMAS = {
   check: z.strictObject({files: atLeastOne, ...shapeOf(checkOptions), ...shared}),
-  watch: z.strictObject({targets: atLeastOne, command, ...shapeOf(watchOptions), ...shared}),
+  watch: z.strictObject({targets: atLeastOne.optional(), command, ...shapeOf(watchOptions), ...shared}),
   stress: z.strictObject({
     ...shapeOf(stressOptions),
     ...{version: version.optional(), target, targets, vary, command, exec, confirm: callback},

@@ -13,6 +13,7 @@ import {
   settingsOf,
   sourceOptionsOf,
 } from './run-options.js';
+import {requestOf, subjectOf} from './watch-request.js';
 import {withReports} from './with-reports.js';
 
 /** Watches the targets, and writes the report files. */
@@ -24,10 +25,16 @@ export async function watch(
   const {signal, progress, nameOf, terminal} = host;
   refuseContradictions(options, nameOf);
   const record = options.record || undefined;
-  const reports = await ReportFiles.open(options.report, {inputs: [host.configPath, ...filesRead(options)], record});
-  return reports.covering('watch', targets.join(' '), () =>
+  const reports = await ReportFiles.open(options.report, {
+    inputs: [host.configPath, ...filesRead(options), ...(options.files ?? [])],
+    record,
+  });
+  const subject = subjectOf(targets, options);
+  return reports.covering('watch', subject, async () =>
     runWatch({
       targets,
+      subject,
+      ...(await requestOf(targets, options, host)),
       inputs: options.with ?? [],
       selector: options.selector,
       allNamespaces: options.allNamespaces ?? false,

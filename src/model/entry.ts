@@ -20,6 +20,8 @@ const runStarted = z.object({
   /** What the user asked to look at, for messages: `deploy/web`. */
   subject: z.string(),
   settings,
+  /** A watch with no target, which looks only for fights, loops and stuck writes. */
+  overview: z.boolean().optional(),
   /** Stress only: the command line that repeats the run, without `--scenario`. */
   replay: z.array(z.string()).optional(),
   /** Stress only: the folder in which the findings' plans are saved. */
@@ -39,6 +41,9 @@ export const sourceOpened = z.object({
   detail: z.string().optional(),
   /** Why it cannot be read, and how to fix that. */
   unavailable: z.string().optional(),
+  /** For a saved file: the first and last times in it. */
+  from: epochMs.optional(),
+  to: epochMs.optional(),
 });
 export type SourceOpened = z.infer<typeof sourceOpened>;
 
@@ -94,11 +99,35 @@ const writeSeen = write
     type: z.literal('write'),
     /** The tree that the write affects, where that is known. */
     tree: z.string().optional(),
-    /** A filter kept it only because it may have caused another write's 409. It is not judged itself. */
+    /** It is kept only to explain other writes: a filter left it out, or it was before the run. It is not judged itself. */
     background: z.boolean().optional(),
   })
   .refine(({code, rejection}) => code < 400 || rejection !== undefined);
 export type WriteSeen = z.infer<typeof writeSeen>;
+
+/** A logged error, other than a 409, that ended a reconcile. */
+const failedReconcile = z.object({
+  type: z.literal('failed-reconcile'),
+  agent: z.string().optional(),
+  /** Of the object that was being reconciled. */
+  namespace: z.string().optional(),
+  name: z.string().optional(),
+  /** These two are set if the error is the API server's. Any other may hold anything, so it is not recorded. */
+  code: z.number().optional(),
+  message: z.string().optional(),
+  /** As for a write. */
+  undated: z.boolean().optional(),
+});
+export type FailedReconcile = z.infer<typeof failedReconcile>;
+
+/** In a watch: the latest Event of type Warning about a followed object. */
+const warningSeen = z.object({
+  type: z.literal('warning'),
+  tree: z.string(),
+  uid: z.string(),
+  reason: z.string(),
+  message: z.string(),
+});
 
 /** How much the API server's own counters of 409s have risen since the last such entry. They name no object or client. */
 export const metricsSeen = z.object({
@@ -151,6 +180,8 @@ export const draft = z.discriminatedUnion('type', [
   gap,
   resumed,
   writeSeen,
+  failedReconcile,
+  warningSeen,
   metricsSeen,
   controllerEvent,
   coverageNote,

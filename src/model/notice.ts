@@ -1,7 +1,7 @@
 import type {ChangeClass, FieldChange} from './diff.js';
 import type {Role} from './entry.js';
 import type {ObjectRef} from './object.js';
-import type {Burst, Episode} from './report.js';
+import type {Burst, Episode, Finding} from './report.js';
 import type {Address, Verb, Write} from './write.js';
 
 interface Base {
@@ -23,6 +23,8 @@ export interface ChangeNotice extends Base {
   writer?: string;
   /** The change is part of a burst, whose summary will follow. */
   inBurst: boolean;
+  /** The object's deletion has begun. */
+  terminating?: boolean;
 }
 
 /** Comes when the burst is over. */
@@ -63,5 +65,12 @@ interface GapNotice extends Base {
   reason: string;
 }
 
+/** In a watch: a fight, a loop or a stuck write, as soon as it is seen and when it stops. The report may differ. */
+export interface ProblemNotice extends Base, Pick<Finding, 'rule' | 'severity' | 'object' | 'message' | 'details'> {
+  type: 'problem';
+  event: 'began' | 'stopped';
+  clients: string[];
+}
+
 /** What the judge reports while entries arrive. Each is a line of the live log. */
-export type Notice = ChangeNotice | BurstNotice | ConflictNotice | ConvergedNotice | GapNotice;
+export type Notice = ChangeNotice | BurstNotice | ConflictNotice | ConvergedNotice | GapNotice | ProblemNotice;

@@ -67,6 +67,11 @@ export function groupOf({apiVersion}: {apiVersion: string}): string {
   return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 }
 
+/** `apps/Deployment`, or `/Pod` in the core group. */
+export function kindKeyOf(object: KubeObject): string {
+  return `${groupOf(object)}/${object.kind}`;
+}
+
 export function isMap(value: unknown): value is JsonMap {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

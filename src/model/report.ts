@@ -28,6 +28,7 @@ const finding = z.object({
   rule: text,
   severity,
   object: objectRef,
+  clients: lines.optional().describe('For a fight, a loop or a stuck write: who makes the writes.'),
   /** What happened, in one sentence that names the field. */
   message: text,
   path: text.optional(),
@@ -71,6 +72,7 @@ export type ScenarioResult = z.infer<typeof scenarioResult>;
 const objectSummary = z.object({
   object: objectRef,
   role,
+  owner: objectRef.optional().describe('For a child: the object above it in the tree.'),
   changes: count,
   bursts: count,
   conflicts: countIfSeen,
@@ -102,6 +104,25 @@ export type Cause = z.infer<typeof cause>;
 const outcome = z.enum(['recovered', 'superseded', 'stuck', 'open']);
 export type Outcome = z.infer<typeof outcome>;
 
+const period = {
+  startedAt: time,
+  endedAt: time,
+  undated: z.boolean().optional().describe('The evidence gives no time, so startedAt and endedAt are 0.'),
+  stillGoing: z.boolean().optional().describe("Whether it goes on at the end. Absent if that can't be told."),
+};
+
+/** The reconciles of one object that a controller logged as failed, with an error other than a 409. */
+const failedReconciles = z.object({
+  client: text,
+  namespace: text.optional(),
+  name: text.optional(),
+  code: z.number().optional().describe("Absent if the error is not the API server's."),
+  message: text.optional(),
+  count,
+  ...period,
+});
+export type FailedReconciles = z.infer<typeof failedReconciles>;
+
 /** The 409s that one client got on one object and subresource, for one cause. */
 const episode = z.object({
   /** A short name. `user` and `agent` are as the source gave them. */
@@ -112,8 +133,7 @@ const episode = z.object({
   subresource: text.optional(),
   reason: z.enum(['Conflict', 'AlreadyExists']),
   count,
-  startedAt: time,
-  endedAt: time,
+  ...period,
   cause,
   certainty: z.enum(['known', 'inferred']),
   /** The write that won, the last time that one could be identified. For AlreadyExists, the create. */
@@ -168,6 +188,7 @@ export const report = z.object({
   schemaVersion: z.literal(1),
   command,
   subject: text,
+  overview: z.boolean().optional().describe('A watch with no target, which looks only for what is wrong.'),
   verdict,
   /** The doubts, each with what to do about it. */
   reasons: lines.describe('Why a pass is ruled out.'),
@@ -183,11 +204,12 @@ export const report = z.object({
     /** Stress only. These are not in `conflicts` and `alreadyExists`. */
     provoked: z.object({conflicts: count, alreadyExists: count}).optional().describe('409s under injected faults.'),
   }),
-  sources: z.array(sourceOpened.omit({type: true})),
+  sources: z.array(sourceOpened.omit({type: true, from: true, to: true})),
   scenarios: z.array(scenarioResult),
   findings: z.array(finding),
-  /** Those that need attention come first, then the largest. */
+  /** Those that are stuck come first, then those still going, then those that may not have recovered. */
   episodes: z.array(episode).describe('The 409s that one client got on one object, for one cause.'),
+  failedReconciles: z.array(failedReconciles).optional().describe('Other errors that a controller keeps logging.'),
   /** The objects with the most 409s. */
   contended: z.array(contendedObject),
   /** The clients with the most writes. */

@@ -28,6 +28,15 @@ export function showElapsed(ms: number): string {
   return `${Math.floor(seconds / 60)}m${seconds % 60 === 0 ? '' : `${seconds % 60}s`}`;
 }
 
+/** A length of time that may be hours or days, in its two largest units: `2h57m`. */
+export function showSpan(ms: number): string {
+  const minutes = Math.round(ms / 60_000);
+  if (minutes < 60) return showElapsed(ms);
+  const hours = Math.floor(minutes / 60);
+  if (hours < 48) return `${hours}h${minutes % 60 === 0 ? '' : `${minutes % 60}m`}`;
+  return `${Math.floor(hours / 24)}d${hours % 24 === 0 ? '' : `${hours % 24}h`}`;
+}
+
 /** `a, b, c and 4 more`. */
 export function showList(items: Iterable<string>, most = 3): string {
   const all = [...items];

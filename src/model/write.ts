@@ -59,6 +59,12 @@ export const write = address.extend({
   noop: z.boolean().optional(),
   /** From a log line with no time, year or zone, so that `at` is a guess. */
   untimed: z.boolean().optional(),
+  /** The evidence gives it no time at all, so `at` only keeps it in order. */
+  undated: z.boolean().optional(),
+  /** From a saved Event that recurred: it stands for `count` 409s, the first of them `overMs` before the last. */
+  repeats: z.object({count: z.int().positive(), overMs: z.number()}).optional(),
+  /** From a log line: the name of the object that the controller was reconciling. */
+  reconciling: z.string().optional(),
   generateName: z.string().optional(),
   /** The UIDs in the body's ownerReferences. */
   owners: z.array(z.string()).optional(),

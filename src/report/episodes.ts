@@ -1,6 +1,7 @@
 import type {Address} from '../model/write.js';
 import type {Episode, Outcome, Report} from '../model/report.js';
 import {atLeast} from './counts.js';
+import {drawEpisodeTable} from './episode-table.js';
 import {drawList, firstOf} from './list.js';
 import type {Colour, Style} from './style.js';
 import {wrap} from '../model/lines.js';
@@ -25,6 +26,14 @@ export function drawEpisodes(report: Report, style: Style): string[] {
     ...shown.flatMap((episode) => drawEpisode(episode, report, style)),
     ...(rest.length > 0 ? wrap(more, style.width, '  ', INDENT) : []),
   ];
+}
+
+/** Stress causes its own 409s, so there the table would say nothing. */
+export function drawLead(report: Report, style: Style): string[] {
+  if (report.command === 'stress' || report.episodes.length === 0) return [];
+  const shortName = ({object}: Episode): string =>
+    nameOf({...object, resource: object.resource.replace(/\..*/, '')}, report);
+  return drawEpisodeTable(report.episodes, shortName, style);
 }
 
 export function drawContended(report: Report, style: Style): string[] {
@@ -95,7 +104,7 @@ function tally(episodes: Episode[]): string {
 }
 
 /** The namespace is left out where it adds nothing: a trial's temporary namespace, or the only one in a watch. */
-function nameOf({resource, namespace, name = '(unnamed)'}: Address, report: Report): string {
+function nameOf({resource, namespace, name = '(name unknown)'}: Address, report: Report): string {
   const objects = [...report.objects, ...report.episodes, ...report.contended];
   const plain =
     namespace === undefined ||

@@ -38,7 +38,11 @@ export class LiveLog {
       this.#qualified ||= (this.#namespace ??= notice.object.namespace) !== notice.object.namespace;
     }
     if (notice.type === 'burst') this.#bursts.delete(keyOf(notice.object));
-    const modified = notice.type === 'change' && notice.event === 'modified';
+    const isChange = notice.type === 'change' && notice.event === 'modified';
+    // A Pod changes several times on its way out. Only its end gets a line.
+    if (isChange && notice.terminating && notice.role === 'child' && notice.object.kind === 'Pod') return;
+    // A change of spec is what the reader is looking for, so it is never folded into a burst.
+    const modified = isChange && notice.class !== 'spec';
     if (modified && notice.inBurst) return this.#inBurst(notice);
 
     const held = {notice, due: now + HOLD_MS};
@@ -69,6 +73,11 @@ export class LiveLog {
       }
     }
     this.#draw(lines);
+  }
+
+  /** Names each object's namespace from now on. */
+  qualify(): void {
+    this.#qualified = true;
   }
 
   flush(): void {

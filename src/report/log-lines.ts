@@ -29,6 +29,10 @@ const COLOURS: Record<string, Colour> = {
   AlreadyExists: 'yellow',
   converged: 'green',
   gap: 'red',
+  'field-fight': 'red',
+  'hot-loop': 'red',
+  'write-stuck': 'red',
+  stopped: 'green',
 };
 
 export function describeNotice(notice: Notice, qualified: boolean): LogLine {
@@ -47,6 +51,12 @@ export function describeNotice(notice: Notice, qualified: boolean): LogLine {
       const generation = notice.generation === undefined ? '' : `  gen ${notice.generation}`;
       const took = notice.tookMs === undefined ? 'already settled' : `in ${showElapsed(notice.tookMs)}`;
       return {at, tag: 'converged', text: `${showRef(notice.object, qualified)}${generation}  ${took}`};
+    }
+    case 'problem': {
+      const {event, rule, object, clients, message, details = []} = notice;
+      const text = showRef(object, qualified);
+      if (event === 'stopped') return {at, tag: 'stopped', text: `${rule} on ${text}`};
+      return {at, tag: rule, text: text + by(clients), details: [message, ...details]};
     }
     case 'gap': {
       const details = [`changes in the last ${showElapsed(at - notice.since)} may have been missed: ${notice.reason}`];

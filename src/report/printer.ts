@@ -1,16 +1,18 @@
+import type {Entry} from '../model/entry.js';
 import type {Notice} from '../model/notice.js';
 import {printableJson} from '../model/printable.js';
 import type {Report} from '../model/report.js';
 import {HeldItems} from './held-items.js';
 import {LiveLog} from './live-log.js';
-import {styleOf} from './style.js';
+import {ProblemScreen} from './problem-screen.js';
+import {isTerminal, styleOf} from './style.js';
 import {drawReport} from './terminal.js';
 
 export type Output = 'text' | 'json' | 'jsonl';
 
 /** Prints a run in one `-o` format. */
 interface Printer {
-  take(notices: Notice[]): void;
+  take(notices: Notice[], entry?: Entry): void;
   /** Prints the notices that have waited long enough. */
   tick(now: number): void;
   finish(report: Report): void;
@@ -48,10 +50,18 @@ export function printerFor(output: Output, live: boolean, stream: NodeJS.WriteSt
         (line) => censor.toShow(line),
       )
     : undefined;
+  let screen: ProblemScreen | undefined;
   return {
-    take: (notices) => notices.forEach((notice) => log?.take(notice, Date.now())),
-    tick: (now) => log?.advance(now),
+    take(notices, entry) {
+      if (log && entry?.type === 'run' && entry.overview) {
+        log.qualify();
+        if (isTerminal(stream)) screen = new ProblemScreen(stream, (data) => censor.toShow(data));
+      }
+      for (const notice of notices) (screen ?? log)?.take(notice, Date.now());
+    },
+    tick: (now) => (screen ?? log)?.advance(now),
     finish(report) {
+      screen?.clear();
       log?.flush();
       print(`\n${drawReport(report, style)}`);
     },

@@ -1,7 +1,9 @@
 import {printableYaml} from '../model/printable-yaml.js';
 import type {Finding, IgnoredField, Report} from '../model/report.js';
 import {drawCounts, isLowerBound} from './counts.js';
-import {drawContended, drawEpisodes, drawMetrics, drawWriters} from './episodes.js';
+import {drawCulprits} from './culprits.js';
+import {drawFailedReconciles} from './episode-table.js';
+import {drawContended, drawEpisodes, drawLead, drawMetrics, drawWriters} from './episodes.js';
 import {drawFields} from './fields.js';
 import {drawList, firstOf} from './list.js';
 import {printable} from '../model/printable.js';
@@ -9,7 +11,7 @@ import {PLAIN, type Style} from './style.js';
 import {drawObjects, drawScenarios, VERDICT_COLOURS} from './tables.js';
 import {isError, titleOfReasons} from './verdict.js';
 import {clip, wrap} from '../model/lines.js';
-import {showCount, showElapsed, showList, showRef} from '../model/words.js';
+import {showCount, showList, showRef, showSpan} from '../model/words.js';
 
 const INDENT = '    ';
 const MOST_RESIDUE = 5;
@@ -24,7 +26,17 @@ export function drawReport(report: Report, style: Style = PLAIN, whole = false):
   const findings = report.findings.toSorted((a, b) => Number(isError(a)) - Number(isError(b)));
   const shown = whole ? new Set(findings) : someOfEachRule(findings);
   const cut = (items: string[]): string[] => (whole ? items : shortList(items));
-  const blocks = [
+  const ending = [drawList(titleOfReasons(report.verdict), cut(report.reasons), style), drawVerdict(report, style)];
+  if (report.overview) {
+    const notCovered = drawList('Not covered', cut(report.limits), style);
+    const findingLines = whole
+      ? findings.map((each) => drawFinding(each, true, style))
+      : [drawCulprits(findings, style)];
+    return joined([notCovered, drawFailedReconciles(report, style), ...findingLines, ...ending]);
+  }
+  return joined([
+    drawLead(report, style),
+    drawFailedReconciles(report, style),
     [...drawObjects(report.objects, qualified, isLowerBound(report), style), ...drawScenarios(report, style)],
     drawFields(report, style),
     drawCounts(report, style),
@@ -42,9 +54,11 @@ export function drawReport(report: Report, style: Style = PLAIN, whole = false):
       findings.filter((finding) => !shown.has(finding)),
       style,
     ),
-    drawList(titleOfReasons(report.verdict), cut(report.reasons), style),
-    drawVerdict(report, style),
-  ];
+    ...ending,
+  ]);
+}
+
+function joined(blocks: string[][]): string {
   return blocks
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
@@ -143,7 +157,7 @@ function drawVerdict({verdict, subject, findings, durationMs, seed}: Report, sty
     errors > 0 && showCount(errors, 'error'),
     warnings > 0 && showCount(warnings, 'warning'),
     allowed > 0 && `${allowed} allowed`,
-    showElapsed(durationMs),
+    showSpan(durationMs),
     seed !== undefined && `seed ${seed}`,
   ].filter(Boolean);
   const word = verdict.toUpperCase();

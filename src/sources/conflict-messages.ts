@@ -4,7 +4,9 @@ import {parseRejection} from '../kube/rejection.js';
 /** The resource of an apply conflict, whose message names no object, when nothing else names it either. */
 export const UNKNOWN_RESOURCE = 'unknown';
 
-const NAME = String.raw`"(?<name>[\w.:@-]{1,253})"`;
+/** What people put in place of a name before they share a log: `<redacted>`, `***`, `[removed]` or `REDACTED`. */
+const REDACTED = String.raw`REDACTED|[^"\n<*[{…\\]{0,100}(?:[<*[{…]|\\+u003c)[^"\n]{0,100}`;
+const NAME = String.raw`"(?:(?<redacted>${REDACTED})|(?<name>[\w.:@-]{1,253}))"`;
 const UID = String.raw`[\w-]*`;
 const WHY = [
   'the object has been modified(?:; please apply your changes to the latest version and try again)?',
@@ -40,7 +42,8 @@ export function conflictsIn(text: string, source: 'logs' | 'events', namespace?:
   const plain = unescaped(text);
   const found = new Map<string, Write>();
   for (const pattern of MESSAGES) {
-    for (const {0: message, groups: {resource = UNKNOWN_RESOURCE, name} = {}} of plain.matchAll(pattern)) {
+    for (const {0: quoted, groups: {resource = UNKNOWN_RESOURCE, name, redacted} = {}} of plain.matchAll(pattern)) {
+      const message = redacted === undefined ? quoted : quoted.replace(`"${redacted}"`, '"<redacted>"');
       const address = {
         resource: asResource(resource),
         ...(namespace !== undefined && !CLUSTER_SCOPED.test(asResource(resource)) && {namespace}),
@@ -59,7 +62,7 @@ export function conflictKey({resource, name, rejection}: Write): string {
 }
 
 /** Errors are wrapped and quoted again at each layer, so an escape may be any number of backslashes deep. */
-function unescaped(text: string): string {
+export function unescaped(text: string): string {
   return text.replace(/\\+(u0022|["nt])?/g, (all, code?: string) => {
     if (code === undefined) return all;
     return code === 'n' ? '\n' : code === 't' ? '\t' : '"';

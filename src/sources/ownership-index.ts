@@ -63,13 +63,24 @@ export class OwnershipIndex {
    */
   byNamePrefix(namespace: string | undefined, name: string): {tree: string} | 'foreign' | undefined {
     for (let end = name.length; end > 0; end = name.lastIndexOf('-', end - 1)) {
-      const holders = [...(this.#byName.get(keyOf({namespace, name: name.slice(0, end)}))?.values() ?? [])];
-      for (const {ownership} of holders) {
-        if (typeof ownership === 'object' && ownership.tree !== undefined) return {tree: ownership.tree};
-      }
-      if (holders.some(({ownership}) => ownership === 'foreign')) return 'foreign';
+      const prefix = name.slice(0, end);
+      const followed = this.followedByName(namespace, prefix);
+      if (followed) return followed;
+      if (this.#holders(namespace, prefix).some(({ownership}) => ownership === 'foreign')) return 'foreign';
     }
     return undefined;
+  }
+
+  /** The tree of a followed object of any kind with this name. */
+  followedByName(namespace: string | undefined, name: string): {tree: string} | undefined {
+    for (const {ownership} of this.#holders(namespace, name)) {
+      if (typeof ownership === 'object' && ownership.tree !== undefined) return {tree: ownership.tree};
+    }
+    return undefined;
+  }
+
+  #holders(namespace: string | undefined, name: string): Holder[] {
+    return [...(this.#byName.get(keyOf({namespace, name}))?.values() ?? [])];
   }
 }
 

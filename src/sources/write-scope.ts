@@ -87,6 +87,7 @@ export class WriteScope {
       ...(write.owners ?? []).map((uid) => this.objects.treeOf(uid)).map((tree) => (tree ? {tree} : undefined)),
       contended && ownershipIndex.of(contended),
       this.#retried.get(requestOf(write)),
+      write.reconciling !== undefined && ownershipIndex.followedByName(write.namespace, write.reconciling),
     ].filter((ownership) => typeof ownership === 'object');
     return links.find(({tree}) => tree !== undefined) ?? links[0];
   }
@@ -108,7 +109,9 @@ export class WriteScope {
       ? undefined
       : ownershipIndex.byNamePrefix(write.namespace, write.name ?? write.generateName ?? '');
     const ours = typeof namedAfter === 'object' ? namedAfter : undefined;
-    if (write.source !== 'tap') return ownership === undefined && write.rejection ? ours : undefined;
+    // An object with no owner is often in the way of the child that a controller wants to make.
+    const mayBeChild = ownership === undefined || write.rejection?.case === 'exists';
+    if (write.source !== 'tap') return mayBeChild && write.rejection ? ours : undefined;
     // In a namespace that isn't watched, the target's kind is all that shows an object to be someone else's.
     return ours ?? (this.selection.isTargetKind(write.resource) ? undefined : {});
   }

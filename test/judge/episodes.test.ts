@@ -85,13 +85,31 @@ describe('write-stuck', () => {
   it.each([
     ['an invalid create', {verb: 'create', code: 422}, 'invalid', backOff, ['write-stuck']],
     ['a create of what exists, backing off', {verb: 'create'}, EXISTS, backOff, ['write-stuck']],
-    ['a create that only makes sure', {verb: 'create'}, EXISTS, () => 5000, []],
+    ['a create of what exists, at the longest back-off', {verb: 'create'}, EXISTS, () => 1_000_000, ['write-stuck']],
     ['a write to what is gone', {code: 404}, 'not found', backOff, []],
     ['a create in a namespace that is not there', {verb: 'create', code: 404}, 'not found', backOff, ['write-stuck']],
     ['a terminating namespace', {verb: 'create', code: 403}, 'because it is being terminated', backOff, []],
     ['a lease', {resource: 'leases.coordination.k8s.io'}, 'the object has been modified', backOff, []],
   ] as const)('%s', (_, fields, message, gap, rules) => {
-    expect(retry(audited(), fields, message, gap).end().rules).toEqual(rules);
+    const report = retry(audited(), fields, message, gap).end();
+    expect([report.rules, report.verdict]).toEqual([rules, rules.length > 0 ? 'fail' : 'pass']);
+  });
+
+  it('only warns of a create that may just make sure, and not even that beside a converged target', () => {
+    const [alone, watched] = [audited(), audited(watching().story)].map((story) =>
+      retry(story, {verb: 'create'}, EXISTS, () => 5000).end(),
+    );
+    expect(alone).toMatchObject({verdict: 'pass', findings: [{rule: 'write-stuck', severity: 'warning'}]});
+    expect(watched).toMatchObject({verdict: 'pass', findings: []});
+  });
+
+  it.each([
+    ['that backs off to its end', backOff, 0, {outcome: 'stuck', stillGoing: true}],
+    ['that backed off, and stopped', backOff, 3_600_000, {outcome: 'open', stillGoing: false}],
+    ['at a steady rate', () => 5000, 0, {outcome: 'open', stillGoing: true}],
+  ])("judges a controller log's 409 %s", (_, gap, quietMs, episode) => {
+    const story = retry(new Story('check'), {source: 'logs', verb: undefined}, STALE, gap);
+    expect(story.wait(quietMs).end()).toMatchObject({rules: [], episodes: [episode]});
   });
 
   it('is not forgotten when the evidence runs on', () => {
@@ -159,4 +177,44 @@ it('does not judge writes that a filter kept only as possible winners', () => {
   const story = audited();
   for (let n = 0; n < 10; n++) write(story.wait(500), {sentVersion: '7', background: true} as Partial<Write>);
   expect(story.end().rules).toEqual([]);
+});
+
+describe('an audit log alone', () => {
+  const repeat = (times: number, step: (story: Story, n: number) => void) => {
+    const story = audited();
+    for (let n = 0; n < times; n++) step(story, n);
+    return story.end().findings.map(({rule, severity, clients}) => [rule, severity, clients]);
+  };
+  const status = {subresource: 'status'};
+  const other = {user: 'scaler', agent: 'scaler/v1'};
+
+  it('warns of a loop, but not of a heartbeat or of a status that follows a rollout', () => {
+    expect(repeat(150, (story) => write(story.wait(200), status))).toEqual([['hot-loop', 'warning', ['op']]]);
+    expect(repeat(150, (story) => write(story.wait(2000), status))).toEqual([]);
+    const rollout = (story: Story, n: number) => {
+      write(story, {resource: 'pods', name: `a-${n}`, verb: 'create', code: 201});
+      write(story.wait(200), status);
+    };
+    expect(repeat(150, rollout)).toEqual([]);
+  });
+
+  it('warns of two writers that answer each other, but not of a spec and its status, or of two timers', () => {
+    const turns = (second: Partial<Write>, replyMs: number) =>
+      repeat(20, (story) => {
+        write(story.wait(15_000), other);
+        write(story.wait(replyMs), second);
+      });
+    expect(turns({}, 50)).toEqual([['field-fight', 'warning', ['op', 'scaler']]]);
+    expect(turns(status, 50)).toEqual([]);
+    expect(turns({}, 15_000)).toEqual([]);
+  });
+});
+
+it.each([
+  ['resourcequota-controller', 'unknown'],
+  ['replicaset-controller', 'quota'],
+])("takes %s's logged Conflict on a quota as %s", (agent, cause) => {
+  const story = new Story('check');
+  write(story, {source: 'logs', agent, resource: 'resourcequotas'}, STALE.replace('configmaps', 'resourcequotas'));
+  expect(story.end().episodes).toMatchObject([{cause}]);
 });

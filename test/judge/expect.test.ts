@@ -191,13 +191,13 @@ describe('in a watch', () => {
       child.set({'status.phase': 'Pending'});
       return story.judge.converged(story.wait(3000).now);
     };
-    expect([convergedWith({}), convergedWith(expecting(SIZED))]).toEqual([true, false]);
+    expect([convergedWith({}), convergedWith(expecting(SIZED))]).toEqual([false, false]);
   });
 
   it('is inconclusive if a child is still starting at the end', () => {
     const {story, child} = resized();
     child.set({'status.phase': 'Pending'});
-    expect(story.wait(3000).end()).toMatchObject(because('ConfigMap a had not settled'));
+    expect(story.wait(3000).end()).toMatchObject(because('waiting for ConfigMap a'));
   });
 });
 

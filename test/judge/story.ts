@@ -83,7 +83,11 @@ export class Story {
 /** A watch of a Widget that has converged, and its ConfigMap. */
 export function watching(settings?: Partial<Settings>) {
   const story = new Story('watch', settings);
-  const widget = story.put('listed', 'target', 'w', 'Widget a', {'spec.size': 1, 'status.observedGeneration': 1});
+  const widget = story.put('listed', 'target', 'w', 'Widget a', {
+    'spec.size': 1,
+    'status.observedGeneration': 1,
+    'status.ready': true,
+  });
   const child = story.put('listed', 'child', 'w', 'ConfigMap a', {'data.size': '1'});
   return {story: story.wait(3000), widget, child};
 }

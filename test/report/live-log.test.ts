@@ -9,6 +9,7 @@ const change = (fields: Partial<ChangeNotice> = {}): ChangeNotice => ({
   ...{type: 'change', seq: 1, at: 0, event: 'modified', object: web, role: 'target', class: 'spec', inBurst: false},
   ...{diff: [{path: 'spec.replicas', before: 1, after: 3}], writer: 'kubectl-patch', ...fields},
 });
+const status = (fields: Partial<ChangeNotice> = {}) => change({class: 'status', ...fields});
 const conflict: ConflictNotice = {
   ...{
     type: 'conflict',
@@ -42,12 +43,27 @@ describe('the live log', () => {
   });
 
   it("takes back the start of a burst, but not other objects' lines", () => {
-    const lines = logOf([change(), change({object: {...web, name: 'api'}}), change({at: 50, inBurst: true})]);
+    const lines = logOf([status(), status({object: {...web, name: 'api'}}), status({at: 50, inBurst: true})]);
     expect(lines).toEqual([expect.stringContaining('Deployment api')]);
   });
 
+  it('never folds a change of spec into a burst', () => {
+    const lines = logOf([change(), status({at: 10}), change({at: 50, inBurst: true}), status({at: 60, inBurst: true})]);
+    expect(lines.map((line) => line.split(/ +/)[1])).toEqual(['spec', 'spec']);
+  });
+
+  it("gives a Pod's deletion one line", () => {
+    const going = {object: {kind: 'Pod', name: 'web-1'}, role: 'child', terminating: true} as const;
+    const lines = logOf([
+      change({...going, class: 'metadata-only'}),
+      status(going),
+      change({...going, event: 'deleted'}),
+    ]);
+    expect(lines).toEqual([expect.stringMatching(/deleted +Pod web-1/)]);
+  });
+
   it('mentions a burst that does not end, ever more seldom', () => {
-    const lines = logOf(Array.from({length: 250}, (_, index) => change({at: index * 100, inBurst: true})));
+    const lines = logOf(Array.from({length: 250}, (_, index) => status({at: index * 100, inBurst: true})));
     expect(lines.map((line) => /still going after (\w+)/.exec(line)?.[1])).toEqual(['5s', '10s', '20s']);
   });
 

@@ -1,5 +1,6 @@
 import {mergeForWatch} from '../../library/config/merge.js';
 import {printOptions, watchOptions} from '../../library/options/declarations.js';
+import {namesNothing} from '../../library/watch-request.js';
 import {UserError} from '../../model/user-error.js';
 import {keepHeapSmall} from '../../process/small-heap.js';
 import {configFileOf, configOptions, vetFoundFile} from '../flags/config-file.js';
@@ -14,15 +15,21 @@ export default class Watch extends BaseCommand {
 
   static override description = `Follows the targets and everything that they own, and never writes. Logs each change, burst, 409 and convergence, then gives a verdict. With "-- COMMAND" it runs the controller behind a proxy that sees every write.
 
+With "all", or -A and no target, it shows only the fights, loops and stuck writes on any kind, by the client that causes them.
+
 Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also answers to "kubectl reconcile watch".`;
 
-  static override usage = 'reconcile-watch TYPE[/NAME]... [FLAGS] [-- COMMAND...]';
+  static override usage = 'reconcile-watch (TYPE[/NAME]... | -f FILE | -k DIR | all | -A) [FLAGS] [-- COMMAND...]';
 
   static override examples = [
     {description: 'Watch one Deployment until Ctrl-C', command: 'kubectl reconcile-watch deploy/web -n shop'},
     {
-      description: 'Wait for an update to settle',
-      command: 'kubectl reconcile-watch widget/a --until-converged --timeout 60s',
+      description: 'Wait for a deploy to settle',
+      command: 'kubectl reconcile-watch -f app.yaml --until-converged --timeout 60s',
+    },
+    {
+      description: 'Find the controller that is misbehaving',
+      command: 'kubectl reconcile-watch -A --audit-log audit.log',
     },
     {
       description: 'See 409s from an audit log',
@@ -41,7 +48,7 @@ Exits 0 for pass, 1 for fail, 2 if it could not run and 3 for inconclusive. Also
 
   async run(): Promise<number> {
     const {given, args} = await this.parseOptions(OPTIONS);
-    if (args.length === 0) throw new UserError('say what to watch, as in: kubectl reconcile-watch deploy/web');
+    if (namesNothing(args, given)) throw new UserError('say what to watch, as in: kubectl reconcile-watch deploy/web');
     const file = await configFileOf(given, this.signal);
     const {options, taken} = mergeForWatch({...given, command: this.controllerCommand}, file);
     vetFoundFile(file, taken);

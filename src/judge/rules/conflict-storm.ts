@@ -42,7 +42,13 @@ export const conflictStorm: Rule = {
     return {
       onWrite(attempt) {
         const {write, client, tree} = attempt;
-        if (write.code !== 409 || tree.faulted || NOISY_RESOURCES.has(write.resource) || tree.action === 'burst')
+        if (
+          write.code !== 409 ||
+          write.undated ||
+          tree.faulted ||
+          NOISY_RESOURCES.has(write.resource) ||
+          tree.action === 'burst'
+        )
           return;
         const key = keyOf(contendedOf(write));
         const known = recent.get(key);

@@ -7,12 +7,15 @@ import {isAmong, isDeclared} from '../fields.js';
 import {HEARTBEAT_MS} from '../heartbeat.js';
 import {knownKind} from '../kinds.js';
 import type {FindingDraft, Rule} from '../rule.js';
+import {isPending} from '../status.js';
 import {withoutTime} from '../timestamps.js';
 import type {Tree} from '../tree.js';
 import {showDuration, showList} from '../../model/words.js';
 import type {ObjectStore} from '../object-store.js';
 import {isKubectl} from '../writer.js';
-import {refAt} from '../writes/attempt.js';
+import {refAt, showRequest} from '../writes/attempt.js';
+import type {Series} from '../writes/busy-objects.js';
+import type {Writes} from '../writes/writes.js';
 
 /** `churn`: the same fields take ever new values, as a counter or a random token does. */
 type LoopKind = 'timestamps' | 'order' | 'cycle' | 'churn' | 'noop';
@@ -79,15 +82,16 @@ export const hotLoop: Rule = {
   explanation: {
     summary: 'Writes go on with no new input.',
     meaning:
-      'Writes to one object, less than 5s apart, go on with no new input: only timestamps or order change, states cycle, nothing changes, or the same fields of a converged object take new values twice a second or more. A loop that soon ends by itself does not count, and nor does a steady heartbeat 5s or more apart. Writes that change nothing are not stored, so a watch alone misses them.',
+      'Writes to one object, less than 5s apart, go on with no new input: only timestamps or order change, states cycle, nothing changes, or the same fields of a converged object take new values twice a second or more. A loop that soon ends by itself does not count, and nor does a steady heartbeat 5s or more apart. Writes that change nothing are not stored, so a watch alone misses them. An audit log shows no values, so there it is a warning: one client updates one object 50 times over 20s, with no pause over 1.5s, while little else comes or goes in its namespace.',
     causes: [
       'Every reconcile writes a timestamp, a counter or a random value, which triggers the next.',
       'A list is built from a map, in a new order each time.',
       "The wanted object lacks the server's defaults, so it never equals the stored one.",
     ],
     fix: "Write only when something has changed. Sort lists, leave the server's defaults out of the comparison, and set a timestamp only with another change, or at most every 5s. A field that is meant to keep changing goes in `intent.ignore`.",
+    alsoWarns: true,
   },
-  observe(store) {
+  observe(store, writes) {
     const trees = new WeakMap<Tree, Loops>();
     const loopsOf = (tree: Tree): Loops => {
       const known = trees.get(tree);
@@ -122,15 +126,28 @@ export const hotLoop: Rule = {
       if (isEndless(store, tree, streak) && !followsFromAnother(tree, streak, streaks)) yield draft(tree, streak);
     }
 
+    function* running(tree: Tree, now: number): Iterable<FindingDraft> {
+      const loops = trees.get(tree);
+      if (loops?.stimuli !== tree.stimuli) return;
+      for (const streak of loops.streaks.values()) {
+        if (isRunning(streak, now) && isLoop(tree, streak) && !followsFromAnother(tree, streak, loops.streaks))
+          yield draft(tree, streak);
+      }
+    }
+
     return {
+      ongoing: running,
       *onChange(change) {
         if (change.input) return;
-        const {tree, after, at, seq, writer} = change;
+        const {tree, after, at, seq, writer = lastClientOf(writes, change)} = change;
         const loops = loopsOf(tree);
         const fields = fieldsOf(store, change);
         if (fields.length === 0) return;
         const loopKind = loopKindOf(loops, change, fields.join());
-        if (loopKind) yield* extend(tree, {object: refOf(after), loopKind, fields, writer, lastAt: at}, seq);
+        // With no target to say whether the work is done, the object's own status must.
+        const isProgress = loopKind === 'churn' && !tree.target && isPending(store.statusOf(change.member));
+        if (loopKind && !isProgress)
+          yield* extend(tree, {object: refOf(after), loopKind, fields, writer, lastAt: at}, seq);
         else loops.streaks.clear();
       },
       *onWrite({write, noop, client, tree, member}) {
@@ -146,11 +163,8 @@ export const hotLoop: Rule = {
         yield* extend(tree, {object, loopKind: 'noop', fields: [], writer: client.name, lastAt: write.at}, write.seq);
       },
       *onClose(tree, at) {
-        const {streaks} = loopsOf(tree);
-        for (const streak of streaks.values()) {
-          if (isRunning(streak, at) && isLoop(tree, streak) && !followsFromAnother(tree, streak, streaks))
-            yield draft(tree, streak);
-        }
+        yield* running(tree, at);
+        if (tree === store.unplaced) yield* [...writes.busyObjects.loops.values()].map(fromAuditLog);
       },
     };
   },
@@ -158,6 +172,11 @@ export const hotLoop: Rule = {
 
 function keyOf({kind, namespace, name}: ObjectRef, loopKind: LoopKind): string {
   return `${kind}/${namespace}/${name}/${loopKind === 'noop'}`;
+}
+
+/** Some objects have no managedFields, and a removal leaves no trace there. */
+function lastClientOf({recentWrites}: Writes, {member: {resource}, after: {metadata}}: Change): string | undefined {
+  return recentWrites.find({resource, ...metadata})?.requests.at(-1)?.client?.name;
 }
 
 function fieldsOf(store: ObjectStore, {event, edits, after, cosmetic}: Change): string[] {
@@ -226,6 +245,7 @@ function draft(
     tree,
     object,
     key: `${object.namespace}/${object.kind}/${object.name}`,
+    clients: writer === undefined ? undefined : [writer],
     path: fields[0],
     message: `written ${count} times in ${showDuration(lastAt - startedAt)}${by} with no new input; ${what(showList(fields))}`,
     advice,
@@ -233,6 +253,19 @@ function draft(
       loopKind === 'timestamps' || loopKind === 'churn'
         ? {ignore: fields.map((path) => ({kind: object.kind, path}))}
         : undefined,
+    evidence,
+  };
+}
+
+function fromAuditLog({last: {write, client, tree}, count, startedAt, evidence}: Series): FindingDraft {
+  return {
+    tree,
+    object: refAt(write),
+    clients: [client.name],
+    severity: 'warning',
+    message: `${client.name} made ${count} writes to it (${showRequest(write)}) in ${showDuration(write.at - startedAt)}, with no pause`,
+    advice:
+      "The log doesn't show what changed. To see that, run kubectl reconcile-watch on the object. Write only when something has changed.",
     evidence,
   };
 }

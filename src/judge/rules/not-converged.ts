@@ -3,6 +3,7 @@ import {valueAt} from '../../model/path.js';
 import {lastRefusal} from '../writes/last-refusal.js';
 import {failureOf, symptomOf} from '../end-state/failure.js';
 import type {StuckRollback} from '../end-state/stuck-rollback.js';
+import {rootCauseOf} from '../root-cause.js';
 import type {FindingDraft, Rule} from '../rule.js';
 import type {Status} from '../status.js';
 import type {Member, Tree} from '../tree.js';
@@ -72,7 +73,17 @@ export const notConverged: Rule = {
         const target = tree.liveTarget;
         if (tree.trial || tree.result.outcome !== 'failed' || !target || tree.waiting.pendingSince === undefined)
           return;
-        yield draft(tree, target, store.statusOf(target), at - tree.waiting.pendingSince);
+        const status = store.statusOf(target);
+        const cause = rootCauseOf(store, tree);
+        yield {
+          ...draft(tree, target, status, at - tree.waiting.pendingSince),
+          ...(cause &&
+            status.state !== 'behind' && {
+              details: [`Cause: ${cause.text}`],
+              advice: undefined,
+              evidence: [...new Set([target.seq, cause.seq])],
+            }),
+        };
       },
     };
   },

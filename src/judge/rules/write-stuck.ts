@@ -1,8 +1,10 @@
 import {NOISY_RESOURCES} from '../../model/resource.js';
-import type {Rule} from '../rule.js';
-import {showDuration} from '../../model/words.js';
-import {refAt, showRequest} from '../writes/attempt.js';
-import {isStuck, isUnserved} from '../writes/outcome.js';
+import type {FindingDraft, Rule} from '../rule.js';
+import type {Tree} from '../tree.js';
+import {showSpan} from '../../model/words.js';
+import {isExact, refAt, showRequest} from '../writes/attempt.js';
+import type {Streak} from '../writes/failures.js';
+import {isStuck, isUnserved, mayBeStuck} from '../writes/outcome.js';
 
 const ADVICE: Record<string, string> = {
   apply: 'Another field manager owns a field that the apply sets. Leave the field out, or force the apply.',
@@ -12,6 +14,7 @@ const ADVICE: Record<string, string> = {
   422: 'The server will never accept this object. Fix what the controller builds, and report the error in status.',
   403: 'Check RBAC, quotas and admission policies for this request.',
 };
+const MAY_ENSURE = `If it only makes sure that the object exists, this is just wasteful. Otherwise: ${ADVICE.exists}`;
 
 /** The same write keeps failing while it is still needed. No watch shows that, since nothing is stored. */
 export const writeStuck: Rule = {
@@ -21,7 +24,7 @@ export const writeStuck: Rule = {
   explanation: {
     summary: 'The same write keeps failing.',
     meaning:
-      'One write has failed 5 times in a row (or 3 times over half of `--timeout`), and nothing shows that it is no longer wanted. The failures must span 10s or a third of `--timeout`, whichever is less; 2s if the request is invalid. A write to a deleted object or a terminating namespace is not needed, and nor is a create that only makes sure that an object exists. Seeing this needs `-- COMMAND` or an audit log.',
+      'One write has failed 5 times in a row (or 3 times over half of `--timeout`), and nothing shows that it is no longer wanted. The failures must span 10s or a third of `--timeout`, whichever is less; 2s if the request is invalid. A write to a deleted object or a terminating namespace is not needed, and nor is a create that only makes sure that an object exists. AlreadyExists is an error if the retries back off or come every 1,000s, as from a work queue; at any other steady rate, with no target to look at, it is a warning. Seeing this needs `-- COMMAND` or an audit log.',
     causes: [
       'The controller builds an object that the server will never accept (422).',
       'RBAC, a quota or an admission policy forbids the request (403).',
@@ -30,27 +33,34 @@ export const writeStuck: Rule = {
       'An unforced apply sets a field that another field manager owns.',
     ],
     fix: "Start from the server's message in the finding. Fix the object or the permission, read again before each retry, adopt what exists, or force the apply. If retrying can't help, report the error in the status.",
+    alsoWarns: true,
   },
-  observe: (store, writes) => ({
-    *onClose(tree, at) {
+  observe(store, writes) {
+    function* stuckIn(tree: Tree, now: number): Iterable<FindingDraft> {
       for (const streak of writes.failingIn(tree)) {
-        const {write, client, member} = streak.last;
-        if (NOISY_RESOURCES.has(write.resource) || !isStuck(store, writes.recentWrites, streak, at)) continue;
-        if (tree.trial && isUnserved(write)) continue;
-        const {code, rejection, generateName, name} = write;
-        const span = showDuration(write.at - streak.firstAt);
-        const object = refAt({...write, name: generateName === undefined ? name : `${generateName}*`}, member);
-        yield {
-          tree,
-          object,
-          // Trials may each give the object another name.
-          key: tree.trial && `${object.kind} ${showRequest(write)} ${code}`,
-          message: `${client.name}'s ${showRequest(write)} failed ${streak.count} times in a row over ${span}, with ${code} ${rejection?.reason}`,
-          details: rejection?.message ? [rejection.message] : undefined,
-          advice: ADVICE[rejection?.case ?? code],
-          evidence: streak.evidence,
-        };
+        const {write} = streak.last;
+        if (NOISY_RESOURCES.has(write.resource) || !isExact(write) || (tree.trial && isUnserved(write))) continue;
+        const end = writes.endOf(write, now);
+        if (isStuck(store, writes.recentWrites, streak, end)) yield draft(tree, streak);
+        else if (mayBeStuck(streak, end)) yield {...draft(tree, streak), severity: 'warning', advice: MAY_ENSURE};
       }
-    },
-  }),
+    }
+    return {ongoing: stuckIn, onClose: stuckIn};
+  },
 };
+
+function draft(tree: Tree, {last: {write, client, member}, count, firstAt, evidence}: Streak): FindingDraft {
+  const {code, rejection, generateName, name} = write;
+  const object = refAt({...write, name: generateName === undefined ? name : `${generateName}*`}, member);
+  return {
+    tree,
+    object,
+    clients: [client.name],
+    // Trials may each give the object another name.
+    key: tree.trial && `${object.kind} ${showRequest(write)} ${code}`,
+    message: `${client.name}'s ${showRequest(write)} failed ${count} times in a row over ${showSpan(write.at - firstAt)}, with ${code} ${rejection?.reason}`,
+    details: rejection?.message ? [rejection.message] : undefined,
+    advice: ADVICE[rejection?.case ?? code],
+    evidence,
+  };
+}

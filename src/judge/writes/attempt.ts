@@ -37,12 +37,17 @@ export function isExact({source}: EntryOf<'write'>): boolean {
   return source === 'tap' || source === 'audit';
 }
 
+/** How many 409s the entry stands for. */
+export function timesOf({repeats}: EntryOf<'write'>): number {
+  return repeats?.count ?? 1;
+}
+
 export function reasonOf({rejection}: EntryOf<'write'>): 'Conflict' | 'AlreadyExists' {
   return rejection?.reason === 'AlreadyExists' ? 'AlreadyExists' : 'Conflict';
 }
 
-export function refAt({resource, namespace, name}: Address, member?: Member): ObjectRef {
-  return {kind: member?.object.kind ?? guessKind(resource), namespace, name: name ?? '(generated name)'};
+export function refAt({resource, namespace, name}: Address, member?: Member, unnamed = '(generated name)'): ObjectRef {
+  return {kind: member?.object.kind ?? guessKind(resource), namespace, name: name ?? unnamed};
 }
 
 /** `update of status`, or `write` where the source doesn't say. */

@@ -29,10 +29,15 @@ export function explain(attempt: Attempt, past: ObjectWrites | undefined, held: 
   if (conflictCase === 'exists') return explainExists(attempt, past, held);
 
   const {stored, certain} = findWinner(attempt, past);
-  if (/resourcequotas/.test(contendedOf(write).resource) && (write.rejection?.contended || !isExact(write))) {
+  if (/resourcequotas/.test(contendedOf(write).resource) && (write.rejection?.contended || mayBeCharge(write))) {
     return {...known('quota', stored), certainty: isExact(write) ? 'known' : 'inferred'};
   }
   return stored ? blame(attempt, stored, certain) : {cause: 'unknown', certainty: 'inferred'};
+}
+
+/** A log or an Event doesn't say which request failed. The quota's own controller writes the quota itself. */
+function mayBeCharge(write: Attempt['write']): boolean {
+  return !isExact(write) && !/quota/i.test(write.agent ?? '') && (write.reconciling ?? '') !== write.name;
 }
 
 function explainExists(attempt: Attempt, past: ObjectWrites | undefined, held: Member | undefined): Explanation {

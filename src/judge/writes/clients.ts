@@ -39,6 +39,8 @@ export class Clients {
     const key = tapped || source === 'tap' ? viaTap : byUser.obtain(String(user), () => `${user}|${agent}`);
     return this.#known.obtain(key, () => ({
       ...namesOf(user, agent),
+      // A log or an Event gives a controller's name, which may have slashes, and not a User-Agent.
+      ...((source === 'logs' || source === 'events') && agent && {name: agent}),
       key,
       tapped: source === 'tap',
       writes: 0,

@@ -1,7 +1,7 @@
 import type {Address} from '../../model/write.js';
 import type {ContendedObject} from '../../model/report.js';
 import {keyOf} from '../../model/address.js';
-import {contendedOf, isExact, reasonOf, type Attempt} from './attempt.js';
+import {contendedOf, isExact, reasonOf, timesOf, type Attempt} from './attempt.js';
 import type {ObjectWrites} from './recent-writes.js';
 
 const OBJECTS_KEPT = 10_000;
@@ -34,7 +34,7 @@ export class ConflictCounts {
     const object = contendedOf(write);
     const tally = this.#byObject.get(keyOf(object)) ?? {object, writers, conflicts: 0, alreadyExists: 0};
     this.#byObject.set(keyOf(object), tally);
-    for (const each of [tally, this.total]) each[field]++;
+    for (const each of [tally, this.total]) each[field] += timesOf(write);
     if (this.#byObject.size <= 1.2 * OBJECTS_KEPT) return;
     for (const [key] of this.#ranked().slice(OBJECTS_KEPT)) this.#byObject.delete(key);
   }

@@ -1,4 +1,5 @@
 import type {EntryOf} from '../../model/entry.js';
+import {Recent} from '../../model/recent.js';
 import {RecentIds} from '../../model/recent-ids.js';
 import {contendedOf, reasonOf} from './attempt.js';
 
@@ -13,11 +14,10 @@ interface Group {
   key: string;
   /** Absent if their time is unknown. */
   minute?: number;
-  last: Write;
   logs: number;
   events: number;
-  /** How many of them have been counted. */
-  counted: number;
+  /** Those that are waiting to be counted. */
+  held: Write[];
 }
 
 /**
@@ -30,6 +30,8 @@ export class Deduplicator {
   readonly #ids = new RecentIds(IDS_KEPT);
   readonly #exact = new RecentIds(IDS_KEPT);
   readonly #groups = new Map<string, Group>();
+  /** How many 409s the logs have shown for each object, which a saved Event's count may include. */
+  readonly #logged = new Recent<number>(IDS_KEPT);
 
   /** The source that saw this request before, if one did. */
   seenBy(write: Write): Write['source'] | undefined {
@@ -42,11 +44,18 @@ export class Deduplicator {
   /** Takes a 409 from a log or an Event, and returns those that can be counted now. */
   takeIndirect(hit: Write): Write[] {
     const [key, minute] = [similarityKey(hit), hit.untimed ? undefined : minuteOf(hit)];
-    const id = `${key} ${hit.namespace} ${minute}`;
-    const group = this.#groups.get(id) ?? {key, minute, last: hit, logs: 0, events: 0, counted: 0};
+    const object = `${key} ${hit.namespace}`;
+    const logged = this.#logged.get(object) ?? 0;
+    if (hit.source === 'logs') this.#logged.set(object, logged + 1);
+    if (hit.repeats) {
+      const count = hit.repeats.count - logged;
+      return count <= 0 || this.#exact.has(`${key} ever`) ? [] : [{...hit, repeats: {...hit.repeats, count}}];
+    }
+    const id = `${object} ${minute}`;
+    const group = this.#groups.get(id) ?? {key, minute, logs: 0, events: 0, held: []};
     this.#groups.set(id, group);
-    group[hit.source === 'logs' ? 'logs' : 'events']++;
-    if (hit.source === 'logs' || group.logs === 0) group.last = hit;
+    const [own, other] = hit.source === 'logs' ? (['logs', 'events'] as const) : (['events', 'logs'] as const);
+    if (++group[own] > group[other]) group.held.push(hit);
     return this.expectsExact ? [] : this.#release(group);
   }
 
@@ -60,11 +69,10 @@ export class Deduplicator {
   }
 
   #release(group: Group): Write[] {
-    const {key, minute, logs, events, counted} = group;
+    const {key, minute} = group;
+    const held = group.held.splice(0);
     const times = minute === undefined ? ['ever'] : [minute - 1, minute, minute + 1];
-    if (times.some((when) => this.#exact.has(`${key} ${when}`))) return [];
-    group.counted = Math.max(logs, events);
-    return Array.from({length: group.counted - counted}, () => group.last);
+    return times.some((when) => this.#exact.has(`${key} ${when}`)) ? [] : held;
   }
 }
 

@@ -2,9 +2,10 @@ import type {Address} from '../../model/write.js';
 import {aliased} from '../end-state/normalise.js';
 import type {Episode, Outcome} from '../../model/report.js';
 import {keyOf} from '../../model/address.js';
-import {addressOf, contendedOf, isExact, reasonOf, type Attempt} from './attempt.js';
+import {addressOf, contendedOf, isExact, reasonOf, timesOf, type Attempt} from './attempt.js';
 import type {Explanation} from '../../model/notice.js';
 import type {Streak} from './failures.js';
+import {isStillGoing} from './still-going.js';
 import {summaryOf} from './summary.js';
 
 const EPISODES_KEPT = 2000;
@@ -16,7 +17,8 @@ interface Open {
   first: Attempt;
   explanation: Explanation;
   count: number;
-  endedAt: number;
+  /** Absent while all of its 409s are undated. */
+  times?: {startedAt: number; endedAt: number; lastGapMs: number};
   failed: Address[];
   evidence: number[];
   streaks: Set<Streak>;
@@ -37,14 +39,21 @@ export class Episodes {
       first: attempt,
       explanation,
       count: 0,
-      endedAt: 0,
       failed: [],
       evidence: [],
       streaks: new Set(),
     };
     this.#open.set(key, open);
-    open.count++;
-    open.endedAt = Math.max(open.endedAt, write.at);
+    open.count += timesOf(write);
+    if (!write.undated) {
+      const overMs = write.repeats?.overMs ?? 0;
+      const {startedAt = Infinity, endedAt = write.at} = open.times ?? {};
+      open.times = {
+        startedAt: Math.min(startedAt, write.at - overMs),
+        endedAt: Math.max(endedAt, write.at),
+        lastGapMs: write.repeats ? overMs / write.repeats.count : write.at - endedAt,
+      };
+    }
     if (explanation.certainty === 'known' || open.explanation.certainty !== 'known') open.explanation = explanation;
     if (open.evidence.length < 3) open.evidence.push(write.seq);
     if (write.rejection?.contended && !open.streaks.has(streak)) noteFailed(open.failed, addressOf(write));
@@ -53,10 +62,13 @@ export class Episodes {
     if (this.#open.size > 2 * EPISODES_KEPT) this.#forgetLeast();
   }
 
-  list(outcomeOf: (streak: Streak) => Outcome): Episode[] {
+  /** `endOf` gives the time until which a retry would have been seen. */
+  list(outcomeOf: (streak: Streak) => Outcome, endOf: (streak: Streak) => number): Episode[] {
     return [...this.#open.values()]
-      .map(({first: {write, client, tree}, explanation, streaks, failed, ...rest}): Episode => {
+      .map(({first: {write, client, tree}, explanation, streaks, failed, times, ...rest}): Episode => {
         const outcomes = [...streaks].map(outcomeOf);
+        const outcome = OUTCOMES.find((each) => outcomes.includes(each)) ?? 'open';
+        const quietMs = times && Math.max(...[...streaks].map(endOf)) - times.endedAt;
         const facts = {
           client: client.name,
           user: client.user,
@@ -64,15 +76,19 @@ export class Episodes {
           object: contendedOf(write),
           subresource: write.subresource,
           reason: reasonOf(write),
-          startedAt: write.at,
+          startedAt: times?.startedAt ?? 0,
+          endedAt: times?.endedAt ?? 0,
+          undated: times ? undefined : true,
+          stillGoing: times && isStillGoing(rest.count, times.lastGapMs, quietMs ?? 0),
           ...rest,
           ...explanation,
           failed: failed.length > 0 ? failed : undefined,
-          outcome: OUTCOMES.find((outcome) => outcomes.includes(outcome)) ?? 'open',
+          outcome,
         };
-        return {...facts, summary: summaryOf(facts, tree.target !== undefined || !isExact(write), isExact(write))};
+        const [isJudged, exact] = [tree.target !== undefined || !isExact(write), isExact(write)];
+        return {...facts, summary: summaryOf(facts, {isJudged, exact, quietMs})};
       })
-      .sort((a, b) => attention(a.outcome) - attention(b.outcome) || b.count - a.count);
+      .sort((a, b) => attention(a) - attention(b) || b.count - a.count);
   }
 
   #forgetLeast(): void {
@@ -91,6 +107,7 @@ function noteFailed(failed: Address[], address: Address): void {
 }
 
 /** Outcomes that ended well rank equally. */
-function attention(outcome: Outcome): number {
-  return Math.min(OUTCOMES.indexOf(outcome), 2);
+function attention({outcome, stillGoing}: Episode): number {
+  if (outcome === 'open') return stillGoing ? 1 : stillGoing === undefined ? 2 : 3;
+  return outcome === 'stuck' ? 0 : 4;
 }

@@ -1,9 +1,12 @@
 import {Recent} from '../../model/recent.js';
 import type {Tree} from '../tree.js';
 import {isExact, type Attempt} from './attempt.js';
+import {NEXT_GAP} from './still-going.js';
 
 const STREAKS_KEPT = 5000;
 const LONGEST_FIRST_RETRY_MS = 60_000;
+/** Where the default back-off of client-go and controller-runtime stops growing, and how late a retry may then be. */
+const LONGEST_BACK_OFF = {ms: 1_000_000, slackMs: 20_000};
 /** The suffix that the server adds to a generateName. */
 const GENERATED = /(?<=-)[bcdfghjklmnpqrstvwxz2456789]{5}$/;
 
@@ -15,6 +18,8 @@ export interface Streak {
   lastGapMs: number;
   /** How many gaps were about twice the one before, as when a work queue backs off. */
   doublings: number;
+  /** How many of the last gaps, in a row, doubled or were the longest back-off. */
+  backOffs: number;
   evidence: number[];
   /** The client has since written it successfully. */
   recovered: boolean;
@@ -37,12 +42,23 @@ export class Failures {
     const streak: Streak =
       known && !known.recovered
         ? known
-        : {last: attempt, count: 0, firstAt: at, lastGapMs: 0, doublings: 0, evidence: [], recovered: false};
+        : {
+            last: attempt,
+            count: 0,
+            firstAt: at,
+            lastGapMs: 0,
+            doublings: 0,
+            backOffs: 0,
+            evidence: [],
+            recovered: false,
+          };
     const gap = at - streak.last.write.at;
     // Failures this far apart are not retries of one write.
-    if (gap > Math.max(LONGEST_FIRST_RETRY_MS, 2.7 * streak.lastGapMs))
+    if (gap > Math.max(LONGEST_FIRST_RETRY_MS, NEXT_GAP * streak.lastGapMs) && !isLongestBackOff(gap))
       Object.assign(streak, {count: 0, firstAt: at, doublings: 0});
-    if (gap > 1.5 * streak.lastGapMs && gap < 2.7 * streak.lastGapMs) streak.doublings++;
+    const isDoubled = gap > 1.5 * streak.lastGapMs && gap < NEXT_GAP * streak.lastGapMs;
+    if (isDoubled) streak.doublings++;
+    streak.backOffs = isDoubled || isLongestBackOff(gap) ? streak.backOffs + 1 : 0;
     Object.assign(streak, {
       last: attempt,
       count: streak.count + 1,
@@ -95,6 +111,10 @@ export class Failures {
     if (!latest || latest.recovered || latest.last.write.code !== attempt.write.code) return undefined;
     return latest.count === 1 || latest.renames ? Object.assign(latest, {renames: true}) : undefined;
   }
+}
+
+export function isLongestBackOff(gapMs: number): boolean {
+  return Math.abs(gapMs - LONGEST_BACK_OFF.ms) <= LONGEST_BACK_OFF.slackMs;
 }
 
 function createsOf({write, client, tree}: Attempt): string {

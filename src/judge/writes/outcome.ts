@@ -2,11 +2,14 @@ import type {Write} from '../../model/write.js';
 import type {Outcome} from '../../model/report.js';
 import type {ObjectStore} from '../object-store.js';
 import {isExact, refAt, WATCH_DELAY_MS} from './attempt.js';
-import type {Streak} from './failures.js';
+import {isLongestBackOff, type Streak} from './failures.js';
 import type {RecentWrites} from './recent-writes.js';
+import {NEXT_GAP} from './still-going.js';
 import {isUnderTest} from '../under-test.js';
 
 const TRIES = 5;
+/** Gaps that double this often in a row are no accident. */
+const BACK_OFFS = 4;
 /** Retrying can't fix a malformed or invalid request. */
 const PERMANENT = new Set([400, 405, 413, 415, 422]);
 const PERMANENT_AFTER_MS = 2000;
@@ -48,7 +51,7 @@ export function isUnserved({code, rejection}: Write): boolean {
 
 /** Whether the next try is not yet overdue, allowing for a back-off that doubles. */
 export function isRetrying({count, lastGapMs, last}: Streak, now: number): boolean {
-  return count > 1 && now - last.write.at <= Math.max(2000, 2.7 * lastGapMs);
+  return count > 1 && now - last.write.at <= Math.max(2000, NEXT_GAP * lastGapMs);
 }
 
 /** The same write keeps failing, and is still needed. */
@@ -56,20 +59,42 @@ export function isStuck(store: ObjectStore, recentWrites: RecentWrites, streak: 
   const {write, tree} = streak.last;
   const {timeoutMs} = store.settings;
   const span = write.at - streak.firstAt;
-  if (streak.recovered || !isExact(write) || isObsolete(streak, recentWrites)) return false;
+  if (streak.recovered || isObsolete(streak, recentWrites)) return false;
   if (tree.target && !tree.targetWasLive) return false;
+  // A log shows no successes. But one success would have reset the back-off.
+  if (!isExact(write))
+    return !tree.trial && isBackingOff(streak) && span >= LONGEST_PATIENCE_MS && isRetrying(streak, now);
   // It failed only while a fault kept the controller's cache out of date.
   if (write.at <= tree.relistedAt + WATCH_DELAY_MS) return false;
   // Many controllers create an object just to ensure that it exists. That is stuck only if the client treats
   // AlreadyExists as a failure.
-  const tolerated = write.rejection?.case === 'exists' && tree.result.outcome !== 'failed' && streak.doublings < TRIES;
+  const tolerated =
+    write.rejection?.case === 'exists' &&
+    tree.result.outcome !== 'failed' &&
+    streak.doublings < TRIES &&
+    !isBackingOff(streak);
   if (tolerated || streak.count < (span >= timeoutMs / 2 ? 3 : TRIES)) return false;
   const patience = isPermanent(write) ? PERMANENT_AFTER_MS : Math.min(LONGEST_PATIENCE_MS, timeoutMs / 3);
   return span >= patience && (isRetrying(streak, now) || wasLeftUndone(store, streak));
 }
 
+function isBackingOff({backOffs, lastGapMs}: Streak): boolean {
+  return backOffs >= (isLongestBackOff(lastGapMs) ? 2 : BACK_OFFS);
+}
+
+/** A create that keeps getting AlreadyExists at a steady rate, where no target shows whether that does harm. */
+export function mayBeStuck(streak: Streak, now: number): boolean {
+  const {write, tree} = streak.last;
+  if (tree.target || tree.trial || streak.recovered || write.rejection?.case !== 'exists') return false;
+  const span = write.at - streak.firstAt;
+  const isLong =
+    streak.count >= TRIES ? span >= LONGEST_PATIENCE_MS : streak.count >= 3 && span >= 60 * LONGEST_PATIENCE_MS;
+  return isLong && isRetrying(streak, now);
+}
+
 /** The retries have stopped, perhaps because the controller did, with no sign that the write is no longer wanted. */
 function wasLeftUndone(store: ObjectStore, {last: {write, tree}, firstAt}: Streak): boolean {
+  if (write.at < store.startedAt && write.background) return false;
   if (tree.target)
     return (tree.waiting.specChangedAt ?? 0) < write.at && (isPermanent(write) || tree.result.outcome !== 'converged');
   // With no objects to look at, a refusal such as a full quota may have ended because the need did.
@@ -88,6 +113,6 @@ export function outcomeOf(store: ObjectStore, recentWrites: RecentWrites, streak
     (tree.result.differing?.includes(`${kind} ${name}`) ?? true);
   if (isToBlame || isStuck(store, recentWrites, streak, now)) return 'stuck';
   if (tree.result.outcome !== undefined) return 'superseded';
-  const unretried = now - write.at >= store.settings.timeoutMs && streak.count < TRIES;
+  const unretried = now - write.at >= store.settings.timeoutMs && streak.count < TRIES && !isRetrying(streak, now);
   return !tree.target && isExact(write) && unretried ? 'superseded' : 'open';
 }

@@ -1,5 +1,5 @@
 import type {Cause, Episode, Outcome} from '../../model/report.js';
-import {showDuration, showList} from '../../model/words.js';
+import {showDuration, showList, showSpan} from '../../model/words.js';
 import {refAt} from './attempt.js';
 import {LONGEST_STALENESS_MS} from './cause.js';
 
@@ -50,9 +50,9 @@ const CAUSES: Record<Cause, (episode: EpisodeFacts, winner: string) => [happened
     'The object that it had read was deleted, or replaced by another of that name.',
     'Read it again, and keep state by UID.',
   ],
-  unknown: () => [
+  unknown: ({reason}) => [
     "The write that won is not in the evidence; the API server's audit log would show it.",
-    'Retry from a fresh read.',
+    reason === 'Conflict' ? 'Retry from a fresh read.' : "Check the cache's selectors, or adopt the object.",
   ],
 };
 
@@ -66,11 +66,28 @@ const OUTCOMES: Record<Outcome, (change: string, judged: boolean) => string> = {
   open: (change) => `The evidence doesn't show whether it recovered. If it didn't: ${change}`,
 };
 
-/** `judged`: the objects were seen too, so that a write that was never retried is known not to be missed. */
-export function summaryOf(episode: EpisodeFacts, judged: boolean, exact: boolean): string {
-  const {client, count, reason, object, cause, outcome, winner} = episode;
-  const {kind, name} = refAt(object);
+interface Evidence {
+  /** The objects were seen too, so that a write that was never retried is known not to be missed. */
+  isJudged: boolean;
+  exact: boolean;
+  /** From the last 409 to the end of the evidence. */
+  quietMs?: number;
+}
+
+export function summaryOf(episode: EpisodeFacts, evidence: Evidence): string {
+  const {client, count, reason, object, cause, winner} = episode;
+  const {exact} = evidence;
+  const {kind, name} = refAt(object, undefined, exact ? undefined : '(name unknown)');
   const [happened, change] = CAUSES[cause](episode, winner?.client ?? 'another writer');
   const got = `${reason} ${exact ? '' : 'at least '}${count === 1 ? 'once' : `${count} times`}`;
-  return `${client} got ${got} on ${kind} ${name}. ${happened} ${OUTCOMES[outcome](change, judged)}`;
+  return `${client} got ${got} on ${kind} ${name}. ${happened} ${endingOf(episode, change, evidence)}`;
+}
+
+function endingOf(episode: EpisodeFacts, change: string, {isJudged, exact, quietMs = 0}: Evidence): string {
+  const {outcome, stillGoing, startedAt, endedAt} = episode;
+  if (outcome === 'stuck' && stillGoing && !exact)
+    return `It had been failing for ${showSpan(endedAt - startedAt)}, with growing back-off, when the log ended, so this needs fixing. ${change}`;
+  if (outcome === 'open' && stillGoing === false)
+    return `It stopped ${showSpan(quietMs)} before the end, so it has probably recovered or given up.`;
+  return OUTCOMES[outcome](change, isJudged);
 }

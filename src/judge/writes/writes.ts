@@ -3,10 +3,12 @@ import {NOISY_RESOURCES} from '../../model/resource.js';
 import {isTool} from '../../model/tool.js';
 import type {ConflictNotice, Explanation} from '../../model/notice.js';
 import type {Episode} from '../../model/report.js';
+import type {Write} from '../../model/write.js';
 import type {Tree} from '../tree.js';
 import type {ObjectStore} from '../object-store.js';
 import {keyOf} from '../../model/address.js';
-import {addressOf, contendedOf, isExact, reasonOf, type Attempt} from './attempt.js';
+import {addressOf, contendedOf, isExact, reasonOf, timesOf, type Attempt} from './attempt.js';
+import {BusyObjects} from './busy-objects.js';
 import {explain} from './cause.js';
 import {Clients} from './clients.js';
 import {Episodes} from './episodes.js';
@@ -36,10 +38,23 @@ export class Writes {
   readonly recentWrites = new RecentWrites();
   readonly failures = new Failures();
   readonly conflictCounts = new ConflictCounts();
+  readonly busyObjects = new BusyObjects();
   readonly #episodes = new Episodes();
+  /** The last time in the saved files of each source. */
+  readonly #ends = new Map<string, number>();
   #unexplained: Unexplained[] = [];
 
   constructor(private readonly store: ObjectStore) {}
+
+  noteSource({name, coverage, unavailable, to}: EntryOf<'source'>): void {
+    this.deduplicator.expectsExact ||= coverage === 'exact' && unavailable === undefined;
+    if (to !== undefined) this.#ends.set(name, Math.max(to, this.#ends.get(name) ?? to));
+  }
+
+  /** Until when a retry would have been seen. A file says nothing of the time after its last line. */
+  endOf({source}: Pick<Write, 'source'>, now: number): number {
+    return Math.min(now, this.#ends.get(source) ?? now);
+  }
 
   /** The attempts that this entry shows for the first time. */
   take(write: EntryOf<'write'>): Attempt[] {
@@ -91,7 +106,11 @@ export class Writes {
   }
 
   episodes(now: number): {episodes: Episode[]; forgotten: number} {
-    const episodes = this.#episodes.list((streak) => outcomeOf(this.store, this.recentWrites, streak, now));
+    const endOf = ({last}: Streak): number => last.tree.closedAt ?? this.endOf(last.write, now);
+    const episodes = this.#episodes.list(
+      (streak) => outcomeOf(this.store, this.recentWrites, streak, endOf(streak)),
+      endOf,
+    );
     return {episodes, forgotten: this.#episodes.forgotten};
   }
 
@@ -107,11 +126,12 @@ export class Writes {
       attempt.noop = write.noop ?? seemsNoop(attempt, past);
       noteAccepted(past, attempt);
       this.failures.noteAccepted(attempt);
+      if (store.trees.size === 0) this.busyObjects.take(attempt);
       return attempt;
     }
     const streak = this.failures.noteRejected(attempt);
     if (write.code !== 409) return attempt;
-    client.rejected++;
+    client.rejected += timesOf(write);
     this.conflictCounts.add(attempt, recentWrites.open(keyOf(contendedOf(write))));
     attempt.explanation = this.#explain(attempt);
     this.#unexplained.push({attempt, streak, explanation: attempt.explanation});

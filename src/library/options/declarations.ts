@@ -246,7 +246,16 @@ export const stressOptions = {
 };
 
 export const watchOptions = {
-  allNamespaces: {type: 'boolean', char: 'A', summary: 'Watch targets in every namespace.'},
+  files: {...targetOptions.files, summary: 'Watch the objects that these manifests name.'},
+  kustomize: {
+    ...targetOptions.kustomize,
+    summary: 'Watch the objects that "kubectl kustomize" builds from this folder.',
+  },
+  allNamespaces: {
+    type: 'boolean',
+    char: 'A',
+    summary: 'Watch every namespace. With no target, look for what is wrong on every kind.',
+  },
   selector: {char: 'l', placeholder: 'LABELS', summary: 'Watch the targets with these labels.'},
   with: {placeholder: 'TYPE[/NAME]', list: 'repeated', summary: "Also follow what the target reads but doesn't own."},
   for: {...duration, summary: 'End after this long.'},

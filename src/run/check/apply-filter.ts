@@ -17,6 +17,7 @@ export function* applyFilter(entries: Iterable<EvidenceEntry>, evidence: Evidenc
 
   function keeps({draft, at, recording}: EvidenceEntry): boolean {
     if (draft.type === 'write') return filter.keepsWrite(draft, at);
+    if (draft.type === 'failed-reconcile') return filter.keepsFailure(draft, at);
     if (at === undefined || at > filter.until) return false;
     if (draft.type === 'metrics') return at >= filter.since;
     if (draft.type !== 'object') return true;

@@ -1,4 +1,4 @@
-import type {EntryOf, CoverageNote, SourceOpened} from '../../model/entry.js';
+import type {EntryOf, CoverageNote, FailedReconcile, SourceOpened, WriteSeen} from '../../model/entry.js';
 import type {Write} from '../../model/write.js';
 import type {EvidenceEntry} from './evidence-entry.js';
 import type {Filter} from './filter.js';
@@ -33,7 +33,12 @@ export class Evidence {
 
   /** Modifies and keeps `write`, since copying every write is slow. */
   addWrite(write: Write, at: number | undefined, identity?: string): void {
-    const draft = Object.assign(write, {type: 'write' as const});
+    this.addDated(Object.assign(write, {type: 'write' as const}), at, identity);
+  }
+
+  /** What has no time goes last. */
+  addDated(draft: WriteSeen | FailedReconcile, at: number | undefined, identity?: string): void {
+    if (at === undefined) Object.assign(draft, {undated: true}, draft.type === 'write' && {untimed: true});
     this.add({draft, at: at && Math.floor(at), identity}, at ?? Number.MAX_SAFE_INTEGER);
   }
 

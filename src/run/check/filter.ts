@@ -1,6 +1,7 @@
-import type {NewEntry, ObjectSeen, WriteSeen} from '../../model/entry.js';
+import type {FailedReconcile, NewEntry, ObjectSeen, WriteSeen} from '../../model/entry.js';
 import type {Address} from '../../model/write.js';
-import {keyOf} from '../../model/address.js';
+import {keyOf, mayBeSame} from '../../model/address.js';
+import {isIndirect} from '../../sources/indirect-writes.js';
 import {namesResource} from './kinds.js';
 
 export interface FilterOptions {
@@ -60,19 +61,27 @@ export class Filter {
     return concerned || this.#related.has(keyOf(write)) || this.#related.has(keyOf({...write, name: undefined}));
   }
 
+  keepsFailure({namespace, name, agent}: FailedReconcile, at = this.since): boolean {
+    const wanted = this.options;
+    const isNamed = mayBeSame(namespace, wanted.namespace) && mayBeSame(name, wanted.name);
+    const chosen = isNamed && !wanted.kinds && at >= this.since && at <= this.until && this.#isClient({agent});
+    this.matched ||= chosen;
+    return chosen;
+  }
+
   isBackground(write: WriteSeen): boolean {
     return this.active && !(this.#concerns(write) && this.#isClient(write));
   }
 
   #concerns(write: WriteSeen): boolean {
     // A 409's message names no namespace, so a log's line may be about any.
-    const namespace = write.namespace ?? (write.source === 'logs' ? this.options.namespace : undefined);
+    const namespace = write.namespace ?? (isIndirect(write) ? this.options.namespace : undefined);
     const contended = write.rejection?.contended;
     return this.#names(write, namespace) || (contended !== undefined && this.#names(contended, namespace));
   }
 
   /** A log line may name no client, so it could be from the selected one. */
-  #isClient({user, agent}: WriteSeen): boolean {
+  #isClient({user, agent}: Pick<WriteSeen, 'user' | 'agent'>): boolean {
     const client = this.options.client?.toLowerCase();
     if (client === undefined || (user === undefined && agent === undefined)) return true;
     return [user, agent].some((text) => text?.toLowerCase().includes(client));

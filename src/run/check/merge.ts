@@ -15,7 +15,7 @@ export function* merge(
 ): Generator<[NewEntry, number], void> {
   const {filter, recordings} = evidence;
   for (const {run, lastAt} of recordings) [run.at, lastAt].forEach((at) => evidence.cover(at));
-  if (evidence.firstAt === Infinity) evidence.cover(Date.now());
+  if (evidence.firstAt === Infinity) evidence.cover(0);
   const firstAt = Math.min(Math.max(evidence.firstAt, filter.since), evidence.lastAt);
   const lastAt = Math.max(Math.min(evidence.lastAt, filter.until), firstAt);
 

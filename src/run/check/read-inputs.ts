@@ -1,12 +1,10 @@
 import {UserError} from '../../model/user-error.js';
-import {EXPORTS} from '../../sources/audit/exports/index.js';
 import type {Input} from './inputs.js';
 import {readInput, type ReadOptions} from './read-input.js';
 
-const CLOUDS = EXPORTS.map(({name}) => name).join(', ');
 const EXPECTED =
-  `Expected a recording made with --record, a Kubernetes audit log (native, or exported from ${CLOUDS} or ` +
-  "OpenShift as JSON), or a controller's log, as UTF-8 or as UTF-16 with a byte-order mark, gzipped or not. " +
+  "Expected a recording made with --record, a Kubernetes audit log, a controller's log or Events. Logs may be a log " +
+  "store's export in JSON. Save them as UTF-8 or as UTF-16 with a byte-order mark, gzipped or not. " +
   'Unpack any other archive first.';
 
 /**

@@ -7,6 +7,7 @@ import type {Confinement} from '../../tap/confinement.js';
 import type {Tap} from '../../tap/tap.js';
 import {openAuditLog} from '../../sources/audit/audit-logs.js';
 import {openEvents} from '../../sources/events/events.js';
+import type {Warnings} from '../../sources/events/warnings.js';
 import {openLogs} from '../../sources/logs/live-logs.js';
 import {openMetrics} from '../../sources/metrics/metrics.js';
 import type {OpenSource, SourceContext} from '../../sources/source.js';
@@ -19,6 +20,8 @@ const EXIT_AFTER_REFUSAL_MS = 5000;
 /** The sources that the user asked for. */
 export interface SourceOptions {
   auditLogs: string[];
+  /** How far before the end of each to begin. */
+  recentAuditBytes?: number;
   /** Files, `-` or workloads. */
   logs: string[];
   /** Where those workloads are, if not in the current namespace. */
@@ -56,15 +59,22 @@ export class LiveSources {
   }
 
   /** `namespace` is where to look for Events; undefined for everywhere. `signal` cancels only the opening. */
-  async open(namespace: string | undefined, signal: AbortSignal): Promise<void> {
+  open(namespace: string | undefined, signal: AbortSignal, warnings?: Warnings): Promise<void> {
+    return this.openGiven(signal, [
+      () => openEvents(this.#context, namespace, warnings),
+      () => openMetrics(this.#context),
+    ]);
+  }
+
+  /** Opens only the sources that the user asked for, and these others. */
+  async openGiven(signal: AbortSignal, others: Array<() => Promise<OpenSource | undefined>> = []): Promise<void> {
     const context = this.#context;
     const {auditLogs, logs, logsNamespace = context.cluster.namespace, controllerCommand} = this.options;
     if (controllerCommand.length > 0) context.history.append({type: 'source', name: 'tap', coverage: 'exact'});
     const openers = [
-      ...auditLogs.map((path) => () => openAuditLog(context, path)),
+      ...auditLogs.map((path) => () => openAuditLog(context, path, this.options.recentAuditBytes)),
       ...logs.map((from) => () => openLogs(context, from, logsNamespace)),
-      () => openEvents(context, namespace),
-      () => openMetrics(context),
+      ...others,
     ];
     const cancel = (): void => this.#stopped.abort();
     signal.addEventListener('abort', cancel);

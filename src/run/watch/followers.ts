@@ -3,10 +3,11 @@ import type {NewEntry} from '../../model/entry.js';
 import {NOISY_RESOURCES} from '../../model/resource.js';
 import {hasCode} from '../../kube/api-error.js';
 import type {Cluster, ResourceType} from '../../kube/cluster.js';
-import {PARALLEL_LISTS} from '../../kube/list.js';
+import {PARALLEL_LISTS, selectorOfName} from '../../kube/list.js';
 import type {ObjectTree} from '../../sources/object-tree.js';
 import type {WatchSet} from '../../sources/watch-set.js';
 import {UserError} from '../../model/user-error.js';
+import {showList} from '../../model/words.js';
 import {isWatchable, whereOf, type Wanted} from './wanted.js';
 
 export interface FollowersOptions {
@@ -33,14 +34,15 @@ export class Followers {
       this.#tried.add(type.resource);
       const ofType = named.filter((target) => target.type.resource === type.resource);
       try {
-        await this.#follow(type, this.#namespace());
+        await this.#followEverywhere(type);
       } catch (error) {
         if (!hasCode(error, 403)) throw error;
         this.#forbidden.push(type.resource);
         // A role may grant only one namespace, or only certain names.
-        const names = new Set(ofType.map(({name}) => name));
-        for (const name of names.has(undefined) ? [undefined] : names) {
-          await this.#follow(type, wanted.namespace, name).catch((refusal: unknown) => {
+        const whole = ofType.find(({name}) => name === undefined);
+        const distinct = new Map(ofType.map((each) => [`${each.namespace}/${each.name}`, each]));
+        for (const {name, namespace = wanted.namespace} of whole ? [whole] : distinct.values()) {
+          await this.#follow(type, namespace, name).catch((refusal: unknown) => {
             if (!hasCode(refusal, 403)) throw refusal;
             const fix = `Ask for "list" and "watch" on ${type.resource}${whereOf(wanted, ofType)}.`;
             throw new UserError(`${refusal.message}. ${fix}`);
@@ -64,7 +66,7 @@ export class Followers {
     const messages: string[] = [];
     const follow = async (type: ResourceType): Promise<void> => {
       try {
-        if (!signal.aborted) await this.#follow(type, this.#namespace());
+        if (!signal.aborted) await this.#followEverywhere(type);
       } catch (error) {
         if (signal.aborted) return;
         if (!(error instanceof UserError)) throw error;
@@ -75,7 +77,8 @@ export class Followers {
     await pMap(queue, follow, {concurrency: PARALLEL_LISTS});
 
     if (this.#forbidden.length > 0) {
-      const where = this.#namespace() === undefined ? 'cluster-wide' : `in namespace ${this.#namespace()}`;
+      const namespaces = this.#namespaces().filter((each) => each !== undefined);
+      const where = namespaces.length === 0 ? 'cluster-wide' : `in namespace ${showList(namespaces)}`;
       const kinds = this.#forbidden.toSorted().join(', ');
       messages.unshift(`Children of these kinds are not seen without "list" and "watch" on them ${where}: ${kinds}.`);
       this.#forbidden = [];
@@ -83,16 +86,20 @@ export class Followers {
     return messages.map((message) => ({type: 'limit', message}));
   }
 
-  #namespace(): string | undefined {
-    const {clusterWide, namespace} = this.options.wanted;
-    return clusterWide ? undefined : namespace;
+  #namespaces(): Array<string | undefined> {
+    const {clusterWide, namespaces} = this.options.wanted;
+    return clusterWide ? [undefined] : namespaces;
+  }
+
+  async #followEverywhere(type: ResourceType): Promise<void> {
+    for (const namespace of type.namespaced ? this.#namespaces() : [undefined]) await this.#follow(type, namespace);
   }
 
   async #follow(type: ResourceType, namespace: string | undefined, name?: string): Promise<void> {
     const {cluster, tree, watches, signal} = this.options;
     await watches.add(cluster, type, {
       namespace,
-      fieldSelector: name === undefined ? undefined : `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}`,
+      fieldSelector: name === undefined ? undefined : selectorOfName(name),
       signal,
       batchWhenBusy: true,
       onEvent: (event, object, since) => tree.take(type.resource, event, object, since),

@@ -1,5 +1,6 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import type {NewEntry} from '../../model/entry.js';
+import {mayBeSame} from '../../model/address.js';
 import type {History} from '../../model/history.js';
 import type {Cluster} from '../../kube/cluster.js';
 import {discover, type Discovery} from '../../kube/discovery.js';
@@ -83,11 +84,13 @@ export async function watchObjects(
 }
 
 function checkNamesExist(wanted: Wanted, tree: ObjectTree): void {
-  const present = new Set([...tree.selected()].map(({resource, object}) => `${resource}/${object.metadata.name}`));
+  const present = [...tree.selected()].map(({resource, object: {metadata}}) => ({resource, ...metadata}));
   for (const target of [...wanted.targets, ...wanted.inputs]) {
-    const {type, name} = target;
-    if (name === undefined || present.has(`${type.resource}/${name}`)) continue;
-    const scope = !type.namespaced ? '' : wanted.namespace === undefined ? ' -A' : ` -n ${wanted.namespace}`;
+    const {type, name, namespace = wanted.namespace} = target;
+    const isIt = (each: (typeof present)[number]): boolean =>
+      each.resource === type.resource && each.name === name && mayBeSame(each.namespace, namespace);
+    if (name === undefined || present.some(isIt)) continue;
+    const scope = !type.namespaced ? '' : namespace === undefined ? ' -A' : ` -n ${namespace}`;
     throw new UserError(
       `${type.resource} "${name}" not found${whereOf(wanted, [target])}. See "kubectl get ${type.resource}${scope}".`,
     );

@@ -1,13 +1,18 @@
-import type {KubeObject} from '../../model/object.js';
+import {groupOf, type KubeObject} from '../../model/object.js';
 import type {Discovery} from '../../kube/discovery.js';
 import {parseTargets, type Target} from '../../kube/target.js';
 import {parseLabelSelector} from '../../sources/label-selector.js';
 import type {Selection} from '../../sources/object-tree.js';
 import {UserError} from '../../model/user-error.js';
+import {showList} from '../../model/words.js';
+
+const BUILT_IN = /^[^.]*$|(?<!x-)k8s\.io$/;
 
 /** What to watch, as the user wrote it. */
 export interface Request {
   targets: string[];
+  /** Each names a live object, which is a target too. */
+  manifests?: KubeObject[];
   inputs: string[];
   selector?: string;
   allNamespaces: boolean;
@@ -19,16 +24,24 @@ export interface Wanted extends Selection {
   inputs: Target[];
   /** Where namespaced targets and inputs are. Absent for every namespace. */
   namespace?: string;
+  /** The same, with those that the manifests name. */
+  namespaces: Array<string | undefined>;
   /** Whether children may be of any kind and in any namespace, as those of a cluster-scoped owner may. */
   clusterWide: boolean;
 }
 
-export function resolveWanted(request: Request, discovery: Pick<Discovery, 'resolve'>, current: string): Wanted {
-  const targets = parseTargets(request.targets, discovery);
+export function resolveWanted(request: Request, discovery: Omit<Discovery, 'types'>, current: string): Wanted {
+  const named = parseTargets(request.targets, discovery);
+  const declared = (request.manifests ?? []).map((object): Target => {
+    const {name, namespace} = object.metadata;
+    const type = discovery.typeOf(object);
+    return {type, name, namespace: type.namespaced ? namespace : undefined};
+  });
+  const targets = [...named, ...declared];
   const inputs = request.inputs.flatMap((input) => parseTargets([input], discovery));
   const namespace = request.allNamespaces ? undefined : current;
   const labelled = parseLabelSelector(request.selector ?? '');
-  if (request.selector && targets.some(({name}) => name !== undefined)) {
+  if (request.selector && named.some(({name}) => name !== undefined)) {
     throw new UserError('a name and --selector cannot be used together. Give a type with -l, or a name without it.');
   }
   if (request.allNamespaces && targets.some(({type, name}) => type.namespaced && name !== undefined)) {
@@ -40,16 +53,22 @@ export function resolveWanted(request: Request, discovery: Pick<Discovery, 'reso
 
   const among = (list: Target[], resource: string, {metadata}: KubeObject): boolean =>
     list.some(
-      ({type, name}) =>
+      ({type, name, namespace: within = namespace}) =>
         type.resource === resource &&
         (name === undefined || name === metadata.name) &&
-        (!type.namespaced || namespace === undefined || namespace === metadata.namespace),
+        (!type.namespaced || within === undefined || within === metadata.namespace),
     );
+  const namespaced = [...targets, ...inputs].filter(({type}) => type.namespaced);
+  const namespaces = new Set(namespaced.map((each) => each.namespace ?? namespace));
   return {
     targets,
     inputs,
     namespace,
-    clusterWide: targets.some(({type}) => !type.namespaced),
+    namespaces: namespaces.size > 0 ? [...namespaces] : [namespace],
+    // A Namespace, a ClusterRole or a CRD among an application's manifests owns nothing.
+    clusterWide: [...named, ...declared.filter(({type}) => !BUILT_IN.test(groupOf(type)))].some(
+      ({type}) => !type.namespaced,
+    ),
     isTarget: (resource, object) => among(targets, resource, object) && labelled(object.metadata.labels),
     isInput: (resource, object) => among(inputs, resource, object),
     isTargetKind: (resource) => targets.some(({type}) => type.resource === resource),
@@ -63,5 +82,7 @@ export function isWatchable({verbs}: Target['type']): boolean {
 /** ` in namespace shop`, or nothing where namespaces don't apply. */
 export function whereOf({namespace}: Wanted, targets: Target[]): string {
   if (!targets.some(({type}) => type.namespaced)) return '';
-  return namespace === undefined ? ' in all namespaces' : ` in namespace ${namespace}`;
+  if (namespace === undefined) return ' in all namespaces';
+  const all = new Set(targets.filter(({type}) => type.namespaced).map((each) => each.namespace ?? namespace));
+  return ` in ${all.size > 1 ? 'namespaces' : 'namespace'} ${showList(all)}`;
 }

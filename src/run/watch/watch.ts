@@ -3,15 +3,20 @@ import type {Cluster} from '../../kube/cluster.js';
 import {connect, type ConnectOptions} from '../../kube/connect.js';
 import {discover} from '../../kube/discovery.js';
 import {openSession, type Session, type SessionOptions} from '../session/session.js';
-import {showElapsed} from '../../model/words.js';
+import {Warnings} from '../../sources/events/warnings.js';
 import type {SourceOptions} from '../session/live-sources.js';
-import {waitForEnd, type Ending} from './ending.js';
+import {untilOf, waitForEnd, type Ending} from './ending.js';
 import {watchObjects} from './objects.js';
+import {observeEverything} from './overview/overview.js';
 import {resolveWanted, whereOf, type Request} from './wanted.js';
 import {WatchedWrites} from './writes.js';
 
 export interface WatchOptions extends Request, SourceOptions, SessionOptions, Ending {
   connect: ConnectOptions;
+  /** How the user named the targets. */
+  subject: string;
+  /** There is no target: every kind is watched, for what is wrong. */
+  isOverview: boolean;
 }
 
 /** Runs one watch to its end. */
@@ -20,7 +25,7 @@ export async function runWatch(options: WatchOptions): Promise<Report> {
   try {
     const session = openSession(options);
     try {
-      return await observe(cluster, session, options);
+      return await (options.isOverview ? observeEverything : observe)(cluster, session, options);
     } finally {
       session.abandon();
     }
@@ -31,8 +36,7 @@ export async function runWatch(options: WatchOptions): Promise<Report> {
 
 async function observe(cluster: Cluster, session: Session, options: WatchOptions): Promise<Report> {
   const {history, progress} = session;
-  const {signal, settings, selector} = options;
-  const subject = [...options.targets, ...(selector ? ['-l', selector] : [])].join(' ');
+  const {signal, settings, subject} = options;
 
   // The signal cancels the set-up. After that the watches outlive it, until the last writes have been matched to their objects.
   const watches = new AbortController();
@@ -52,7 +56,12 @@ async function observe(cluster: Cluster, session: Session, options: WatchOptions
 
     history.append({type: 'run', command: 'watch', subject, settings});
     writes = new WatchedWrites(cluster, objects.tree, wanted, session, options);
-    await writes.sources.open(wanted.clusterWide ? undefined : wanted.namespace, signal);
+    const [only, ...others] = wanted.namespaces;
+    await writes.sources.open(
+      wanted.clusterWide || others.length > 0 ? undefined : only,
+      signal,
+      new Warnings(history),
+    );
     objects.open();
     let controllerExited = false;
     await writes.sources.runController(signal, ({event}) => (controllerExited ||= event === 'exited'));
@@ -76,9 +85,4 @@ async function observe(cluster: Cluster, session: Session, options: WatchOptions
     watches.abort();
     await writes?.close();
   }
-}
-
-function untilOf({untilConverged, forMs}: WatchOptions): string {
-  if (untilConverged) return 'until it converges';
-  return forMs === undefined ? 'until Ctrl-C' : `for ${showElapsed(forMs)}`;
 }

@@ -10,27 +10,33 @@ const LOGGED_WITHIN_MS = 1000;
  * Follows an audit log, and records what it may have missed. It only counts as a source once it logs a new write:
  * otherwise a saved copy would seem to prove that there were no 409s.
  */
-export async function openAuditLog(context: SourceContext, path: string): Promise<OpenSource | undefined> {
+export async function openAuditLog(
+  context: SourceContext,
+  path: string,
+  recentBytes?: number,
+): Promise<OpenSource | undefined> {
   const {history, onWrite} = context;
   const source = {type: 'source', name: 'audit', coverage: 'exact', detail: path} as const;
   const missing = await whyMissing(path, 'audit log');
   if (missing !== undefined) return continueWithout(context, source, missing);
   let unreadable: {lines: number; first: number} | undefined;
   let firstChangeAt = Infinity;
-  let alive = false;
+  let [isOpen, alive] = [false, false];
   history.listen((entry) => {
     if (entry.type === 'object' && entry.event !== 'listed') firstChangeAt = Math.min(firstChangeAt, entry.at);
   });
   const follower = await followAudit(path, {
+    recentBytes,
     onWrite(write, at) {
-      if (!alive) history.append(source);
-      alive = true;
+      if (isOpen && !alive) history.append(source);
+      alive = isOpen;
       onWrite(write, at);
     },
     onUnreadable: (line) => (unreadable = {lines: (unreadable?.lines ?? 0) + 1, first: unreadable?.first ?? line}),
     onError: ({message}) =>
       history.append({type: 'limit', message: `${message} Later 409s were not seen.`, inconclusive: true}),
   });
+  isOpen = true;
   return {
     async close() {
       await follower.close();

@@ -1,5 +1,6 @@
 import {isMap, type JsonMap} from '../../model/object.js';
 import type {Write} from '../../model/write.js';
+import {unwrapExport, type Unwrapped} from '../files/envelopes.js';
 import {LIST_KEYS, parseJson, type RecordListener} from '../files/json-records.js';
 import {EXPORTS} from './exports/index.js';
 import {lacksOutcome, mayBeWrite, writeOfEvent} from './native.js';
@@ -19,8 +20,6 @@ export interface AuditListener {
 
 const NATIVE = '{"kind":"Event",';
 const TIME_KEY = '"stageTimestamp":"';
-/** Exports nest a few levels at most. */
-const MAX_DEPTH = 8;
 
 /** Turns the records of an audit log, native or exported, into writes. */
 export class AuditRecords implements RecordListener {
@@ -40,7 +39,9 @@ export class AuditRecords implements RecordListener {
   }
 
   record(value: unknown, lineNumber: number): void {
-    this.#take(value, lineNumber, undefined, 0);
+    const list = isMap(value) && !isEvent(value) ? LIST_KEYS.map((key) => value[key]).find(Array.isArray) : undefined;
+    for (const each of unwrapExport(list ?? value, isEvent))
+      if (!this.#take(each)) this.listener.unreadable('"', lineNumber);
   }
 
   unparsed(text: string, lineNumber: number): void {
@@ -49,30 +50,12 @@ export class AuditRecords implements RecordListener {
     else this.record(event, lineNumber);
   }
 
-  #take(value: unknown, line: number, at: number | undefined, depth: number): void {
-    if (depth > MAX_DEPTH || !this.#unwrap(value, line, at, depth + 1)) this.listener.unreadable('"', line);
-  }
-
-  #unwrap(value: unknown, line: number, at: number | undefined, depth: number): boolean {
-    if (typeof value === 'string') {
-      if (value.endsWith('}') && this.takeUnparsed(value)) return true;
-      return this.#unwrap(parseJson(value) ?? parseTruncated(value), line, at, depth);
-    }
-    if (Array.isArray(value)) {
-      const time = value.find((cell) => isMap(cell) && cell.field === '@timestamp') as JsonMap | undefined;
-      for (const item of value) this.#take(item, line, timeOf(time?.value) ?? at, depth);
-      return true;
-    }
-    if (!isMap(value)) return false;
-    if ('auditID' in value) return this.#event(value, at);
-    const list = LIST_KEYS.find((key) => Array.isArray(value[key]));
-    if (list) return this.#unwrap(value[list], line, at, depth);
-    for (const cloud of EXPORTS) {
-      const inner = cloud.unwrap(value);
-      if (inner?.event !== undefined) this.#take(inner.event, line, inner.at ?? at, depth);
-      if (inner) return true;
-    }
-    return false;
+  /** Returns whether the body was a part of an audit log. */
+  #take({body, time}: Unwrapped): boolean {
+    const record = typeof body === 'string' ? parseTruncated(body) : body;
+    if (!isMap(record)) return false;
+    const event = 'auditID' in record ? record : EXPORTS.find(({key}) => key in record)?.toEvent(record);
+    return event === 'foreign' || (event !== undefined && this.#event(event, time?.at));
   }
 
   #event(event: JsonMap, loggedAt: number | undefined): boolean {
@@ -82,4 +65,8 @@ export class AuditRecords implements RecordListener {
     this.listener.event(at, writeOfEvent(event));
     return true;
   }
+}
+
+function isEvent(map: JsonMap): boolean {
+  return 'auditID' in map || EXPORTS.some(({key}) => key in map);
 }

@@ -1,9 +1,8 @@
 import {EXPORTS} from './exports/index.js';
 
-const JSON_KEYS = EXPORTS.flatMap(({jsonKey}) => jsonKey ?? []);
-const YAML_KEYS = ['auditID', ...EXPORTS.flatMap(({yamlKey}) => yamlKey ?? [])];
-const EXPORTED_JSON = new RegExp(String.raw`"(?:${JSON_KEYS.join('|')})"\s*:`);
-const ANY_YAML = new RegExp(String.raw`^[ -]*(?:${YAML_KEYS.join('|')}):(?: |\r?$)`, 'm');
+const KEYS = EXPORTS.map(({key}) => key).join('|');
+const EXPORTED_JSON = new RegExp(String.raw`"(?:${KEYS})"\s*[:,]`);
+const ANY_YAML = new RegExp(String.raw`^[ -]*(?:auditID|${KEYS}):(?: |\r?$)`, 'm');
 
 /** Whether the start of a file has audit events in JSON, native or exported. */
 export function holdsAuditJson(head: string): boolean {

@@ -9,6 +9,8 @@ import {holdsAuditJson} from './detect.js';
 
 export interface AuditOptions {
   onWrite: OnWrite;
+  /** How far before its current end to begin. */
+  recentBytes?: number;
   /** A line that is not JSON, and so may hide a write. */
   onUnreadable?: (lineNumber: number) => void;
   /** The file can no longer be read. Without this listener, `close()` throws the error. */
@@ -18,7 +20,8 @@ export interface AuditOptions {
 const REMEMBERED_IDS = 20_000;
 
 /** Follows an audit log, native or exported as JSON, from its current end. */
-export async function followAudit(path: string, {onWrite, onUnreadable, onError}: AuditOptions): Promise<Follower> {
+export async function followAudit(path: string, options: AuditOptions): Promise<Follower> {
+  const {onWrite, onUnreadable, onError, recentBytes} = options;
   if (!looksLikeAuditLog(await readHead(path, 'audit log'))) {
     throw new UserError(
       `${path} is not a Kubernetes audit log: it should hold one JSON event a line, each with an "auditID". ` +
@@ -42,7 +45,7 @@ export async function followAudit(path: string, {onWrite, onUnreadable, onError}
   const records = new JsonRecords(events, unreadable);
   const onLine = (line: string, lineNumber: number, cut: boolean): void =>
     cut ? unreadable(line, lineNumber) : records.write(line, lineNumber);
-  const follower = await followFile(path, {what: 'audit log', onLine, onError});
+  const follower = await followFile(path, {what: 'audit log', onLine, onError, recentBytes});
   return {close: () => follower.close().then(() => records.end())};
 }
 

@@ -3,12 +3,16 @@ import {hasCode} from '../../kube/api-error.js';
 import type {ResourceType} from '../../kube/cluster.js';
 import {follow} from '../../kube/follow.js';
 import {UserError} from '../../model/user-error.js';
+import type {Write} from '../../model/write.js';
+import {conflictKey} from '../conflict-messages.js';
+import {DuplicateFilter} from '../duplicate-filter.js';
 import {writeEntryOf} from '../indirect-writes.js';
 import type {SourceContext} from '../source.js';
 import {EventConflicts} from './event-conflicts.js';
-import {DuplicateFilter} from './duplicate-filter.js';
 import {StatusConflicts} from './status-conflicts.js';
+import type {Warnings} from './warnings.js';
 
+const DUPLICATE_WITHIN_MS = 2000;
 const SOURCE = {type: 'source', name: 'events', coverage: 'lower-bound'} as const;
 const EVENTS: ResourceType = {
   resource: 'events',
@@ -20,15 +24,25 @@ const EVENTS: ResourceType = {
 };
 
 /** Reads 409s from Events and from the status of followed objects. The latter needs no further permission. */
-export async function openEvents(context: SourceContext, namespace: string | undefined): Promise<undefined> {
+export async function openEvents(
+  context: SourceContext,
+  namespace: string | undefined,
+  warnings?: Warnings,
+): Promise<undefined> {
   const {cluster, history, onWrite, signal} = context;
-  const [events, statuses, duplicates] = [new EventConflicts(), new StatusConflicts(), new DuplicateFilter()];
+  const [events, statuses, duplicates] = [
+    new EventConflicts(),
+    new StatusConflicts(),
+    new DuplicateFilter(DUPLICATE_WITHIN_MS),
+  ];
+  const isNew = (conflict: Write, reporter: string, now: number): boolean =>
+    duplicates.isNew(`${conflict.namespace} ${conflictKey(conflict)}`, reporter, now);
   let announced = false;
 
   history.listen((entry) => {
     if (entry.type !== 'object') return;
     for (const conflict of statuses.take(entry)) {
-      if (!duplicates.isNew(conflict, uidOf(entry.object), entry.at)) continue;
+      if (!isNew(conflict, uidOf(entry.object), entry.at)) continue;
       if (!announced) history.append({...SOURCE, detail: 'conditions only'});
       announced = true;
       history.append(writeEntryOf(conflict, entry.tree), entry.at);
@@ -41,8 +55,8 @@ export async function openEvents(context: SourceContext, namespace: string | und
       signal,
       onEvent(change, event) {
         const now = Date.now();
-        for (const conflict of events.take(change, event))
-          if (duplicates.isNew(conflict, 'an Event', now)) onWrite(conflict, now);
+        warnings?.take(change, event);
+        for (const conflict of events.take(change, event)) if (isNew(conflict, 'an Event', now)) onWrite(conflict, now);
       },
     });
     history.append(SOURCE);

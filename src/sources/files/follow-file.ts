@@ -8,6 +8,8 @@ export interface FollowOptions {
   /** Names the file in messages: `audit log`. */
   what: string;
   onLine: OnLine;
+  /** The lines in this many bytes before the present end are delivered too. */
+  recentBytes?: number;
   /** The file can no longer be read. Without this listener, `close()` throws the error. */
   onError?: (error: UserError) => void;
 }
@@ -21,11 +23,12 @@ export interface Follower {
 const POLL_MS = 50;
 
 /** Delivers each line that is finished from now on, through rotation and truncation, as `tail -F` does. */
-export async function followFile(path: string, {what, onLine, onError}: FollowOptions): Promise<Follower> {
+export async function followFile(path: string, {what, onLine, onError, recentBytes}: FollowOptions): Promise<Follower> {
   let file = await openRegularFile(path, what);
   let reader = new LineReader(file);
   try {
-    await reader.read();
+    await reader.read(undefined, recentBytes);
+    if (recentBytes) await reader.read(onLine);
   } catch (error) {
     await file.close();
     throw unreadable(path, what, error);

@@ -25,15 +25,15 @@ export class LineReader {
     this.#file = file;
   }
 
-  /** Reads to the file's present end. Without a listener, lines are only counted. */
-  async read(onLine?: OnLine): Promise<void> {
+  /** Reads to the file's present end, or stops `shortBy` bytes before it. Without a listener, lines are only counted. */
+  async read(onLine?: OnLine, shortBy = 0): Promise<void> {
     if (await this.#truncated()) {
       this.flush(onLine);
       this.#position = this.#lines = 0;
       this.#tail = Buffer.alloc(0);
       this.#decoder = new ChunkDecoder();
     }
-    const {size} = await this.#file.stat();
+    const size = (await this.#file.stat()).size - shortBy;
     while (this.#position < size) {
       const bytes = await this.#bytesAt(this.#position, Math.min(CHUNK_BYTES, size - this.#position));
       if (bytes.length === 0) return;

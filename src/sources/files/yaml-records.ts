@@ -1,7 +1,9 @@
 import {parseYaml} from '../../files/bounded-yaml.js';
 import {LIMITS} from '../../model/limits.js';
-import type {RecordListener} from './json-records.js';
+import {LIST_KEYS, type RecordListener} from './json-records.js';
 import {withoutColour} from './text-lines.js';
+
+const KEY = /^(?:- )?([a-z]\w*):(?: |$)/;
 
 /**
  * Finds the records in YAML: documents between `---` lines, or the items of a list. It keeps one in memory at a time.
@@ -12,16 +14,17 @@ export class YamlRecords {
   #line = 0;
   #begun = false;
   #midLine = false;
+  /** `record`: the document is one record, whose own lists may be unindented. `rest`: the keys after a list. */
+  #part: 'record' | 'list' | 'rest' = 'list';
 
   constructor(private readonly listener: RecordListener) {}
 
   write(raw: string, line: number, more = false): void {
     const text = withoutColour(raw);
-    const [starts, divider] = [!this.#midLine, !this.#midLine && /^---\s*$/.test(text)];
+    const starts = !this.#midLine;
     this.#midLine = more;
-    if (divider || (starts && text.startsWith('- '))) this.end();
-    this.#begun ||= divider || /^(?:- )?[a-z]\w*:(?: |$)/.test(text);
-    if (divider || (this.#text === '' && /^\s*(?:#|$)/.test(text))) return;
+    if (starts && !this.#isContent(text)) return;
+    if (this.#text === '' && /^\s*(?:#|$)/.test(text)) return;
     if (!this.#begun) return this.listener.unparsed(text, line);
     if (this.#text === '') this.#line = line;
     const part = more ? text : `${text}\n`;
@@ -42,5 +45,23 @@ export class YamlRecords {
       return this.listener.unparsed(text, this.#line);
     }
     this.listener.record(value, this.#line);
+  }
+
+  /** Ends the record that this line comes after, if any. Returns whether the line is part of a record. */
+  #isContent(text: string): boolean {
+    const [isDivider, isItem, key] = [/^---\s*$/.test(text), text.startsWith('- '), KEY.exec(text)?.[1]];
+    this.#begun ||= isDivider || key !== undefined;
+    if (isDivider || (isItem && this.#part === 'list')) this.end();
+    if (isDivider) this.#part = 'list';
+    if (isItem || key === undefined) return !isDivider && this.#part !== 'rest';
+    if (this.#part === 'list' && this.#text !== '') {
+      this.end();
+      this.#part = 'rest';
+    } else if (LIST_KEYS.includes(key) && text.trimEnd().endsWith(':')) {
+      [this.#text, this.#bytes, this.#part] = ['', 0, 'list'];
+    } else if (this.#part === 'list') {
+      this.#part = 'record';
+    }
+    return this.#part === 'record';
   }
 }

@@ -1,4 +1,4 @@
-import type {LogTime} from './time.js';
+import type {LogTime} from '../files/time.js';
 
 /** The parsed first line of a logged message. */
 export interface LogRecord {

@@ -5,6 +5,7 @@ import {ChunkDecoder} from '../../files/text.js';
 import {followFile} from '../files/follow-file.js';
 import {whyMissing} from '../files/missing-file.js';
 import {continueWithout, type OpenSource, type SourceContext} from '../source.js';
+import {linesIn} from './exported-lines.js';
 import {LogReader} from './log-reader.js';
 import {openPodLogs} from './pods/pod-logs.js';
 import {workloadNamed} from './pods/workload.js';
@@ -20,10 +21,16 @@ export async function openLogs(
   const {cluster, history, onWrite} = context;
   const source: SourceOpened = {type: 'source', name: 'logs', coverage: 'lower-bound', detail: from};
   /** Each stream needs its own, since a stack trace or a repeated 409 depends on the lines before it. */
-  const newListener = (): ((line: string) => void) => {
+  const newListener = (pod?: string): ((line: string) => void) => {
     const reader = new LogReader();
     // Use our own clock: a line's time may lack a zone, or come from a machine whose clock differs.
-    return (line) => reader.read(line).conflicts.forEach(({untimed, ...conflict}) => onWrite(conflict, Date.now()));
+    return (line) => {
+      for (const {text, ...envelope} of linesIn(line)) {
+        const {conflicts, failure} = reader.read(text, {...envelope, pod: pod ?? envelope.pod});
+        for (const {untimed, ...conflict} of conflicts) onWrite(conflict, Date.now());
+        if (failure) history.append(failure);
+      }
+    };
   };
 
   const onCut = (): void => {

@@ -1,4 +1,5 @@
 import {stringify} from 'yaml';
+import {STORES} from './log-stores.js';
 import {pretty, text} from './saved-files.js';
 
 const jsonLines = (records: unknown[]) => text(records.map((record) => JSON.stringify(record)));
@@ -10,7 +11,7 @@ function truncated(event: any) {
   return {timestamp: Date.parse(stageTimestamp), message};
 }
 
-function gke({auditID, verb, user, userAgent, objectRef: ref, responseStatus: status, stageTimestamp}: any) {
+export function gke({auditID, verb, user, userAgent, objectRef: ref, responseStatus: status, stageTimestamp}: any) {
   const scope = ref.namespace && ref.resource !== 'namespaces' ? ['namespaces', ref.namespace] : [];
   const path = [ref.apiGroup ?? 'core', 'v1', ...scope, ref.resource, ref.name, ref.subresource];
   const code = status.code < 400 ? 0 : {AlreadyExists: 6, Conflict: 10, NotFound: 5}[status.reason as string];
@@ -75,6 +76,15 @@ export const EXPORTS: Record<string, (events: any[]) => string> = {
     jsonLines([{records: events.map((event) => ({properties: {log: JSON.stringify(event)}}))}]),
   'AKS columns': (events) => jsonLines(events.map(aksColumns((value) => value))),
   'AKS columns as text': (events) => pretty(events.map(aksColumns(JSON.stringify))),
+  'YAML with unindented lists': (events) => events.map((event) => stringify(event, {indentSeq: false})).join('---\n'),
+  'an EventList in YAML': (items) =>
+    stringify({apiVersion: 'v1', items, kind: 'EventList', metadata: {}}, {indentSeq: false}),
+  ...Object.fromEntries(
+    Object.entries(STORES).map(([name, wrap]) => [
+      name,
+      (events: any[]) => wrap(events.map((event) => ({at: event.stageTimestamp, line: JSON.stringify(event)}))),
+    ]),
+  ),
   'OpenShift, node by node': (events) =>
     text(
       [0, 1].flatMap((node) =>

@@ -1,7 +1,6 @@
 import {expect, it} from 'vitest';
 import type {ObjectSeen} from '../../../src/model/entry.js';
-import {conflictsIn} from '../../../src/sources/conflict-messages.js';
-import {DuplicateFilter} from '../../../src/sources/events/duplicate-filter.js';
+import {DuplicateFilter} from '../../../src/sources/duplicate-filter.js';
 import {StatusConflicts} from '../../../src/sources/events/status-conflicts.js';
 
 const message = 'secrets "a" already exists';
@@ -22,12 +21,12 @@ it('counts a message each time that it appears, but not one from before the run'
 });
 
 it('counts a 409 once that is reported in an Event and in a condition', () => {
-  const [duplicates, conflict] = [new DuplicateFilter(), conflictsIn(message, 'events')[0]!];
+  const duplicates = new DuplicateFilter(2000);
   const reports = [
     ['event', 0],
     ['condition', 10],
     ['event', 20],
     ['condition', 60_000],
   ] as const;
-  expect(reports.map(([reporter, at]) => duplicates.isNew(conflict, reporter, at))).toEqual([true, false, true, true]);
+  expect(reports.map(([reporter, at]) => duplicates.isNew('web', reporter, at))).toEqual([true, false, true, true]);
 });

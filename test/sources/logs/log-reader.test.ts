@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import {describe, expect, it} from 'vitest';
+import {linesIn} from '../../../src/sources/logs/exported-lines.js';
 import {LogReader} from '../../../src/sources/logs/log-reader.js';
 
 const STALE =
@@ -14,28 +15,50 @@ const zap = (msg: string, more = {}) =>
 
 function hitsOf(...lines: string[]) {
   const reader = new LogReader(AT);
-  return lines.flatMap((line) => reader.read(line).conflicts);
+  return lines.flatMap((line) =>
+    [...linesIn(line)].flatMap(({text, ...envelope}) => reader.read(text, envelope).conflicts),
+  );
 }
 
-const LINES: Array<[string, string, {agent?: string; untimed?: boolean}]> = [
+const LINES: Array<[string, string, {agent?: string; untimed?: boolean; reconciling?: string}]> = [
   [
     'klog',
     `E0304 05:06:07.000000       1 sync.go:12] "Failed" logger="deployment-controller" deployment="shop/web" err=${quoted}`,
-    {agent: 'deployment-controller', untimed: true},
+    {agent: 'deployment-controller', reconciling: 'web', untimed: true},
   ],
-  ['klog, unstructured', `E0304 05:06:07.000000 1 a.go:1] sync "shop/web" failed with ${STALE}`, {untimed: true}],
+  [
+    'klog, unstructured',
+    `E0304 05:06:07.000000 1 a.go:1] sync "shop/web" failed with ${STALE}`,
+    {reconciling: 'web', untimed: true},
+  ],
   [
     'klog, from a web page',
     `E0304 05:06:07.000000 1 a.go:1] sync "shop/web" failed with ${STALE}`.replaceAll(' ', '\u00a0'),
-    {untimed: true},
+    {reconciling: 'web', untimed: true},
   ],
-  ['klog JSON', JSON.stringify({ts: AT + 0.1, msg: 'Failed', pod: {name: 'a', namespace: 'shop'}, err: STALE}), {}],
-  ['zap JSON', zap('Reconciler error'), {agent: 'widget'}],
-  ['zap JSON in seconds', zap('Failed', {ts: AT / 1000, errorVerbose: STALE}), {agent: 'widget'}],
-  ['zap console', `${TIME}\tERROR\tFailed\t${JSON.stringify({...parent, error: STALE})}`, {agent: 'widget'}],
+  [
+    'klog JSON',
+    JSON.stringify({ts: AT + 0.1, msg: 'Failed', pod: {name: 'a', namespace: 'shop'}, err: STALE}),
+    {reconciling: 'a'},
+  ],
+  ['zap JSON', zap('Reconciler error'), {agent: 'widget', reconciling: 'parent'}],
+  [
+    'zap JSON in seconds',
+    zap('Failed', {ts: AT / 1000, errorVerbose: STALE}),
+    {agent: 'widget', reconciling: 'parent'},
+  ],
+  [
+    'zap console',
+    `${TIME}\tERROR\tFailed\t${JSON.stringify({...parent, error: STALE})}`,
+    {agent: 'widget', reconciling: 'parent'},
+  ],
   ['logrus', `time="2025-03-04T06:06:07+01:00" level=error msg=${quoted} namespace=shop`, {}],
   ['logrus JSON', JSON.stringify({level: 'error', msg: STALE, namespace: 'shop', time: TIME}), {}],
-  ['kopf', `[2025-03-04 05:06:07,000] kopf.objects   [ERROR   ] [shop/parent] Failed: ${status}`, {untimed: true}],
+  [
+    'kopf',
+    `[2025-03-04 05:06:07,000] kopf.objects   [ERROR   ] [shop/parent] Failed: ${status}`,
+    {reconciling: 'parent', untimed: true},
+  ],
   [
     'fabric8',
     `2025-03-04 05:06:07,000 ERROR [io.jav.Dispatcher] Failure executing: PUT at: https://example.invalid/apis/apps/v1/namespaces/shop/deployments/web. Message: ${STALE}. Received status: Status(message=${STALE}, reason=Conflict)`,
@@ -65,7 +88,7 @@ describe.each(LINES)('%s', (_, line, more) => {
       [`test\tRun e2e\t${TIME} ${line}`],
       [JSON.stringify({log: `${line}\n`, stream: 'stderr', time: TIME})],
     ];
-    for (const form of forms) expect(hitsOf(...form)).toEqual([{...conflict, agent: more.agent}]);
+    for (const form of forms) expect(hitsOf(...form)).toEqual([{...conflict, ...more, untimed: undefined}]);
   });
 });
 
@@ -154,4 +177,54 @@ it.each([
   const reader = new LogReader(AT);
   reader.read(`${TIME}\tERROR\tFailed\t${JSON.stringify({...parent, error: STALE})}`);
   expect(reader.read(frame)).toEqual({recognised: true, at: AT, conflicts: []});
+});
+
+it.each([
+  ["kubectl's prefix", `[pod/op-7c9d8-xk2lz/manager] level=error msg=${quoted}`, 'op-7c9d8-xk2lz'],
+  ["stern's prefix", `op-0 manager level=error msg=${quoted}`, 'op-0'],
+  ['a field, before the Pod', `[pod/op-0/manager] ${zap('Failed')}`, 'widget'],
+  ["a logger's name", zap('Failed', {controller: undefined, logger: 'controllers.Widget'}), 'Widget'],
+  ["klog's file", `E0304 05:06:07.000000 1 resource_quota_controller.go:9] ${STALE}`, 'resource-quota-controller'],
+])('names the controller from %s', (_, line, agent) => {
+  expect(hitsOf(line)).toMatchObject([{agent}]);
+});
+
+it.each(['<redacted>', '***', '[name]', 'REDACTED', 'web-<id>'])(
+  'takes %s for no name, and keeps none of it',
+  (name) => {
+    const [hit, ...others] = hitsOf(zap('Failed', {error: STALE.replace('web', name)}).replace('<', '\\u003c'));
+    expect([hit?.name, others]).toEqual([undefined, []]);
+    expect(hit?.rejection?.message).toBe(STALE.replace('web', '<redacted>'));
+  },
+);
+
+it('counts an error that two layers log once, and each time that one layer logs it', () => {
+  const logrus = (text: string) => `time="${TIME}" level=error msg=${JSON.stringify(`${text}: ${STALE}`)}`;
+  expect(hitsOf(logrus('saving'), logrus('sync failed'))).toHaveLength(1);
+  expect(hitsOf(logrus('saving'), logrus('sync failed'), logrus('saving'), logrus('sync failed'))).toHaveLength(2);
+  expect(hitsOf(`[pod/a-0/c] ${logrus('saving')}`, `[pod/b-0/c] ${logrus('sync failed')}`)).toHaveLength(2);
+});
+
+it.each([
+  [
+    'Deployment.apps "web" is invalid: spec.selector: Invalid value: "hunter2"',
+    422,
+    'Deployment.apps "web" is invalid: spec.selector',
+  ],
+  [
+    'admission webhook "a.example.com" denied the request: hunter2',
+    400,
+    'admission webhook "a.example.com" denied the request',
+  ],
+  ['login as admin:hunter2 failed', undefined, undefined],
+])("keeps only the API server's names from the error %s", (error, code, message) => {
+  const {failure} = new LogReader(AT).read(zap('Reconciler error', {error}));
+  expect(failure).toEqual({
+    type: 'failed-reconcile',
+    agent: 'widget',
+    namespace: 'shop',
+    name: 'parent',
+    code,
+    message,
+  });
 });

@@ -2,6 +2,7 @@ import {AuditRecords} from '../../../sources/audit/audit-records.js';
 import {holdsAuditJson, holdsAuditYaml} from '../../../sources/audit/detect.js';
 import {JsonRecords} from '../../../sources/files/json-records.js';
 import {YamlRecords} from '../../../sources/files/yaml-records.js';
+import {FileSource} from '../file-source.js';
 import type {InputFormat} from './reader.js';
 
 export const auditLog: InputFormat = {
@@ -9,12 +10,12 @@ export const auditLog: InputFormat = {
   open(head, {name, evidence, unreadable}) {
     const yaml = holdsAuditYaml(head);
     if (!yaml && !holdsAuditJson(head)) return undefined;
-    let recognised = false;
+    const source = new FileSource(evidence, 'audit', name);
     let lastAt: number | undefined;
     const listener = new AuditRecords({
       event(at, write) {
-        recognised = true;
-        if (at !== undefined) evidence.cover((lastAt = at));
+        source.cover(at);
+        lastAt = at ?? lastAt;
         if (write) evidence.addWrite(at === undefined ? {...write, untimed: true} : write, lastAt);
       },
       unreadable,
@@ -24,8 +25,7 @@ export const auditLog: InputFormat = {
       write: (text, line, more) => records.write(text, line, more),
       end() {
         records.end();
-        if (recognised) evidence.sources.push({type: 'source', name: 'audit', coverage: 'exact', detail: name});
-        return recognised;
+        return source.end();
       },
     };
   },

@@ -1,7 +1,7 @@
 import type {Expectation} from '../../../model/trial.js';
 import type {Assessment} from '../../../judge/end-state/assess.js';
 import {isInStatus} from '../../../judge/end-state/topmost.js';
-import {refusalIn} from '../../../judge/trouble.js';
+import {refusalIn} from '../../../judge/health/signs.js';
 import {InvalidValue} from '../copies/skipped.js';
 import type {Spec} from '../values/spec.js';
 import type {Trial} from './trial.js';

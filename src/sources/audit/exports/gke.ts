@@ -8,21 +8,21 @@ const ALREADY_EXISTS = 6;
 
 /** Cloud Audit Logs, which reshape the event. */
 export const gke: CloudExport = {
-  name: 'GKE',
-  jsonKey: 'protoPayload',
-  yamlKey: 'protoPayload',
-  unwrap(record) {
+  key: 'protoPayload',
+  toEvent(record) {
     const payload = mapOf(record.protoPayload);
     const [method, path] = [textOf(payload.methodName), textOf(payload.resourceName)];
     if (method === undefined) return undefined;
     // The project's other services log in the same shape.
-    if ((payload.serviceName ?? 'k8s.io') !== 'k8s.io') return {};
+    if ((payload.serviceName ?? 'k8s.io') !== 'k8s.io') return 'foreign';
     const operation = mapOf(record.operation);
     const verb = method.slice(method.lastIndexOf('.') + 1);
-    const event = {
+    const isDryRun = (mapOf(record.labels)['command.gke.io/dryRun'] ?? 'false') !== 'false';
+    return {
       auditID: operation.id ?? record.insertId ?? '',
       stage: operation.first && !operation.last ? 'ResponseStarted' : 'ResponseComplete',
       verb,
+      requestURI: isDryRun ? '?dryRun=All' : undefined,
       user: {username: mapOf(payload.authenticationInfo).principalEmail},
       userAgent: textOf(mapOf(payload.requestMetadata).callerSuppliedUserAgent)?.replace(/,gzip\(gfe\)$/, ''),
       objectRef: referenceOf(path ?? ''),
@@ -31,7 +31,6 @@ export const gke: CloudExport = {
       responseObject: payload.response,
       stageTimestamp: record.timestamp ?? record.receiveTimestamp,
     };
-    return {event};
   },
 };
 

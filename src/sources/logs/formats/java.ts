@@ -1,5 +1,5 @@
 import type {LogFormat} from '../format.js';
-import {DATE_TIME, parseTime} from '../time.js';
+import {DATE_TIME, parseTime} from '../../files/time.js';
 
 const HEADER = new RegExp(
   String.raw`(?:(${DATE_TIME})|\d\d:\d\d:\d\d[.,]\d{3}) +(?:\[[^\]]{0,500}\] +|[\w.]+ +)?\[?(?:TRACE|DEBUG|INFO|WARN|ERROR|FATAL)\b`,

@@ -1,6 +1,6 @@
 import {mapIn} from '../fields.js';
 import type {LogFormat} from '../format.js';
-import {parseTime} from '../time.js';
+import {parseTime} from '../../files/time.js';
 
 /** klog, zap, logrus and slog as JSON, which differ only in what they call the time. */
 export const json: LogFormat = (line) => {

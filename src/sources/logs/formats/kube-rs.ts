@@ -1,6 +1,6 @@
 import {pairsOf} from '../fields.js';
 import type {LogFormat} from '../format.js';
-import {DATE_TIME, parseTime} from '../time.js';
+import {DATE_TIME, parseTime} from '../../files/time.js';
 
 const HEADER = new RegExp(String.raw`(${DATE_TIME})(?<=Z) +(?:TRACE|DEBUG|INFO|WARN|ERROR) [\w :]+[:{]`);
 /** `Kind.version.group/name.namespace` */

@@ -1,6 +1,6 @@
 import {pairsOf} from '../fields.js';
 import type {LogFormat} from '../format.js';
-import {parseTime} from '../time.js';
+import {parseTime} from '../../files/time.js';
 
 const LEVEL = /(?:^|\s)level=\w+ /;
 const TIME = /(?:^|\s)(?:time|ts)=(?:"([^"]+)"|(\S+))/;

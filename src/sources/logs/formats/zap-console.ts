@@ -1,6 +1,6 @@
 import {mapIn} from '../fields.js';
 import type {LogFormat} from '../format.js';
-import {DATE_TIME, parseTime} from '../time.js';
+import {DATE_TIME, parseTime} from '../../files/time.js';
 
 const HEADER = new RegExp(
   String.raw`(?:^|\s)(${DATE_TIME}|\d\.\d+e\+09|\d{10}\.\d+)(\t| +)(?:DEBUG|INFO|WARN|ERROR|D?PANIC|FATAL|LEVEL\(-\d+\))\s`,

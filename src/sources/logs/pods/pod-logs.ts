@@ -26,7 +26,7 @@ export async function openPodLogs(
   context: SourceContext,
   source: SourceOpened,
   {type, name, namespace}: Workload,
-  newListener: () => (line: string) => void,
+  newListener: (pod: string) => (line: string) => void,
   onCut: () => void,
 ): Promise<OpenSource | undefined> {
   const {cluster, history, progress, signal} = context;
@@ -49,7 +49,7 @@ export async function openPodLogs(
       if (!alive) history.append(source);
       alive = true;
     };
-    return new ContainerLog({cluster, path, container, signal, onLine: newListener(), onCut, onAttempt}, state);
+    return new ContainerLog({cluster, path, container, signal, onLine: newListener(pod), onCut, onAttempt}, state);
   }
 
   function onEvent(event: FollowEvent, pod: KubeObject): void {

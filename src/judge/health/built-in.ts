@@ -1,7 +1,7 @@
-import {isMap, type KubeObject} from '../model/object.js';
-import {formatPath, valueAt} from '../model/path.js';
-import {conditionOf, isTrue, showCondition} from './conditions.js';
-import type {Status} from './status-type.js';
+import {isMap, type KubeObject} from '../../model/object.js';
+import {formatPath, valueAt} from '../../model/path.js';
+import {conditionOf, isTrue, showCondition} from '../conditions.js';
+import type {Status} from '../status-type.js';
 
 // What built-in kinds wait for once their observedGeneration is current. Each gives undefined when that is nothing.
 
@@ -26,7 +26,10 @@ export function deploymentStatus(object: KubeObject): Status | undefined {
   if (progressing?.reason === 'ProgressDeadlineExceeded') {
     return {state: 'stalled', message: showCondition(progressing), path: 'status.conditions'};
   }
-  if (valueAt(object, ['spec', 'paused']) === true) return undefined;
+  return valueAt(object, ['spec', 'paused']) === true ? undefined : rolloutOf(object);
+}
+
+function rolloutOf(object: KubeObject): Status | undefined {
   return counts(object, numberAt(object, 'spec', 'replicas'), 'updatedReplicas', 'replicas', 'availableReplicas');
 }
 
@@ -46,7 +49,7 @@ export function daemonSetStatus(object: KubeObject): Status | undefined {
   return counts(object, wanted, 'currentNumberScheduled', 'numberAvailable', ...updated);
 }
 
-/** A Job may run for days, so it counts as converged once all of its Pods are running. */
+/** A Job may run for days, so its controller is done once all of its Pods are running. */
 export function jobStatus(object: KubeObject): Status | undefined {
   const failed = conditionOf(object, 'Failed');
   if (isTrue(failed)) return {state: 'stalled', message: showCondition(failed), path: 'status.conditions'};
@@ -73,4 +76,46 @@ export function quotaStatus(object: KubeObject): Status | undefined {
   if (name === undefined) return undefined;
   const path = formatPath(['status', 'hard', name]);
   return {state: 'behind', message: `${path} is not yet what the spec says`, path};
+}
+
+// What built-in kinds may wait for through no controller's fault. Each gives undefined when that is nothing.
+
+export function pausedDeployment(object: KubeObject): string | undefined {
+  if (valueAt(object, ['spec', 'paused']) !== true) return undefined;
+  const unfinished = rolloutOf(object);
+  return unfinished && `it is paused, and ${unfinished.message}`;
+}
+
+export function unfinishedJob(object: KubeObject): string | undefined {
+  if (isTrue(conditionOf(object, 'Complete'))) return undefined;
+  return valueAt(object, ['spec', 'suspend']) === true ? 'it is suspended' : 'it has not finished';
+}
+
+export function missingAddress(object: KubeObject): string | undefined {
+  const needsOne = object.kind !== 'Service' || valueAt(object, ['spec', 'type']) === 'LoadBalancer';
+  const hasOne = valueAt(object, ['status', 'loadBalancer', 'ingress', 0]) !== undefined;
+  return needsOne && !hasOne ? 'its load balancer has no address' : undefined;
+}
+
+export function unboundClaim(object: KubeObject): string | undefined {
+  return valueAt(object, ['status', 'phase']) === 'Bound' ? undefined : 'it is not bound to a volume';
+}
+
+export function idleAutoscaler(object: KubeObject): string | undefined {
+  const failing = ['AbleToScale', 'ScalingActive']
+    .map((type) => conditionOf(object, type))
+    .find((condition) => condition?.status === 'False' && condition.reason !== 'ScalingDisabled');
+  return failing && showCondition(failing);
+}
+
+export function unmetBudget(object: KubeObject): string | undefined {
+  const allowed = conditionOf(object, 'DisruptionAllowed');
+  if (allowed?.reason === 'SyncFailed') return showCondition(allowed);
+  const [have, wanted] = [numberAt(object, 'status', 'currentHealthy'), numberAt(object, 'status', 'desiredHealthy')];
+  return have < wanted ? `status.currentHealthy is ${have}, of ${wanted}` : undefined;
+}
+
+export function unusableSchema(object: KubeObject): string | undefined {
+  const condition = conditionOf(object, 'NonStructuralSchema');
+  return isTrue(condition) ? showCondition(condition) : undefined;
 }

@@ -1,0 +1,9 @@
+/** `doubtful`: it may mean trouble, which rules out a pass but is too little to blame a controller for. */
+export type Meaning = 'stalled' | 'progressing' | 'doubtful' | 'healthy';
+
+/** What one part of a status says. */
+export interface Sign {
+  meaning: Meaning;
+  message: string;
+  path: string;
+}
