@@ -27,9 +27,7 @@ export function drawCulprits(problems: Problem[], style: Style): string[] {
         .flatMap(({rule, severity, object, message, details = [], age}) => [
           style.paint(
             severity === 'error' ? 'red' : 'yellow',
-            fit(
-              `  ${severity === 'error' ? '✗' : '!'} ${rule}  ${showRef(object, true)}${age ? `  seen ${age} ago` : ''}`,
-            ),
+            fit(`  ${severity === 'error' ? '✗' : '!'} ${rule}  ${showRef(object, true)}${age ? `  for ${age}` : ''}`),
           ),
           ...[message, ...details].flatMap((text) => wrap(clip(text, LONGEST_TEXT), style.width, INDENT)).map(fit),
         ]),

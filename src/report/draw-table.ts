@@ -38,9 +38,8 @@ export function drawTable(
       row.map(({text, colour, first = '', rest = ''}, column) => {
         if (colour) return style.paint(colour, text);
         const width = Math.max(1, (widths[column] ?? 1) - first.length);
-        const pieces = new RegExp(`.{1,${width}}`, 'gu');
-        return wrap(text, width)
-          .flatMap((line) => line.match(pieces) ?? [''])
+        const withWordsCut = printable(text).replace(new RegExp(`\\S{${width}}(?=\\S)`, 'gu'), '$& ');
+        return wrap(withWordsCut, width)
           .map((line, index) => (index === 0 ? first : rest) + line)
           .join('\n');
       }),

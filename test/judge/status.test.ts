@@ -64,6 +64,7 @@ const parent = (...conditions: object[]) => ({parents: [{conditions}]});
 it.each([
   [{conditions: [is('Available'), because('Progressing', 'False', 'ProgressDeadlineExceeded')]}, 'stalled'],
   [{observedGeneration: 2, updateStatus: 'failed'}, 'stalled'],
+  [{conditions: [is('Available')], backupStatus: 'failed'}, 'in doubt'],
   [{observedGeneration: 2, healthy: false}, 'progressing'],
   [{phase: 'Running', conditions: [is('PodsHealthy', 'False')]}, 'progressing'],
   [parent(is('Accepted', 'True', 2), is('ResolvedRefs', 'True', 2)), 'current'],

@@ -30,7 +30,7 @@ export function signsOfFields(fields: JsonMap, path: string, spec: JsonMap = {})
     const meaning = wanted === undefined ? meaningOf(key, words, value) : meaningOfCount(Number(value), wanted);
     if (!meaning) return [];
     const message = `${path}.${key} is ${showValue(value)}${wanted === undefined ? '' : `, of ${wanted}`}`;
-    return {meaning, message, path: `${path}.${key}`};
+    return {meaning, message, path: `${path}.${key}`, isOfPart: words.length > 1 && isSummary(words)};
   });
 }
 

@@ -6,4 +6,6 @@ export interface Sign {
   meaning: Meaning;
   message: string;
   path: string;
+  /** It is from a field such as `backupStatus`, which may be about a part that the whole can do without. */
+  isOfPart?: boolean;
 }

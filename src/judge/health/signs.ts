@@ -48,7 +48,14 @@ function unlessStillRunning(sign: Sign, {kind}: KubeObject): Sign {
 }
 
 function signsOf(fields: JsonMap, path: string, spec?: JsonMap): Sign[] {
-  return [...signsOfConditions(conditionsIn(fields), `${path}.conditions`), ...signsOfFields(fields, path, spec)];
+  const signs = [
+    ...signsOfConditions(conditionsIn(fields), `${path}.conditions`),
+    ...signsOfFields(fields, path, spec),
+  ];
+  const saysHealthy = signs.some(({meaning}) => meaning === 'healthy');
+  return signs.map((sign) =>
+    saysHealthy && sign.isOfPart && sign.meaning === 'stalled' ? {...sign, meaning: 'doubtful'} : sign,
+  );
 }
 
 function conditionsIn({conditions}: JsonMap): JsonMap[] {
