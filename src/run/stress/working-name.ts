@@ -50,7 +50,8 @@ export async function stressUnderWorkingName(
     const unjudged = await stress();
     if (!unjudged || hasHadOutput(inputs, subject)) return unjudged;
     const cause = 'No controller reacted to a copy with another name. If one is running, it serves only that name';
-    throw nameInUse(holder, cause, isSandbox);
+    history.append({type: 'limit', message: nameInUse(holder, cause, isSandbox).message, inconclusive: true});
+    return unjudged;
   }
   if (!subject.isSingleton && !(await servesOnlyOwnName(deps))) return stress();
   subject.isSingleton = true;

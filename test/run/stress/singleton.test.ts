@@ -94,8 +94,10 @@ it("does not try the sample's name while the user's object has it", async () => 
   await stdoutOf(plane.kubectl(['create', ...namespace, '-f', manifest('sample.yaml')]));
   const before = await get(...namespace, 'widget/sample', '-ojson');
   const flags = [...namespace, '--same-namespace', '--vary', 'spec.size=3,5', '--timeout', '2s'];
-  const {code, stderr} = await stress('one-name', 'sample.yaml', ...flags);
-  expect(stderr).toMatch(/Widget sample exists already.*No controller reacted to a copy with another name/s);
-  expect(code).toBe(2);
+  const {code, report} = withReport(await stress('one-name', 'sample.yaml', ...flags));
+  expect(report.reasons.join()).toMatch(
+    /Widget sample exists already.*No controller reacted to a copy with another name/s,
+  );
+  expect(code).toBe(3);
   expect(await get(...namespace, 'widget/sample', '-ojson')).toBe(before);
 });
