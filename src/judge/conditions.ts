@@ -11,7 +11,7 @@ export function conditionOf(object: KubeObject, type: string): JsonMap | undefin
 }
 
 export function isTrue(condition: JsonMap | undefined): condition is JsonMap {
-  return condition?.status === 'True' || condition?.status === true;
+  return ['True', 'true', true].includes(condition?.status as string);
 }
 
 /** `Ready is False (Pending: waiting for the database)`. */

@@ -1,7 +1,7 @@
 import type {EntryOf} from '../model/entry.js';
 import {Recent} from '../model/recent.js';
 import type {FailedReconciles as Summary} from '../model/report.js';
-import {isStillGoing} from './writes/still-going.js';
+import {isStillGoing, usualGap} from './writes/still-going.js';
 
 const OBJECTS_KEPT = 2000;
 const MOST_LISTED = 100;
@@ -17,7 +17,12 @@ export class FailedReconciles {
       ...{client: agent ?? 'a controller', namespace, name, code, undated},
       ...{count: 0, startedAt: at, endedAt: at, lastGapMs: 0},
     }));
-    Object.assign(group, {message, count: group.count + 1, endedAt: at, lastGapMs: at - group.endedAt});
+    Object.assign(group, {
+      message,
+      count: group.count + 1,
+      endedAt: at,
+      lastGapMs: usualGap(group.lastGapMs, at - group.endedAt),
+    });
   }
 
   /** `end` is when the logs end. Those still going come first. */

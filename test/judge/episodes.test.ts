@@ -106,6 +106,13 @@ describe('write-stuck', () => {
   it.each([
     ['that backs off to its end', backOff, 0, {outcome: 'stuck', stillGoing: true}],
     ['that backed off, and stopped', backOff, 3_600_000, {outcome: 'open', stillGoing: false}],
+    ['whose back-off has reached a limit', (n: number) => Math.min(backOff(n), 5000), 0, {outcome: 'stuck'}],
+    [
+      'with one early retry',
+      (n: number) => (n === 11 ? 10 : 100 * backOff(n)),
+      120_000,
+      {outcome: 'stuck', stillGoing: true},
+    ],
     ['at a steady rate', () => 5000, 0, {outcome: 'open', stillGoing: true}],
   ])("judges a controller log's 409 %s", (_, gap, quietMs, episode) => {
     const story = retry(new Story('check'), {source: 'logs', verb: undefined}, STALE, gap);
@@ -179,6 +186,16 @@ it('does not judge writes that a filter kept only as possible winners', () => {
   expect(story.end().rules).toEqual([]);
 });
 
+it.each([
+  ['w', 1],
+  ['elsewhere', 2],
+])("takes a log's 409 in %s for the audit log's only if that is its namespace", (namespace, conflicts) => {
+  const story = audited();
+  write(story, {}, STALE);
+  write(story, {source: 'logs', namespace}, STALE);
+  expect(story.end().counts.conflicts).toBe(conflicts);
+});
+
 describe('an audit log alone', () => {
   const repeat = (times: number, step: (story: Story, n: number) => void) => {
     const story = audited();
@@ -191,6 +208,8 @@ describe('an audit log alone', () => {
   it('warns of a loop, but not of a heartbeat or of a status that follows a rollout', () => {
     expect(repeat(150, (story) => write(story.wait(200), status))).toEqual([['hot-loop', 'warning', ['op']]]);
     expect(repeat(150, (story) => write(story.wait(2000), status))).toEqual([]);
+    const recreate = (story: Story, n: number) => write(story.wait(200), {verb: n % 2 ? 'delete' : 'create'});
+    expect(repeat(150, recreate)).toEqual([['hot-loop', 'warning', ['op']]]);
     const rollout = (story: Story, n: number) => {
       write(story, {resource: 'pods', name: `a-${n}`, verb: 'create', code: 201});
       write(story.wait(200), status);

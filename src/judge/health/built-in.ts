@@ -38,9 +38,13 @@ export function replicaSetStatus(object: KubeObject): Status | undefined {
 }
 
 export function statefulSetStatus(object: KubeObject): Status | undefined {
-  const partitioned = numberAt(object, 'spec', 'updateStrategy', 'rollingUpdate', 'partition') > 0;
-  const updated = updatesPods(object) && !partitioned ? ['updatedReplicas'] : [];
-  return counts(object, numberAt(object, 'spec', 'replicas'), 'replicas', 'readyReplicas', ...updated);
+  const replicas = numberAt(object, 'spec', 'replicas');
+  const toUpdate = replicas - numberAt(object, 'spec', 'updateStrategy', 'rollingUpdate', 'partition');
+  const isRolling = updatesPods(object) && numberAt(object, 'status', 'updatedReplicas') < toUpdate;
+  return (
+    counts(object, replicas, 'replicas', 'readyReplicas') ??
+    (isRolling ? counts(object, toUpdate, 'updatedReplicas') : undefined)
+  );
 }
 
 export function daemonSetStatus(object: KubeObject): Status | undefined {

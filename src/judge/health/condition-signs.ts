@@ -39,7 +39,7 @@ function meaningOf(condition: JsonMap, main: JsonMap | undefined): Meaning | und
 /** For a condition that is false or unknown, and whose type ends in the word `last`. */
 function meaningOfUnmet(condition: JsonMap, last: string, main: JsonMap | undefined): Meaning | undefined {
   if (SWITCHED_OFF.test(textOf(condition.reason))) return undefined;
-  const isFalse = condition.status === 'False' || condition.status === false;
+  const isFalse = ['False', 'false', false].includes(condition.status as string);
   if (!isFalse) return !main && hasAny([last], ESSENTIAL, OUTCOMES, STEPS) ? 'doubtful' : undefined;
   // Beside Ready, a part that is not available may be one that this object has no use for.
   if (ESSENTIAL.has(last)) return main?.type === 'Ready' && last === 'available' ? 'doubtful' : 'progressing';

@@ -39,7 +39,7 @@ function meaningOf(key: string, words: string[], value: Json | undefined): Meani
   const meaning = meaningOfValue(words, value);
   if (words.length === 1) return meaning;
   // `lastBackupStatus` is about the past, and `backupPhase` about a part.
-  if (words[0] === 'last') return meaning && meaning !== 'healthy' && isSummary(words) ? 'doubtful' : undefined;
+  if (words[0] === 'last') return meaning && meaning !== 'healthy' ? 'doubtful' : undefined;
   return meaning === 'progressing' ? 'doubtful' : meaning;
 }
 
@@ -49,6 +49,9 @@ function meaningOfValue(key: string[], value: Json | undefined): Meaning | undef
     return isSet(value) && !/^(?:time|timestamp|at|policy|limit|threshold)$/.test(key.at(-1) ?? '')
       ? 'doubtful'
       : undefined;
+  if (typeof value === 'string' && key.join() === 'message')
+    return FAILED.has(wordsOf(value)[0] ?? '') ? 'doubtful' : undefined;
+  if (typeof value === 'number' && value > 0 && isNegated(key) && hasAny(key, GOOD_FLAGS)) return 'doubtful';
   if (!hasAny(key, GOOD_FLAGS) || isNegated(key) || hasAny(key, NEWS)) return undefined;
   if (value === true || value === 'True' || value === 'true') return 'healthy';
   if (value === false || value === 'False' || value === 'false')
@@ -63,7 +66,7 @@ export function isSummary(key: string[]): boolean {
 
 function meaningOfSummary(words: string[]): Meaning | undefined {
   const [only, last = ''] = [words.length === 1 ? words[0] : undefined, words.at(-1)];
-  if (words.length > MOST_WORDS) return undefined;
+  if (words.length > MOST_WORDS) return FAILED.has(words[0] ?? '') ? 'doubtful' : undefined;
   if (isNegated(words))
     return words.join('') === 'notready' ? 'progressing' : hasAny(words, FAILED) ? undefined : 'doubtful';
   if (FAILED.has(last) || only === 'red') return 'stalled';

@@ -59,6 +59,8 @@ function signsOf(fields: JsonMap, path: string, spec?: JsonMap): Sign[] {
 }
 
 function conditionsIn({conditions}: JsonMap): JsonMap[] {
+  if (isMap(conditions))
+    return Object.entries(conditions).flatMap(([type, each]) => (isMap(each) ? {type, ...each} : []));
   return Array.isArray(conditions) ? conditions.filter(isMap) : [];
 }
 
@@ -77,7 +79,7 @@ function* partsOf(fields: JsonMap, path: string, depth: number): Generator<[Json
   for (const [key, value] of Object.entries(fields)) {
     if (typeof value !== 'object' || key === 'conditions') continue;
     const words = wordsOf(key);
-    if (words[0] === 'last' || hasAny(words, NOT_THE_PRESENT)) continue;
+    if ((words[0] === 'last' && words[1] !== 'operation') || hasAny(words, NOT_THE_PRESENT)) continue;
     const items: Array<[Json, string]> = Array.isArray(value)
       ? value.map((item, index) => [item, `${path}.${key}[${index}]`])
       : [[value, `${path}.${key}`]];

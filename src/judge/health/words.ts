@@ -15,7 +15,7 @@ export const FAILED = set('failed failure error errored degraded invalid unhealt
 /** Likely, but not sure, to mean trouble. */
 export const WORRYING = set(`fail failing failures errors err abort aborted rejected denied conflicted stuck blocked
   exceeded timeout expired lost missing unreachable backoff crash crashed fatal broken fallback warning yellow
-  noncompliant unsuccessful inconclusive offline down stalled outdated`);
+  noncompliant unsuccessful inconclusive offline down stalled outdated terminal pressure killed stopped`);
 export const BUSY = set(`pending creating updating upgrading progressing reconciling provisioning initializing
   configuring starting scaling`);
 /** Likely, but not sure, to mean that work is unfinished. So is any other word in -ing that is not in WELL. */
@@ -40,10 +40,12 @@ export const RUNS_ONCE = set('job run workflow backup restore migration build');
 
 /** A count with one of these should equal the count without it, or with one of WANTED in its place. */
 export const ACHIEVED = set('ready available updated healthy');
-export const WANTED = set('desired expected total');
+export const WANTED = set('desired expected');
 
 export function wordsOf(text: string): string[] {
-  return (text.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).map((word) => word.toLowerCase());
+  return (text.replace('BackOff', 'Backoff').match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).map((word) =>
+    word.toLowerCase(),
+  );
 }
 
 export function hasAny(words: string[], ...sets: Array<ReadonlySet<string>>): boolean {

@@ -10,6 +10,7 @@ import {showDuration, showList, showValue} from '../../model/words.js';
 import {isKubectl} from '../writer.js';
 import {refAt} from '../writes/attempt.js';
 import type {Series} from '../writes/busy-objects.js';
+import {usualGap} from '../writes/still-going.js';
 
 /** How often one writer must undo another's change. Once or twice is a repair. */
 const UNDOS = 3;
@@ -84,7 +85,7 @@ export const fieldFight: Rule = {
           const evidence = undos.get(writer) ?? [];
           const key = `${after.metadata.namespace}/${after.kind}/${after.metadata.name}`;
           const fight = fights.get(tree)?.get(key);
-          if (fight) Object.assign(fight, {lastAt: at, gapMs: Math.max(at - fight.lastAt, fight.gapMs / 2)});
+          if (fight) Object.assign(fight, {lastAt: at, gapMs: usualGap(fight.gapMs, at - fight.lastAt)});
           if (evidence.length === UNDOS) continue;
           undos.set(writer, evidence);
           if (evidence.push(seq) < UNDOS) continue;

@@ -82,7 +82,7 @@ export const hotLoop: Rule = {
   explanation: {
     summary: 'Writes go on with no new input.',
     meaning:
-      'Writes to one object, less than 5s apart, go on with no new input: only timestamps or order change, states cycle, nothing changes, or the same fields of a converged object take new values twice a second or more. A loop that soon ends by itself does not count, and nor does a steady heartbeat 5s or more apart. Writes that change nothing are not stored, so a watch alone misses them. An audit log shows no values, so there it is a warning: one client updates one object 50 times over 20s, with no pause over 1.5s, while little else comes or goes in its namespace.',
+      'Writes to one object, less than 5s apart, go on with no new input: only timestamps or order change, states cycle, nothing changes, or the same fields of a converged object take new values twice a second or more. A loop that soon ends by itself does not count, and nor does a steady heartbeat 5s or more apart. Writes that change nothing are not stored, so a watch alone misses them. An audit log shows no values, so there it is a warning: one client writes one object 50 times over 20s, at most 1.5s apart on average, while little else comes or goes in its namespace.',
     causes: [
       'Every reconcile writes a timestamp, a counter or a random value, which triggers the next.',
       'A list is built from a map, in a new order each time.',
@@ -263,7 +263,7 @@ function fromAuditLog({last: {write, client, tree}, count, startedAt, evidence}:
     object: refAt(write),
     clients: [client.name],
     severity: 'warning',
-    message: `${client.name} made ${count} writes to it (${showRequest(write)}) in ${showDuration(write.at - startedAt)}, with no pause`,
+    message: `${client.name} made ${count} writes to it (${showRequest(write)}) in ${showDuration(write.at - startedAt)}, with no long pause`,
     advice:
       "The log doesn't show what changed. To see that, run kubectl reconcile-watch on the object. Write only when something has changed.",
     evidence,

@@ -7,12 +7,12 @@ import type {Client} from './clients.js';
 const OBJECTS_KEPT = 5000;
 const FOUND_KEPT = 500;
 /** Leader elections renew every 2s, and heartbeats less often. */
-const LOOP = {longestGapMs: 1500, writes: 50, spanMs: 20_000};
-const FIGHT = {longestGapMs: 60_000, replyMs: 2000, replies: 10, spanMs: 10_000};
+const LOOP = {longestGapMs: 5000, usualGapMs: 1500, writes: 50, spanMs: 20_000};
+const FIGHT = {longestGapMs: 300_000, replyMs: 2000, replies: 10, spanMs: 10_000};
 /** While this many objects come or go for each write, the writes may be a record of progress. */
-const PROGRESS_SHARE = 0.1;
+const PROGRESS_SHARE = 0.25;
 
-/** A series of accepted updates to one part of an object. */
+/** A series of accepted writes to one part of an object. */
 export interface Series {
   last: Attempt;
   startedAt: number;
@@ -39,10 +39,11 @@ export class BusyObjects {
     if (noop || write.undated || write.background || NOISY_RESOURCES.has(write.resource)) return;
     const {at, namespace = '', seq} = write;
     const turnover = this.#turnover.get(namespace) ?? 0;
-    if (write.verb !== 'update' && write.verb !== 'patch') return this.#turnover.set(namespace, turnover + 1);
-
     const all = write.subresource === 'status' ? this.#status : this.#spec;
     const series = all.get(key);
+    const isEdit = write.verb === 'update' || write.verb === 'patch';
+    if (!isEdit && (series?.count ?? 0) < 2) this.#turnover.set(namespace, turnover + 1);
+    if (write.name === undefined || write.generateName !== undefined) return;
     if (!series || !continues(series, attempt))
       return all.set(key, {last: attempt, startedAt: at, count: 1, replies: 0, turnover, evidence: [seq]});
     if (client !== series.last.client) {
@@ -59,16 +60,20 @@ export class BusyObjects {
 
 function continues({last, rival, count}: Series, {write, client}: Attempt): boolean {
   const gapMs = write.at - last.write.at;
-  if (client === last.client) return gapMs <= LOOP.longestGapMs;
+  if (client === last.client) return gapMs <= (rival ? FIGHT.replyMs : LOOP.longestGapMs);
   return gapMs <= FIGHT.longestGapMs && (rival ? client === rival : count <= 3);
 }
 
 function isFight({last, rival, replies, count, startedAt}: Series): boolean {
-  if (!rival || (isKubectl(rival.manager) && isKubectl(last.client.manager))) return false;
+  // A kubelet and its node's agents each report on a timer.
+  if (!rival || (last.write.resource === 'nodes' && last.write.subresource === 'status')) return false;
+  if (isKubectl(rival.manager) && isKubectl(last.client.manager)) return false;
   return replies >= Math.max(FIGHT.replies, count / 4) && last.write.at - startedAt >= FIGHT.spanMs;
 }
 
 function isLoop({last, count, startedAt, turnover}: Series, turnoverNow: number): boolean {
-  if (count < LOOP.writes || last.write.at - startedAt < LOOP.spanMs || isKubectl(last.client.manager)) return false;
+  const spanMs = last.write.at - startedAt;
+  if (count < LOOP.writes || spanMs < LOOP.spanMs || spanMs > count * LOOP.usualGapMs || isKubectl(last.client.manager))
+    return false;
   return turnoverNow - turnover < PROGRESS_SHARE * count;
 }

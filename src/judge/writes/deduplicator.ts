@@ -12,6 +12,7 @@ const MINUTE = 60_000;
 /** The 409s in logs and Events for one object within one minute. */
 interface Group {
   key: string;
+  namespace?: string;
   /** Absent if their time is unknown. */
   minute?: number;
   logs: number;
@@ -28,7 +29,7 @@ export class Deduplicator {
   /** Whether the tap or an audit log is on, so that it is worth waiting for their record of a 409. */
   expectsExact = false;
   readonly #ids = new RecentIds(IDS_KEPT);
-  readonly #exact = new RecentIds(IDS_KEPT);
+  readonly #exact = new RecentIds(2 * IDS_KEPT);
   readonly #groups = new Map<string, Group>();
   /** How many 409s the logs have shown for each object, which a saved Event's count may include. */
   readonly #logged = new Recent<number>(IDS_KEPT);
@@ -36,8 +37,10 @@ export class Deduplicator {
   /** The source that saw this request before, if one did. */
   seenBy(write: Write): Write['source'] | undefined {
     const earlier = write.id === undefined ? undefined : this.#ids.claim(write.id, EXACT_SOURCES.indexOf(write.source));
-    if (write.code === 409)
-      for (const when of [minuteOf(write), 'ever']) this.#exact.claim(`${similarityKey(write)} ${when}`);
+    if (write.code === 409) {
+      for (const where of [contendedOf(write).namespace ?? 'cluster', 'anywhere'])
+        for (const when of [minuteOf(write), 'ever']) this.#exact.claim(`${similarityKey(write)} ${where} ${when}`);
+    }
     return earlier === undefined ? undefined : EXACT_SOURCES[earlier];
   }
 
@@ -49,10 +52,12 @@ export class Deduplicator {
     if (hit.source === 'logs') this.#logged.set(object, logged + 1);
     if (hit.repeats) {
       const count = hit.repeats.count - logged;
-      return count <= 0 || this.#exact.has(`${key} ever`) ? [] : [{...hit, repeats: {...hit.repeats, count}}];
+      // A count with no time can't be matched to an exact source's 409s.
+      const isSeen = minute !== undefined && this.#wasSeen(key, hit.namespace, minute);
+      return count <= 0 || isSeen ? [] : [{...hit, repeats: {...hit.repeats, count}}];
     }
     const id = `${object} ${minute}`;
-    const group = this.#groups.get(id) ?? {key, minute, logs: 0, events: 0, held: []};
+    const group = this.#groups.get(id) ?? {key, namespace: hit.namespace, minute, logs: 0, events: 0, held: []};
     this.#groups.set(id, group);
     const [own, other] = hit.source === 'logs' ? (['logs', 'events'] as const) : (['events', 'logs'] as const);
     if (++group[own] > group[other]) group.held.push(hit);
@@ -68,11 +73,16 @@ export class Deduplicator {
     }
   }
 
-  #release(group: Group): Write[] {
-    const {key, minute} = group;
-    const held = group.held.splice(0);
+  #release({key, namespace, minute, held}: Group): Write[] {
+    const hits = held.splice(0);
+    return this.#wasSeen(key, namespace, minute) ? [] : hits;
+  }
+
+  /** A log line gives the parent's namespace even if the object has none. */
+  #wasSeen(key: string, namespace: string | undefined, minute: number | undefined): boolean {
+    const places = namespace === undefined ? ['anywhere'] : [namespace, 'cluster'];
     const times = minute === undefined ? ['ever'] : [minute - 1, minute, minute + 1];
-    return times.some((when) => this.#exact.has(`${key} ${when}`)) ? [] : held;
+    return places.some((where) => times.some((when) => this.#exact.has(`${key} ${where} ${when}`)));
   }
 }
 

@@ -5,7 +5,7 @@ import {keyOf} from '../../model/address.js';
 import {addressOf, contendedOf, isExact, reasonOf, timesOf, type Attempt} from './attempt.js';
 import type {Explanation} from '../../model/notice.js';
 import type {Streak} from './failures.js';
-import {isStillGoing} from './still-going.js';
+import {isStillGoing, usualGap} from './still-going.js';
 import {summaryOf} from './summary.js';
 
 const EPISODES_KEPT = 2000;
@@ -47,11 +47,11 @@ export class Episodes {
     open.count += timesOf(write);
     if (!write.undated) {
       const overMs = write.repeats?.overMs ?? 0;
-      const {startedAt = Infinity, endedAt = write.at} = open.times ?? {};
+      const {startedAt = Infinity, endedAt = write.at, lastGapMs = 0} = open.times ?? {};
       open.times = {
         startedAt: Math.min(startedAt, write.at - overMs),
         endedAt: Math.max(endedAt, write.at),
-        lastGapMs: write.repeats ? overMs / write.repeats.count : write.at - endedAt,
+        lastGapMs: write.repeats ? overMs / write.repeats.count : usualGap(lastGapMs, write.at - endedAt),
       };
     }
     if (explanation.certainty === 'known' || open.explanation.certainty !== 'known') open.explanation = explanation;

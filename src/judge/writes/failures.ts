@@ -1,12 +1,11 @@
 import {Recent} from '../../model/recent.js';
 import type {Tree} from '../tree.js';
 import {isExact, type Attempt} from './attempt.js';
+import {BackOff, isLongestBackOff} from './back-off.js';
 import {NEXT_GAP} from './still-going.js';
 
 const STREAKS_KEPT = 5000;
 const LONGEST_FIRST_RETRY_MS = 60_000;
-/** Where the default back-off of client-go and controller-runtime stops growing, and how late a retry may then be. */
-const LONGEST_BACK_OFF = {ms: 1_000_000, slackMs: 20_000};
 /** The suffix that the server adds to a generateName. */
 const GENERATED = /(?<=-)[bcdfghjklmnpqrstvwxz2456789]{5}$/;
 
@@ -18,8 +17,7 @@ export interface Streak {
   lastGapMs: number;
   /** How many gaps were about twice the one before, as when a work queue backs off. */
   doublings: number;
-  /** How many of the last gaps, in a row, doubled or were the longest back-off. */
-  backOffs: number;
+  backOff: BackOff;
   evidence: number[];
   /** The client has since written it successfully. */
   recovered: boolean;
@@ -48,17 +46,19 @@ export class Failures {
             firstAt: at,
             lastGapMs: 0,
             doublings: 0,
-            backOffs: 0,
+            backOff: new BackOff(),
             evidence: [],
             recovered: false,
           };
     const gap = at - streak.last.write.at;
     // Failures this far apart are not retries of one write.
-    if (gap > Math.max(LONGEST_FIRST_RETRY_MS, NEXT_GAP * streak.lastGapMs) && !isLongestBackOff(gap))
+    if (
+      gap > Math.max(LONGEST_FIRST_RETRY_MS, NEXT_GAP * Math.max(streak.lastGapMs, streak.backOff.gapMs)) &&
+      !isLongestBackOff(gap)
+    )
       Object.assign(streak, {count: 0, firstAt: at, doublings: 0});
-    const isDoubled = gap > 1.5 * streak.lastGapMs && gap < NEXT_GAP * streak.lastGapMs;
-    if (isDoubled) streak.doublings++;
-    streak.backOffs = isDoubled || isLongestBackOff(gap) ? streak.backOffs + 1 : 0;
+    if (gap > 1.5 * streak.lastGapMs && gap < NEXT_GAP * streak.lastGapMs) streak.doublings++;
+    streak.backOff.take(gap);
     Object.assign(streak, {
       last: attempt,
       count: streak.count + 1,
@@ -111,10 +111,6 @@ export class Failures {
     if (!latest || latest.recovered || latest.last.write.code !== attempt.write.code) return undefined;
     return latest.count === 1 || latest.renames ? Object.assign(latest, {renames: true}) : undefined;
   }
-}
-
-export function isLongestBackOff(gapMs: number): boolean {
-  return Math.abs(gapMs - LONGEST_BACK_OFF.ms) <= LONGEST_BACK_OFF.slackMs;
 }
 
 function createsOf({write, client, tree}: Attempt): string {

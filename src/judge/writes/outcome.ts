@@ -2,14 +2,12 @@ import type {Write} from '../../model/write.js';
 import type {Outcome} from '../../model/report.js';
 import type {ObjectStore} from '../object-store.js';
 import {isExact, refAt, WATCH_DELAY_MS} from './attempt.js';
-import {isLongestBackOff, type Streak} from './failures.js';
+import type {Streak} from './failures.js';
 import type {RecentWrites} from './recent-writes.js';
 import {NEXT_GAP} from './still-going.js';
 import {isUnderTest} from '../under-test.js';
 
 const TRIES = 5;
-/** Gaps that double this often in a row are no accident. */
-const BACK_OFFS = 4;
 /** Retrying can't fix a malformed or invalid request. */
 const PERMANENT = new Set([400, 405, 413, 415, 422]);
 const PERMANENT_AFTER_MS = 2000;
@@ -50,8 +48,10 @@ export function isUnserved({code, rejection}: Write): boolean {
 }
 
 /** Whether the next try is not yet overdue, allowing for a back-off that doubles. */
-export function isRetrying({count, lastGapMs, last}: Streak, now: number): boolean {
-  return count > 1 && now - last.write.at <= Math.max(2000, NEXT_GAP * lastGapMs);
+export function isRetrying(streak: Streak, now: number): boolean {
+  const {count, lastGapMs, last, backOff} = streak;
+  const gapMs = Math.max(lastGapMs, isBackingOff(streak) ? backOff.gapMs : 0);
+  return count > 1 && now - last.write.at <= Math.max(2000, NEXT_GAP * gapMs);
 }
 
 /** The same write keeps failing, and is still needed. */
@@ -62,8 +62,7 @@ export function isStuck(store: ObjectStore, recentWrites: RecentWrites, streak: 
   if (streak.recovered || isObsolete(streak, recentWrites)) return false;
   if (tree.target && !tree.targetWasLive) return false;
   // A log shows no successes. But one success would have reset the back-off.
-  if (!isExact(write))
-    return !tree.trial && isBackingOff(streak) && span >= LONGEST_PATIENCE_MS && isRetrying(streak, now);
+  if (!isExact(write)) return isBackingOff(streak) && span >= LONGEST_PATIENCE_MS && isRetrying(streak, now);
   // It failed only while a fault kept the controller's cache out of date.
   if (write.at <= tree.relistedAt + WATCH_DELAY_MS) return false;
   // Many controllers create an object just to ensure that it exists. That is stuck only if the client treats
@@ -78,8 +77,9 @@ export function isStuck(store: ObjectStore, recentWrites: RecentWrites, streak: 
   return span >= patience && (isRetrying(streak, now) || wasLeftUndone(store, streak));
 }
 
-function isBackingOff({backOffs, lastGapMs}: Streak): boolean {
-  return backOffs >= (isLongestBackOff(lastGapMs) ? 2 : BACK_OFFS);
+/** A trial is too short for a long back-off, and its faults disturb the gaps. */
+function isBackingOff({backOff, last}: Streak): boolean {
+  return !last.tree.trial && backOff.gapMs > 0;
 }
 
 /** A create that keeps getting AlreadyExists at a steady rate, where no target shows whether that does harm. */

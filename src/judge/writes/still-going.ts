@@ -7,3 +7,8 @@ export function isStillGoing(count: number, lastGapMs: number, quietMs: number):
   if (quietMs > Math.max(SHORTEST_PAUSE_MS, NEXT_GAP * lastGapMs)) return false;
   return count > 1 && quietMs <= Math.max(2000, NEXT_GAP * lastGapMs) ? true : undefined;
 }
+
+/** One early retry, as an event causes, doesn't show that the next will be early too. */
+export function usualGap(usualMs: number, gapMs: number): number {
+  return Math.max(gapMs, usualMs / 2);
+}

@@ -25,7 +25,7 @@ export class FileSource {
     if (!this.#recognised) return false;
     const {evidence, name, file} = this;
     const period = this.#from <= this.#to ? {from: Math.floor(this.#from), to: Math.floor(this.#to)} : {};
-    for (const at of Object.values(period)) evidence.cover(at);
+    for (const at of [period.from, period.to]) if (at !== undefined) evidence.cover(at);
     const coverage = name === 'audit' ? 'exact' : 'lower-bound';
     evidence.sources.push({type: 'source', name, coverage, detail: file, ...period});
     return true;

@@ -1,6 +1,6 @@
 import type {SavedEvent} from './saved-events.js';
 
-const AGE = String.raw`(?:(?:\d+[ydhms])+|<unknown>|<invalid>)(?: \(x(?<count>\d+) over [\w<>]+\))?`;
+const AGE = String.raw`(?<age>(?:\d+[ydhms])+|<unknown>|<invalid>)(?: \(x(?<count>\d+) over [\w<>]+\))?`;
 const TYPE = '(?:Normal|Warning)';
 /** `kubectl get events` and `kubectl events`. */
 const LISTED = new RegExp(
@@ -40,7 +40,7 @@ function listed(line: string): SavedEvent | undefined {
   const {namespace, reason, about, message = ''} = row;
   const wide = WIDE.exec(message)?.groups;
   const count = Number(row.count ?? wide?.count ?? 1);
-  const key = [namespace, reason, about, wide?.name ?? message].join(' ');
+  const key = [namespace, reason, about, wide?.name ?? message, (row.count ?? wide) ? '' : row.age].join(' ');
   return {key, message, namespace, reporter: wide?.from, count, overMs: 0};
 }
 
@@ -48,7 +48,7 @@ function described(line: string, about: {name: string; namespace?: string} | und
   const row = DESCRIBED.exec(line)?.groups;
   if (!row) return undefined;
   const {reason, count = 1, rest = ''} = row;
-  const key = [about?.namespace, reason, about?.name, rest].join(' ');
+  const key = [about?.namespace, reason, about?.name, rest, row.count ? '' : row.age].join(' ');
   return {
     key,
     message: rest,

@@ -33,10 +33,9 @@ export function* unwrapExport(
   const inner = (body: unknown, more = envelope): Generator<Unwrapped, void> =>
     unwrapExport(body, isRecord, more, depth - 1);
   const reshaped = depth > 0 ? asMap(value) : undefined;
-  if (reshaped && isRecord(reshaped)) return yield {...envelope, body: reshaped};
-  if (!reshaped) {
-    if (!Array.isArray(value) || depth === 0) return yield {...envelope, body: value};
-    for (const item of value) yield* inner(item);
+  if (!reshaped || isRecord(reshaped)) {
+    if (!reshaped && Array.isArray(value) && depth > 0) for (const item of value) yield* inner(item);
+    else yield {...envelope, body: reshaped ?? value};
     return;
   }
   const own = {time: timeIn(reshaped) ?? envelope.time, pod: podIn(reshaped, 3) ?? envelope.pod};

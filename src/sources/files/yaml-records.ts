@@ -23,7 +23,7 @@ export class YamlRecords {
     const text = withoutColour(raw);
     const starts = !this.#midLine;
     this.#midLine = more;
-    if (starts && !this.#isContent(text)) return;
+    if (starts && (text.startsWith('```') || !this.#isContent(text))) return;
     if (this.#text === '' && /^\s*(?:#|$)/.test(text)) return;
     if (!this.#begun) return this.listener.unparsed(text, line);
     if (this.#text === '') this.#line = line;

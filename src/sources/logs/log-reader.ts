@@ -4,7 +4,7 @@ import type {Write} from '../../model/write.js';
 import {conflictKey, conflictsIn, mayHoldConflict} from '../conflict-messages.js';
 import {DuplicateFilter} from '../duplicate-filter.js';
 import type {Envelope} from '../files/envelopes.js';
-import {controllerOf, namespaceOf, reconcilingOf} from './fields.js';
+import {controllerOf, namespaceOf, pairsOf, reconcilingOf} from './fields.js';
 import type {LogRecord} from './format.js';
 import {FORMATS} from './formats/index.js';
 import {withRequestUrl} from './request-url.js';
@@ -89,7 +89,8 @@ export class LogReader {
 
   /** Undefined if the line quotes no 409; empty if it only repeats some. */
   #find(text: string, time: LogTime | undefined, pod: string | undefined, isHeader: boolean): Write[] | undefined {
-    const fields = this.#record?.fields() ?? {};
+    // A collector may have taken the header off the line.
+    const fields = this.#record?.fields() ?? pairsOf(text);
     const quoted = conflictsIn(text, 'logs', namespaceOf(fields));
     if (quoted.length === 0) return undefined;
     const [agent, reconciling] = [controllerOf(fields) ?? pod, reconcilingOf(fields)];
@@ -102,7 +103,7 @@ export class LogReader {
           !isHeader ||
           isSummary ||
           fields.reconcileID !== undefined ||
-          this.#isFirstLayer(`${agent} ${conflict.namespace} ${conflictKey(conflict)}`, text, time),
+          this.#isFirstLayer(`${agent} ${conflictKey(conflict)}`, text.replaceAll(conflict.namespace ?? '', ''), time),
       );
     return withRequestUrl(fresh, text).map((conflict) => ({
       ...conflict,

@@ -1,12 +1,15 @@
 import type {FailedReconcile} from '../../model/entry.js';
 import {unescaped} from '../conflict-messages.js';
 
-/** How frameworks say that a reconcile has ended with an error. */
+/** How frameworks say that a reconcile has ended with an error, and the errors that end one whatever the line says. */
 const FAILED =
-  /Reconciler error|[Ee]rror (?:syncing|reconciling)|[Ff]ailed to (?:sync|reconcile)|(?:[Ss]ync|[Rr]econcil\w+) failed|failed with an exception|Error during event processing/;
+  /Reconciler error|[Ee]rror (?:syncing|reconciling)|[Ff]ailed to (?:sync|reconcile)|(?:[Ss]ync|[Rr]econcil\w+) failed|failed with an exception|Error during event processing|is forbidden: (?:User|exceeded quota)|denied the request|failed calling webhook/;
 
 const NAME = String.raw`"[\w.:@/-]{0,253}"`;
-const RESOURCE = String.raw`[a-z][\w.-]{0,200}(?: ${NAME})?`;
+const CORE = 'Pod|Secret|ConfigMap|Service|ServiceAccount|Namespace|PersistentVolumeClaim|PersistentVolume|Event|Node';
+/** Other services' errors use the same words, and may quote a credential. So a type must be a core one, or have a group. */
+const TYPE = String.raw`(?:${CORE}|(?:${CORE.toLowerCase()}|endpoint)s|\w{1,100}\.(?:apps|batch|policy|autoscaling|[a-z\d-]{1,100}\.[a-z\d.-]{1,200}))`;
+const RESOURCE = String.raw`${TYPE}(?: ${NAME})?`;
 
 /** Each matches only the part of the API server's message that is made of names. The first match decides. */
 const SERVER_ERRORS = (
@@ -17,10 +20,10 @@ const SERVER_ERRORS = (
     ],
     [403, String.raw`${RESOURCE} is forbidden(?:: exceeded quota: [\w.-]+)?`],
     [400, String.raw`admission webhook ${NAME} denied the request`],
-    [422, String.raw`[A-Z][\w.-]{0,200} ${NAME} is invalid(?:: \[?[\w.[\]]{1,200}(?=:))?`],
+    [422, String.raw`${TYPE} ${NAME} is invalid(?:: \[?[\w.[\]]{1,200}(?=:))?`],
     [500, String.raw`failed calling webhook ${NAME}`],
     [404, String.raw`no matches for kind ${NAME} in version ${NAME}`],
-    [404, String.raw`(?:[A-Z][\w.-]{0,200}|[a-z][a-z\d]{0,200}s(?:\.[a-z\d.-]+)?) ${NAME} not found`],
+    [404, String.raw`${TYPE} ${NAME} not found`],
   ] as const
 ).map(([code, source]) => ({code, pattern: new RegExp(String.raw`(?<![\w.-])${source}`)}));
 

@@ -37,6 +37,8 @@ describe('Events', () => {
     ['a list in YAML', stringify({apiVersion: 'v1', items: [core(130)], kind: 'List'}, {indentSeq: false})],
     ['one in YAML', stringify(core(130), {indentSeq: false})],
     ['a watch, which repeats one as its count rises', text([core(100), core(130), core(130)].map(pretty))],
+    ['a web page', pretty(core(130)).replaceAll(' ', '\u00a0')],
+    ['a Markdown fence', `\`\`\`yaml\n${stringify(core(130))}\`\`\`\n`],
     ['events.k8s.io', pretty({regarding: about, note: error, eventTime: first, series, reportingController: 'web'})],
     ["a log store's export", STORES.logcli!([{at: last!, line: JSON.stringify(core(130))}])],
   ])('are read from %s', async (_, content) => {
@@ -50,9 +52,19 @@ describe('Events', () => {
     expect((await check(text([row]))).episodes).toMatchObject([{count: 412, client: 'web', undated: true}]);
   });
 
+  it('count each row of a table that has no counts', async () => {
+    const rows = ['50m', '30m', '5s'].map((age) => `${age}   Warning   Failed   widget/web   ${error}`);
+    expect((await check(text(rows))).counts.conflicts).toBe(3);
+  });
+
   it('add only what the log has not shown', async () => {
     expect((await check(text(times.map(zap)), pretty(core(130)))).counts.conflicts).toBe(130);
   });
+});
+
+it('says so when an export is damaged', async () => {
+  const whole = STORES["Loki's API, on one line"]!(times.map((at) => ({at, line: zap(at)})));
+  expect((await check(whole.slice(0, -20))).limits.join()).toContain('has 409s in JSON that is damaged');
 });
 
 it('gives no time to a line that has none', async () => {
@@ -77,8 +89,9 @@ it('passes a controller log only on an audit log of its time, which shows its 40
       ...{objectRef: {resource: 'secrets', name: 'other'}, responseStatus: {code: 200}},
     });
   const calm = text(times.map((ts) => JSON.stringify({level: 'info', ts, msg: 'done'})));
-  const verdictOf = async (log: string, at: string) => (await check(log, text([audit(at)]))).verdict;
-  expect(await verdictOf(calm, times[5]!)).toBe('pass');
+  const verdictOf = async (log: string, ...at: string[]) => (await check(log, text(at.map(audit)))).verdict;
+  expect(await verdictOf(calm, ...times)).toBe('pass');
+  expect(await verdictOf(calm, times[5]!)).toBe('inconclusive');
   expect(await verdictOf(calm, '2026-02-01T10:00:00Z')).toBe('inconclusive');
-  expect(await verdictOf(text(times.map(zap)), times[5]!)).toBe('inconclusive');
+  expect(await verdictOf(text(times.map(zap)), ...times)).toBe('inconclusive');
 });

@@ -217,6 +217,8 @@ it.each([
     'admission webhook "a.example.com" denied the request',
   ],
   ['login as admin:hunter2 failed', undefined, undefined],
+  ['credentials "hunter2" not found', undefined, undefined],
+  ['Token "hunter2" is invalid', undefined, undefined],
 ])("keeps only the API server's names from the error %s", (error, code, message) => {
   const {failure} = new LogReader(AT).read(zap('Reconciler error', {error}));
   expect(failure).toEqual({

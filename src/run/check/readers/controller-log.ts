@@ -1,16 +1,18 @@
 import {createHash} from 'node:crypto';
+import {mayHoldConflict} from '../../../sources/conflict-messages.js';
 import {EventTable} from '../../../sources/events/event-table.js';
 import {savedEventOf, SavedEvents, type SavedEvent} from '../../../sources/events/saved-events.js';
 import {JsonRecords, type RecordListener} from '../../../sources/files/json-records.js';
 import {wholeLines, withoutColour} from '../../../sources/files/text-lines.js';
 import {YamlRecords} from '../../../sources/files/yaml-records.js';
 import {exportedLines, linesIn, type ExportedLine} from '../../../sources/logs/exported-lines.js';
+import {mapIn} from '../../../sources/logs/fields.js';
 import {LogReader} from '../../../sources/logs/log-reader.js';
 import {FileSource} from '../file-source.js';
 import type {InputFormat} from './reader.js';
 
 /** JSON that is not one object a line, after a title at most: pretty-printed, in an array, or run together. */
-const RESHAPED = /^\s*(?:[^\n{]*\n\s*)?(?:\[\s*[[{]\s*["{]|\{\s*\n\s*"|\{".*\} ?\{")/;
+const RESHAPED = /^\s*(?:[^\n{]*\n\s*)?(?:\[\s*[[{]\s*["{]|\{\s*[\r\n]\s*"|\{".*\} ?\{")/;
 /** Events from kubectl, or log entries from gcloud. */
 const YAML = /^[ -]{0,4}(?:involvedObject|regarding|jsonPayload|textPayload):(?: |\r?$)/m;
 
@@ -21,6 +23,7 @@ export const controllerLog: InputFormat = {
     const [reader, table, savedEvents] = [new LogReader(), new EventTable(), new SavedEvents()];
     const [logs, events] = [new FileSource(evidence, 'logs', name), new FileSource(evidence, 'events', name)];
     let lastAt: number | undefined;
+    let damagedAt: number | undefined;
     /** How often each line has occurred at `lastAt`. With coarse timestamps, separate 409s can have identical lines. */
     const repeats = new Map<string, number>();
 
@@ -57,17 +60,22 @@ export const controllerLog: InputFormat = {
         for (const each of exportedLines(value)) readLine(each, line);
       },
       unparsed(text, line) {
+        if (/^\s*\{\s*"/.test(text) && mayHoldConflict(text) && !mapIn(text)) damagedAt ??= line;
         for (const each of linesIn(text)) readLine(each, line);
       },
     };
     const Records = YAML.test(head) ? YamlRecords : RESHAPED.test(head) ? JsonRecords : undefined;
     const records = Records && new Records(listener);
+    const write = records ? records.write.bind(records) : wholeLines((text, line) => listener.unparsed(text, line));
     return {
-      write: records
-        ? (text, line, more) => records.write(text, line, more)
-        : wholeLines((text, line) => listener.unparsed(text, line)),
+      // Text that was copied from a web page has no-break spaces.
+      write: (text, line, more) => write(text.replaceAll('\u00a0', ' '), line, more),
       end() {
         records?.end();
+        if (damagedAt !== undefined)
+          evidence.addCoverageNote(
+            `${name} has 409s in JSON that is damaged, first at line ${damagedAt}. Each counts once there, however often it occurs, and may lack its controller and time. Export it again.`,
+          );
         return [logs.end(), events.end()].includes(true);
       },
     };
