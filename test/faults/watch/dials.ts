@@ -67,7 +67,7 @@ export async function dialsIn({cluster, kubeconfig}: KillablePlane, {onTestFinis
     const spec = {level: written.length};
     if (live.has(name)) await write(name, 'PATCH', `${path}/${name}`, {spec});
     else await write(name, 'POST', path, {apiVersion: `${group}/v1`, kind: 'Dial', metadata: {name}, spec});
-    const status = {observedGeneration: live.get(name)!.metadata.generation};
+    const status = {observedGeneration: live.get(name)!.metadata.generation, ready: true};
     if (!behind) await write(name, 'PATCH', `${path}/${name}/status`, {status});
   }
 
