@@ -17,8 +17,10 @@ async function accountOf(workspace: Workspace, flags: string, env?: NodeJS.Proce
 
 /** Resolves once the run has a Widget that the controller has worked on, and can't get past its references. */
 async function underWay(workspace: Workspace, flags: string, command: string[] = []) {
+  // In a shared namespace, the first copy only tries a name, and is gone by then.
+  const heldCopy = flags.includes('--same-namespace') ? '003' : '002';
   const run = await workspace.stress(`--scenario burst --timeout 5m --request-timeout 0${flags}`, command, {
-    hold: /^POST \S*(?:widgets|namespaces)\?.*002"/,
+    hold: new RegExp(String.raw`^POST \S*(?:widgets|namespaces)\?.*${heldCopy}"`),
   });
   await run.untilHeld();
   return {run, id: await run.id()};
