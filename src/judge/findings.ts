@@ -126,9 +126,11 @@ function withoutIncidentalError(filed: StoredDraft[], unprovoked: Set<string>): 
 /** A cause that `--allow` permits fails nothing, so it may replace only a finding on the same field. */
 function accountsFor(cause: StoredDraft, {rule, draft}: StoredDraft, policy: Policy | undefined): boolean {
   if (!rule.yieldsTo?.includes(cause.rule.id)) return false;
-  if (!policy?.allow?.includes(cause.rule.id)) return true;
-  const {object, path} = cause.draft;
-  return object.kind === draft.object.kind && object.name === draft.object.name && path === draft.path;
+  const {object, path, tree} = cause.draft;
+  const isSameObject = object.kind === draft.object.kind && object.name === draft.object.name;
+  if (policy?.allow?.includes(cause.rule.id)) return isSameObject && path === draft.path;
+  // The writes that belong to no tree have nothing to do with each other.
+  return tree?.id !== '' || isSameObject;
 }
 
 function rank({rule, severity}: Finding): number {

@@ -1,4 +1,4 @@
-import type {ManagedFields} from '../model/object.js';
+import {isBuiltIn, type ManagedFields} from '../model/object.js';
 import {observedGeneration} from './conditions.js';
 import type {Member, Tree} from './tree.js';
 
@@ -9,6 +9,8 @@ import type {Member, Tree} from './tree.js';
 export function editAfterStatus({object}: Member, tree: Tree): string | undefined {
   const {generation = 1, managedFields = []} = object.metadata;
   if (generation === 1 || observedGeneration(object) !== undefined) return undefined;
+  // An Ingress or a CRD keeps its status through any edit.
+  if (isBuiltIn(object)) return undefined;
   const isOwn = ({manager = ''}: ManagedFields): boolean => tree.learned.controllers.has(manager);
   const edit = latest(managedFields.filter((entry) => entry.fieldsV1?.['f:spec'] !== undefined && !isOwn(entry)));
   const status = latest(managedFields.filter(({fieldsV1}) => fieldsV1?.['f:status'] !== undefined));

@@ -67,6 +67,10 @@ export function groupOf({apiVersion}: {apiVersion: string}): string {
   return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 }
 
+export function isBuiltIn(object: {apiVersion: string}): boolean {
+  return /^[^.]*$|\.k8s\.io$/.test(groupOf(object));
+}
+
 /** `apps/Deployment`, or `/Pod` in the core group. */
 export function kindKeyOf(object: KubeObject): string {
   return `${groupOf(object)}/${object.kind}`;

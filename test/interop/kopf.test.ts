@@ -43,6 +43,7 @@ it.concurrent('passes the correct operator on every scenario, with no --vary', a
   const {code, report} = await stress([], operator('correct'));
   expect(complaints(report)).toEqual([]);
   expect(report.scenarios.filter(({verdict}) => verdict !== 'pass')).toMatchObject([
+    {name: 'recover', verdict: 'skipped', reason: expect.stringContaining('no Pod')},
     {name: 'stale', verdict: 'skipped', reason: expect.stringContaining('consistent reads')},
     {name: 'upgrade', verdict: 'skipped'},
   ]);

@@ -217,6 +217,14 @@ describe('an audit log alone', () => {
     expect(repeat(150, rollout)).toEqual([]);
   });
 
+  it('does not let a fight over one object hide a loop on another', () => {
+    const found = repeat(150, (story, n) => {
+      write(story, n % 2 ? other : {});
+      write(story.wait(200), {...status, name: 'b'});
+    });
+    expect(found.map(([rule]) => rule)).toEqual(['field-fight', 'hot-loop']);
+  });
+
   it('warns of two writers that answer each other, but not of a spec and its status, or of two timers', () => {
     const turns = (second: Partial<Write>, replyMs: number) =>
       repeat(20, (story) => {

@@ -1,12 +1,10 @@
-import {groupOf, type KubeObject} from '../../model/object.js';
+import {isBuiltIn, type KubeObject} from '../../model/object.js';
 import type {Discovery} from '../../kube/discovery.js';
 import {parseTargets, type Target} from '../../kube/target.js';
 import {parseLabelSelector} from '../../sources/label-selector.js';
 import type {Selection} from '../../sources/object-tree.js';
 import {UserError} from '../../model/user-error.js';
 import {showList} from '../../model/words.js';
-
-const BUILT_IN = /^[^.]*$|(?<!x-)k8s\.io$/;
 
 /** What to watch, as the user wrote it. */
 export interface Request {
@@ -66,9 +64,7 @@ export function resolveWanted(request: Request, discovery: Omit<Discovery, 'type
     namespace,
     namespaces: namespaces.size > 0 ? [...namespaces] : [namespace],
     // A Namespace, a ClusterRole or a CRD among an application's manifests owns nothing.
-    clusterWide: [...named, ...declared.filter(({type}) => !BUILT_IN.test(groupOf(type)))].some(
-      ({type}) => !type.namespaced,
-    ),
+    clusterWide: [...named, ...declared.filter(({type}) => !isBuiltIn(type))].some(({type}) => !type.namespaced),
     isTarget: (resource, object) => among(targets, resource, object) && labelled(object.metadata.labels),
     isInput: (resource, object) => among(inputs, resource, object),
     isTargetKind: (resource) => targets.some(({type}) => type.resource === resource),

@@ -81,6 +81,17 @@ describe('manifests', () => {
   });
 });
 
+it('passes an Ingress that was edited after it got its address', async () => {
+  const backend = (name: string) => ({defaultBackend: {service: {name, port: {number: 80}}}});
+  const namespace = await apply(object('networking.k8s.io/v1', 'Ingress', {spec: backend('a')}));
+  const path = `/apis/networking.k8s.io/v1/namespaces/${namespace}/ingresses/web`;
+  const body = {status: {loadBalancer: {ingress: [{ip: '192.0.2.1'}]}}};
+  await plane.cluster.request('PATCH', `${path}/status`, {body, query: {fieldManager: 'ingress-controller'}});
+  await sleep(1000);
+  await run(['patch', 'ingress/web', `-n${namespace}`, '-p', JSON.stringify({spec: backend('b')})]);
+  expect((await waitFor(namespace, 'ingress/web', '60s')).verdict).toBe('pass');
+});
+
 describe('the root cause', () => {
   it('is a Pod that cannot pull its image, and is named while waiting', async () => {
     const namespace = await apply(workload('Deployment', 'example.invalid/no-such-image'));
