@@ -1,6 +1,7 @@
 import {isBuiltIn, type ManagedFields} from '../model/object.js';
 import {observedGeneration} from './conditions.js';
 import type {Member, Tree} from './tree.js';
+import {newest} from './writer.js';
 
 /**
  * With no observedGeneration, only managedFields can show that a status was written for an older spec. Its times are in
@@ -12,16 +13,12 @@ export function editAfterStatus({object}: Member, tree: Tree): string | undefine
   // An Ingress or a CRD keeps its status through any edit.
   if (isBuiltIn(object)) return undefined;
   const isOwn = ({manager = ''}: ManagedFields): boolean => tree.learned.controllers.has(manager);
-  const edit = latest(managedFields.filter((entry) => entry.fieldsV1?.['f:spec'] !== undefined && !isOwn(entry)));
-  const status = latest(managedFields.filter(({fieldsV1}) => fieldsV1?.['f:status'] !== undefined));
+  const edit = newest(managedFields.filter((entry) => entry.fieldsV1?.['f:spec'] !== undefined && !isOwn(entry)));
+  const status = newest(managedFields.filter(({fieldsV1}) => fieldsV1?.['f:status'] !== undefined));
   // A status that was right already is not written again, but a child that the controller wrote later shows its work.
   const children = tree.children().flatMap((child) => child.object.metadata.managedFields ?? []);
-  const work = latest([...managedFields, ...children].filter(isOwn));
+  const work = newest([...managedFields, ...children].filter(isOwn));
   if (!edit?.time || !status?.time || [status, work].some((entry) => (entry?.time ?? '') >= (edit.time ?? '')))
     return undefined;
   return `${edit.manager} wrote the spec at ${edit.time}, and ${status.manager} the status at ${status.time}`;
-}
-
-function latest(entries: ManagedFields[]): ManagedFields | undefined {
-  return entries.toSorted((a, b) => (b.time ?? '').localeCompare(a.time ?? ''))[0];
 }

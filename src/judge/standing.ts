@@ -102,7 +102,7 @@ function isAttended(tree: Tree): boolean {
   return tree.learned.controllers.size > 0 || tree.outputAt !== undefined || tree.children().length > 0;
 }
 
-function activeChildren(tree: Tree): Member[] {
+export function activeChildren(tree: Tree): Member[] {
   return tree.children().filter(({object}) => !isInactive(object));
 }
 

@@ -45,7 +45,7 @@ export function isKubectl(writer: string | undefined): boolean {
   return writer !== undefined && /^kubectl(?:$|-)/.test(writer);
 }
 
-function newest(entries: ManagedFields[]): ManagedFields | undefined {
+export function newest(entries: ManagedFields[]): ManagedFields | undefined {
   return entries.toSorted((a, b) => (b.time ?? '').localeCompare(a.time ?? ''))[0];
 }
 

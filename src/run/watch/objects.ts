@@ -84,11 +84,11 @@ export async function watchObjects(
 }
 
 function checkNamesExist(wanted: Wanted, tree: ObjectTree): void {
-  const present = [...tree.selected()].map(({resource, object: {metadata}}) => ({resource, ...metadata}));
+  const present = [...tree.selected()];
   for (const target of [...wanted.targets, ...wanted.inputs]) {
     const {type, name, namespace = wanted.namespace} = target;
-    const isIt = (each: (typeof present)[number]): boolean =>
-      each.resource === type.resource && each.name === name && mayBeSame(each.namespace, namespace);
+    const isIt = ({resource, object: {metadata}}: (typeof present)[number]): boolean =>
+      resource === type.resource && metadata.name === name && mayBeSame(metadata.namespace, namespace);
     if (name === undefined || present.some(isIt)) continue;
     const scope = !type.namespaced ? '' : namespace === undefined ? ' -A' : ` -n ${namespace}`;
     throw new UserError(

@@ -2,7 +2,7 @@ import type {History} from '../../../model/history.js';
 import type {Expectation} from '../../../model/trial.js';
 import type {Assessment} from '../../../judge/end-state/assess.js';
 import type {Judge} from '../../../judge/judge.js';
-import {isInactive} from '../../../judge/kinds.js';
+import {activeChildren} from '../../../judge/standing.js';
 import {isPending, type Status} from '../../../judge/status.js';
 import type {Tree} from '../../../judge/tree.js';
 import type {Clock} from '../../../process/clock.js';
@@ -65,7 +65,7 @@ export class Trial {
   /** It has Pods, all its children are done, and the target's status has yet to say so. That may come on a timer. */
   get awaitsOnlyStatus(): boolean {
     const {store} = this.deps.judge;
-    const children = this.tree.children().filter(({object}) => !isInactive(object));
+    const children = activeChildren(this.tree);
     const hasRunningPod = children.some(({object}) => object.kind === 'Pod');
     return (
       hasRunningPod &&
