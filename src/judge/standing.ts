@@ -78,7 +78,9 @@ function lackOfEvidence(store: ObjectStore, tree: Tree, target: Member, status: 
   const isVouchedFor =
     healthRuleOf(target.object).isPassive === true ||
     Boolean(store.settings.expect?.length) ||
-    activeChildren(tree).some((child) => store.statusOf(child).state === 'current');
+    activeChildren(tree)
+      .map((child) => store.statusOf(child))
+      .some(({state, doubt}) => state === 'current' && doubt === undefined);
   if (isVouchedFor) return undefined;
   return {
     summary: status.message,

@@ -126,7 +126,11 @@ function overviewDoubts({store, now, end}: JudgeState, exact: boolean): string[]
     ...(end && now - store.startedAt < SHORTEST_OVERVIEW_MS
       ? [`The watch lasted under ${showDuration(SHORTEST_OVERVIEW_MS)}, which is too short to show a loop.`]
       : []),
-    ...(exact ? [] : ["Stuck writes can't be seen, since a watch never shows a rejected write. Add --audit-log FILE."]),
+    ...(exact
+      ? []
+      : [
+          "Stuck writes can't be seen, since a watch never shows a rejected write. Give --audit-log the file that the API server is writing now.",
+        ]),
   ];
 }
 

@@ -44,13 +44,13 @@ function dayOf(at: number): number {
 function stateOf({outcome, stillGoing}: Episode): string {
   if (outcome === 'stuck') return stillGoing ? 'yes: stuck' : 'stuck';
   if (outcome === 'open') return stillGoing === undefined ? 'unknown' : stillGoing ? 'yes' : 'no: stopped';
-  return outcome === 'recovered' ? 'recovered' : 'no: let go';
+  return outcome === 'recovered' ? 'recovered' : 'no: not retried';
 }
 
 function describeFailures(failures: FailedReconciles): string {
   const {client, namespace, name, code, message, count, startedAt, endedAt, stillGoing} = failures;
   const object = name === undefined ? '' : ` of ${namespace === undefined ? '' : `${namespace}/`}${name}`;
-  const error = code === undefined ? "an error that is not the API server's" : `a ${code}`;
+  const error = code === undefined ? 'another error (see the log)' : `a ${code}`;
   const span = endedAt > startedAt ? ` over ${showSpan(endedAt - startedAt)}` : '';
   const state = stillGoing === undefined ? '' : stillGoing ? ', still going' : ', then stopped';
   return `${client}: ${showCount(count, 'reconcile')}${object} failed with ${error}${span}${state}${message ? `: ${message}` : ''}`;

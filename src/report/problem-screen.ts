@@ -34,7 +34,7 @@ export class ProblemScreen {
     const style = {...styleOf(this.stream), width: columns - 1};
     const since = (at: number): string => showElapsed(Math.round((now - at) / 1000) * 1000);
     const problems = [...this.#problems.values()].map((each) => ({...this.hide(each), age: since(each.at)}));
-    const title = `${problems.length === 0 ? 'Nothing is wrong' : 'Wrong right now'}, after ${since(this.#startedAt)}`;
+    const title = `${problems.length === 0 ? 'Nothing wrong seen' : 'Wrong right now'}, after ${since(this.#startedAt)}`;
     const lines = ['', style.paint('bold', clip(title, style.width)), ...drawCulprits(problems, style)];
     // What has scrolled off the top could not be drawn over.
     const shown = lines.length < rows ? lines : [...lines.slice(0, rows - 2), clip('… and more', style.width)];

@@ -191,3 +191,13 @@ describe('a stress run', () => {
     expect(story.end()).toMatchObject({verdict: 'inconclusive', rules: ['field-fight']});
   });
 });
+
+it.each([
+  ['Bound', 'pass'],
+  ['Pending', 'inconclusive'],
+])('lets a %s claim speak for a target whose status has no sign of health: %s', (phase, verdict) => {
+  const story = new Story('watch');
+  story.put('listed', 'target', 'w', 'Widget a', {'status.observedGeneration': 1});
+  story.put('listed', 'child', 'w', 'PersistentVolumeClaim a', {'status.phase': phase});
+  expect(story.wait(3000).end().verdict).toBe(verdict);
+});

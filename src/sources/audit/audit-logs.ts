@@ -45,8 +45,9 @@ export async function openAuditLog(
         history.append({type: 'limit', message});
       }
       if (alive) return;
-      const silent = Date.now() - firstChangeAt > LOGGED_WITHIN_MS;
-      const why = `objects changed, but ${path} logged no write. Give the file that this API server is writing now.`;
+      // A run that reads the log's past follows no object that would show the log to be dead, so only a write counts.
+      const silent = recentBytes !== undefined || Date.now() - firstChangeAt > LOGGED_WITHIN_MS;
+      const why = `${firstChangeAt === Infinity ? '' : 'objects changed, but '}${path} logged no write. Give the file that this API server is writing now.`;
       history.append({...source, unavailable: silent ? why : undefined});
     },
   };

@@ -70,3 +70,9 @@ it("finds a write at its longest back-off in the audit log's past, but not one t
   const {stdout} = await plane.kubectl(['reconcile-watch', 'all', '-npast', '--audit-log', log, '--for=1s', '-ojson']);
   expect(brief(JSON.parse(stdout).findings)).toEqual([['write-stuck', 'waiting', 'maker']]);
 });
+
+it('takes an audit log that nothing writes to for no evidence', async () => {
+  const log = join(folderOf({log: ''}), 'log');
+  const {stdout} = await plane.kubectl(['reconcile-watch', 'all', '-nempty', '--audit-log', log, '--for=1s', '-ojson']);
+  expect(JSON.parse(stdout).reasons).toContainEqual(expect.stringContaining("Stuck writes can't be seen"));
+});
