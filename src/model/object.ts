@@ -67,8 +67,11 @@ export function groupOf({apiVersion}: {apiVersion: string}): string {
   return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 }
 
+const BUILT_IN_GROUP =
+  /^(?:[a-z]*|(?:admissionregistration|apiextensions|apiregistration|certificates|coordination|discovery|events|flowcontrol\.apiserver|networking|node|rbac\.authorization|resource|scheduling|storage)\.k8s\.io)$/;
+
 export function isBuiltIn(object: {apiVersion: string}): boolean {
-  return /^[^.]*$|\.k8s\.io$/.test(groupOf(object));
+  return BUILT_IN_GROUP.test(groupOf(object));
 }
 
 /** `apps/Deployment`, or `/Pod` in the core group. */

@@ -1,6 +1,6 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import {z} from 'zod';
-import {groupOf, type KubeObject} from '../../../model/object.js';
+import {isBuiltIn, type KubeObject} from '../../../model/object.js';
 import {formatPath, type Path} from '../../../model/path.js';
 import type {Cluster, ResourceType} from '../../../kube/cluster.js';
 import {discoveryOf, type Discovery} from '../../../kube/discovery.js';
@@ -8,8 +8,6 @@ import {fetchApiResources, type Served} from '../../../kube/served.js';
 import {UserError} from '../../../model/user-error.js';
 import {located} from './origin.js';
 
-const BUILT_IN_GROUP =
-  /^(?:[a-z]*|(?:admissionregistration|apiextensions|apiregistration|certificates|coordination|discovery|events|flowcontrol\.apiserver|networking|node|rbac\.authorization|resource|scheduling|storage)\.k8s\.io)$/;
 const SERVED_WITHIN_MS = 30_000;
 const POLL_MS = 50;
 
@@ -23,7 +21,7 @@ const crdSpec = z.object({
 });
 
 export function isCustom(object: {apiVersion: string}): boolean {
-  return !BUILT_IN_GROUP.test(groupOf(object));
+  return !isBuiltIn(object);
 }
 
 export function servedBy(crd: KubeObject): Served[] {
