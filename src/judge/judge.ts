@@ -294,12 +294,10 @@ export class Judge {
     if (!tree) return;
     switch (entry.type) {
       case 'step':
-        tree.steps.push(entry.text);
-        tree.action = entry.action;
-        tree.faulted ||= entry.fault === true;
+        tree.noteStep(entry);
         if (entry.action === 'catch-up') this.#state.writes.failures.startAgain(tree, entry.at);
         this.#callRules((observer) => observer.onStep?.(tree, entry));
-        return tree.noteInput(entry.at);
+        return tree.noteInput(entry.at, entry.at);
       case 'fault':
         return this.#state.trials.fault(tree, entry);
       case 'read':

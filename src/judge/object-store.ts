@@ -171,11 +171,11 @@ export class ObjectStore {
     } else if (input) {
       tree.noteInput(at);
       if (tree.trial && member.role !== 'child') tree.noteEdits(after, edits.filter(isSpecEdit));
-      if (asksForWork)
-        [tree.waiting.specChangedAt, tree.waiting.unansweredSince] = [
-          at,
-          this.#includesItsStatus(change) ? undefined : at,
-        ];
+      if (asksForWork) {
+        tree.waiting.specChangedAt = at;
+        tree.waiting.specSentAt = tree.inputSentAt;
+        tree.waiting.unansweredSince = this.#includesItsStatus(change) ? undefined : at;
+      }
     } else if (member.role === 'input' && statusWritersOf(after).some(isTool)) {
       // The simulated node starts an input Pod whether or not any controller is running.
       tree.quietSince = at;

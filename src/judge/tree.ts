@@ -3,6 +3,9 @@ import type {EntryOf, Role} from '../model/entry.js';
 import type {KubeObject} from '../model/object.js';
 import type {TrialStarted} from '../model/trial.js';
 
+/** The controller may respond to a change before our own watch delivers that change. */
+export const WATCH_DELAY_MS = 250;
+
 /** A live object. */
 export interface Member {
   object: KubeObject;
@@ -36,6 +39,8 @@ interface Learned {
 interface Waiting {
   /** When a spec or data last changed. */
   specChangedAt?: number;
+  /** The earliest that the controller can have seen that change. */
+  specSentAt?: number;
   /** Set while no output has followed that change. */
   unansweredSince?: number;
   /** Since when the target's status has said that it is unfinished, counted from the last change to a spec. */
@@ -88,6 +93,10 @@ export class Tree {
   stimuli = 0;
   /** The last input. Absent if there has been none since the run began. */
   inputAt?: number;
+  /** The earliest that the controller can have seen that input. */
+  inputSentAt = 0;
+  /** When the tool began its last step, unless that is a burst, which is many inputs. */
+  #stepAt = Infinity;
   /** The first output since `inputAt`. */
   reactedAt?: number;
   firstOutputAt?: number;
@@ -141,9 +150,18 @@ export class Tree {
     this.noteStimulus(read.at);
   }
 
-  noteInput(at: number): void {
+  noteStep({at, action, text, fault}: EntryOf<'step'>): void {
+    this.steps.push(text);
+    this.action = action;
+    this.faulted ||= fault === true;
+    this.#stepAt = action === 'burst' ? Infinity : at;
+  }
+
+  /** However late our watch shows what a step did, the controller may have seen it as soon as the step began. */
+  noteInput(at: number, sentAt = Math.min(this.#stepAt, at - WATCH_DELAY_MS)): void {
     this.noteStimulus(at);
     this.inputAt = at;
+    this.inputSentAt = sentAt;
     this.reactedAt = undefined;
     this.longestSilenceMs = 0;
   }

@@ -1,4 +1,5 @@
 import {describe, expect, it} from 'vitest';
+import {TOOL} from '../../src/model/tool.js';
 import type {Write} from '../../src/model/write.js';
 import {StressStory} from './story.js';
 
@@ -57,6 +58,28 @@ it.each([
   read('get', 500);
   if (retries) read('get');
   expect(rules()).toEqual(expected);
+});
+
+describe.each([10, 2000])('when our watch shows an update %dms after the request that it caused', (lateMs) => {
+  const updated = (request: (it: ReturnType<typeof faulted>) => unknown, isBeforeStep = false) => {
+    const run = faulted(WRONG);
+    const {story, trial, widget} = run;
+    if (isBeforeStep) request(run);
+    story.wait(1000).say({type: 'step', trial, action: 'update', text: 'update'});
+    if (!isBeforeStep) request(run);
+    story.wait(lateMs);
+    widget.set({'spec.size': 2}, TOOL);
+    widget.set({'status.observedGeneration': 3});
+    story.wait(30_000);
+    return run.rules();
+  };
+
+  it.each([
+    ['read', (run: ReturnType<typeof faulted>) => run.read('get', 500)],
+    ['write', (run: ReturnType<typeof faulted>) => run.write(500)],
+  ])('still blames that %s, but not one from before the update', (_, request) => {
+    expect([updated(request), updated(request, true)]).toEqual([['error-terminal'], ['path-dependent']]);
+  });
 });
 
 it('names the failed delete, and not the orphan that it leaves', () => {

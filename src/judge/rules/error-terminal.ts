@@ -44,7 +44,7 @@ export const errorTerminal: Rule = {
 
 function afterRead({tree, assessment: {holds, unfinished, differences, leftovers = []}}: Check): FindingDraft[] {
   const read = tree.failedRead;
-  if (holds || !read || read.verb === 'watch' || read.at < (tree.inputAt ?? 0)) return [];
+  if (holds || !read || read.verb === 'watch' || read.at < tree.inputSentAt) return [];
   const state =
     (unfinished && `on ${nameOf(unfinished.member.object)}, ${unfinished.status.message}`) ??
     (leftovers[0] && `${nameOf(leftovers[0].object)} is still there`) ??

@@ -6,9 +6,6 @@ import type {Member, Tree} from '../tree.js';
 import type {Explanation} from '../../model/notice.js';
 import type {Client} from './clients.js';
 
-/** The controller may respond to a change before our own watch delivers that change. */
-export const WATCH_DELAY_MS = 250;
-
 /** A write entry, deduplicated and matched to its object and tree. */
 export interface Attempt {
   write: EntryOf<'write'>;

@@ -5,7 +5,7 @@ import type {Write} from '../../model/write.js';
 import type {ObjectStore} from '../object-store.js';
 import type {Check, FindingDraft} from '../rule.js';
 import type {Tree} from '../tree.js';
-import {contendedOf, isExact, refAt, showRequest, WATCH_DELAY_MS, type Attempt} from './attempt.js';
+import {contendedOf, isExact, refAt, showRequest, type Attempt} from './attempt.js';
 import {isObsolete, isRetrying} from './outcome.js';
 import type {Writes} from './writes.js';
 
@@ -44,7 +44,7 @@ export class GivenUpWrites {
     const isRepeat = ({write, client}: Attempt): boolean =>
       write.code === 409 &&
       (this.writes.recentWrites.find(write)?.requests ?? []).some(
-        (stored) => stored.client === client && stored.at >= specChangedAt(tree),
+        (stored) => stored.client === client && stored.at >= specSentAt(tree),
       );
     return this.#drafts(tree, entry.at, 'it never reached the state of a fresh object', (attempt) => {
       return differences.some(({subject}) => isOn(attempt, subject.source)) && !isRepeat(attempt);
@@ -55,7 +55,7 @@ export class GivenUpWrites {
   *atDeletionCheck({tree, entry, assessment: {leftovers = []}}: Check): Iterable<FindingDraft> {
     for (const {object} of leftovers) {
       yield* this.#drafts(tree, entry.at, `${nameOf(object)} is still there`, (attempt) => {
-        return attempt.write.at >= (tree.inputAt ?? 0) && isOn(attempt, object);
+        return attempt.write.at >= tree.inputSentAt && isOn(attempt, object);
       });
     }
   }
@@ -72,7 +72,7 @@ export class GivenUpWrites {
     const {writes, failure} = this;
     for (const streak of writes.failingIn(tree)) {
       const {write, client, member} = streak.last;
-      if (!failure.matches(write) || NOISY_RESOURCES.has(write.resource) || write.at < specChangedAt(tree)) continue;
+      if (!failure.matches(write) || NOISY_RESOURCES.has(write.resource) || write.at < specSentAt(tree)) continue;
       if (isRetrying(streak, at) || isObsolete(streak, writes.recentWrites) || !explains(streak.last)) continue;
       const retried = isExact(write) ? ` and had not tried again ${showDuration(at - write.at)} later` : '';
       yield {
@@ -87,8 +87,8 @@ export class GivenUpWrites {
   }
 }
 
-function specChangedAt({waiting}: Tree): number {
-  return (waiting.specChangedAt ?? 0) - WATCH_DELAY_MS;
+function specSentAt({waiting}: Tree): number {
+  return waiting.specSentAt ?? 0;
 }
 
 function isOn({write, member}: Attempt, object: KubeObject): boolean {

@@ -1,6 +1,6 @@
 import type {Finding} from '../../model/report.js';
-import type {Tree} from '../tree.js';
-import {showRequest, WATCH_DELAY_MS} from './attempt.js';
+import {WATCH_DELAY_MS, type Tree} from '../tree.js';
+import {showRequest} from './attempt.js';
 import type {Writes} from './writes.js';
 
 /**
@@ -9,7 +9,7 @@ import type {Writes} from './writes.js';
  */
 export function lastRefusal(tree: Tree, writes: Writes): Pick<Finding, 'advice' | 'details'> | undefined {
   const write = writes.failingIn(tree).findLast(({last}) => last.write.code === 403)?.last.write;
-  if (!write || write.at < Math.max(tree.waiting.specChangedAt ?? 0, tree.outputAt ?? 0) - WATCH_DELAY_MS)
+  if (!write || write.at < Math.max(tree.waiting.specSentAt ?? 0, (tree.outputAt ?? 0) - WATCH_DELAY_MS))
     return undefined;
   return {
     details: [`its last ${showRequest(write)} was refused: ${write.rejection?.message}`],

@@ -1,7 +1,8 @@
 import type {Write} from '../../model/write.js';
 import type {Outcome} from '../../model/report.js';
 import type {ObjectStore} from '../object-store.js';
-import {isExact, refAt, WATCH_DELAY_MS} from './attempt.js';
+import {WATCH_DELAY_MS} from '../tree.js';
+import {isExact, refAt} from './attempt.js';
 import type {Streak} from './failures.js';
 import type {RecentWrites} from './recent-writes.js';
 import {NEXT_GAP} from './still-going.js';
