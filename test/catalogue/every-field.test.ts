@@ -18,12 +18,12 @@ const tuning = (count: number) =>
 const metrics = object({enabled: {type: 'boolean'}, port: number});
 
 /** Widgets get these fields too. */
-async function stress(controller: string, fields: object, budget = 'none') {
+async function stress(controller: string, fields: object) {
   const path = ['spec', 'versions', 0, 'schema', 'openAPIV3Schema', 'properties', 'spec', 'properties'];
   const crd = join(folder, `${controller}.json`);
   writeFileSync(crd, JSON.stringify(withValue(widgetCrd, path, {...(valueAt(widgetCrd, path) as any), ...fields})));
   const flags = '--sandbox --controllers garbagecollector -ojson --seed 1 --no-shrink --timeout 10s --scenario fields';
-  const args = ['-f', crd, '-f', manifest('sample.yaml'), ...flags.split(' '), '--budget', budget];
+  const args = ['-f', crd, '-f', manifest('sample.yaml'), ...flags.split(' '), '--budget', 'none'];
   return withReport(await kubectl(['reconcile-stress', ...args, '--', ...(await controllerCommand(controller))]));
 }
 
@@ -39,11 +39,13 @@ it.concurrent('passes a correct controller with switches, required fields and a 
 
 it.concurrent('names each field that a controller mishandles, and goes on after a crash', async () => {
   const fields = {minAvailable: number, login: object({user: text, realm: text}), tuning: tuning(40)};
-  const {code, report} = await stress('mishandles-fields', fields, '100s');
+  const {code, report} = await stress('mishandles-fields', fields);
   const byRule = (rule: string) => report.findings.filter((finding) => finding.rule === rule);
-  expect(byRule('controller-crashed').map(({message}) => message)).toContainEqual(
-    'the controller exited by itself, with exit code 2, on an object with spec.login={}',
-  );
+  const crashes = byRule('controller-crashed').map(({message}) => message);
+  expect(crashes).toContain('the controller exited by itself, with exit code 2, on an object with spec.login={}');
+  // Only the trials of single fields start from an object with a user and no realm.
+  expect(crashes).toContainEqual(expect.stringMatching(/, and not on one that differs only in spec.login.realm$/));
+  expect(crashes.filter((message) => !message.includes('spec.login'))).toEqual([]);
   expect(byRule('path-dependent')).toMatchObject([
     {
       path: 'data.f37',

@@ -2,6 +2,7 @@ import type {Progress} from '../../model/progress.js';
 import {showDuration} from '../../model/words.js';
 import type {Cluster} from '../../kube/cluster.js';
 import {ServerDryRun} from './copies/server-dry-run.js';
+import {runPastCrashes} from './fields/late-crashes.js';
 import {tryFields} from './fields/try-fields.js';
 import {wireFields} from './fields/wire-fields.js';
 import type {Outline} from './outline.js';
@@ -79,13 +80,12 @@ export async function stressTarget(
     variants: specs.filter((spec) => !removals.includes(spec)),
     removals: specs.filter((spec) => removals.includes(spec)),
   });
+  const parts = {...inputs, ...wired, serverDryRun, empty};
+  const forFields = allFields && (shard?.index ?? 1) === 1 ? wireFields(parts, base, allFields) : undefined;
   const fields =
-    allFields && (shard?.index ?? 1) === 1
-      ? await showing(
-          () => 'Trying every field, many at a time',
-          tryFields(wireFields({...inputs, ...wired, serverDryRun, empty}, base, allFields), base, allFields, usable),
-        )
-      : undefined;
+    allFields &&
+    forFields &&
+    (await showing(() => 'Trying every field, many at a time', tryFields(forFields, base, allFields, usable)));
   const survey = await takeSurvey(
     {
       clock,
@@ -130,7 +130,10 @@ export async function stressTarget(
     usable,
     parallel,
   );
-  const results = await showing(() => `Trials: ${queue.done} done, ${queue.left} left`, dispatcher.runAll(queue));
+  const results = await showing(
+    () => `Trials: ${queue.done} done, ${queue.left} left`,
+    forFields ? runPastCrashes({...parts, quick: forFields.quick}, dispatcher, queue) : dispatcher.runAll(queue),
+  );
   const target = {base, baseSaysHealthy: pool.saysHealthy(base), budgetMs: budget.totalMs};
   for (const note of unjudgedTrials(target, results, queue.waiting)) history.append(note);
   for (const note of unjudgedPlans(given ?? [], results, judge)) history.append(note);

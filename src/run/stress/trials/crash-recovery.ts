@@ -45,6 +45,7 @@ export class CrashRecovery {
   #wantAlone = 0;
   #isAlone = false;
   #recovery?: Promise<void>;
+  #mayGoOn?: () => boolean;
   /** The spec that the controller was given last before its last crash. */
   #lastGiven?: Spec;
 
@@ -55,6 +56,7 @@ export class CrashRecovery {
     const {trials, restarts, isReference, halt} = this.deps;
     if (this.#running === 0 || restarts.isDown || restarts.permitted.size > 0 || this.count === MOST_CRASHES)
       return false;
+    if (this.#mayGoOn?.() === false) return false;
     this.count++;
     this.wasHang = false;
     const open = [...trials.opened].filter((trial) => !isReference(trial));
@@ -90,6 +92,12 @@ export class CrashRecovery {
       // The work that is to blame goes first.
       await this.deps.clock.sleep(0);
     }
+  }
+
+  /** For work that is all there is. A crash ends the run, unless `mayGoOn` says otherwise at that moment. */
+  survivingIf<Result>(mayGoOn: () => boolean, work: () => Promise<Result>): Promise<Result | typeof CRASHED> {
+    this.#mayGoOn = mayGoOn;
+    return this.#attempt(work).finally(() => (this.#mayGoOn = undefined));
   }
 
   /** While it runs no other work does, so a crash in one of its attempts is that attempt's doing. */

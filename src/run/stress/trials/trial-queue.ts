@@ -33,7 +33,7 @@ interface TrialQueueDeps {
   suspects: Pick<Suspects, 'anyOverdue'>;
   probes: Pick<Probes, 'showsHang'>;
   restarts: Pick<Restarts, 'due' | 'kill' | 'start'>;
-  trials: Pick<Trials, 'undecided'>;
+  trials: Pick<Trials, 'undecided' | 'interruption'>;
   copies: Pick<Copies, 'lastWriteAt'>;
   pace: Pick<Pace, 'quietMs'>;
   activity: Pick<ControllerActivity, 'lastLine'>;
@@ -66,7 +66,14 @@ export class TrialQueue implements ScriptQueue {
   }
 
   mayBegin({priority}: Script): boolean {
-    return this.deps.budget.mayBegin(priority, this.deps.suspects.anyOverdue);
+    const {trials, budget, suspects} = this.deps;
+    return !trials.interruption && budget.mayBegin(priority, suspects.anyOverdue);
+  }
+
+  /** Puts back trials that were ended early, and leaves out any that change one of these fields. */
+  again(ended: TrialResult[], fields: Field[] = []): void {
+    for (const {scenario, planned} of ended) this.#begun.delete(identityOf({scenario, steps: planned}));
+    this.#leaveOut(fields);
   }
 
   onBegin(script: Script): void {
@@ -109,8 +116,7 @@ export class TrialQueue implements ScriptQueue {
     history.append(
       hangNote(timeoutMs, lastLine, names && `Updates to ${names} were unfinished, and were not tried again.`),
     );
-    for (const {scenario, planned} of ended) this.#begun.delete(identityOf({scenario, steps: planned}));
-    this.#leaveOut(fields);
+    this.again(ended, fields);
     if (++this.#hangs === MOST_HANGS) this.waiting = [];
     await restarts.kill();
     await restarts.start();
