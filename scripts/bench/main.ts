@@ -7,12 +7,25 @@ import {auditLog} from './check.js';
 import type {Benchmark, Figure} from './benchmark.js';
 import {fastPaths} from './fast-paths.js';
 import {helpTime} from './help.js';
+import {firstSuspect, wholePass} from './operator.js';
 import {overview} from './overview.js';
 import {burstRate, sideBySide} from './stress.js';
 import {tapLatency} from './tap.js';
 import {watchCpu, watchMemory} from './watch.js';
 
-const BENCHMARKS = [helpTime, tapLatency, burstRate, watchCpu, auditLog, fastPaths, sideBySide, watchMemory, overview];
+const BENCHMARKS = [
+  firstSuspect,
+  wholePass,
+  helpTime,
+  tapLatency,
+  burstRate,
+  watchCpu,
+  auditLog,
+  fastPaths,
+  sideBySide,
+  watchMemory,
+  overview,
+];
 const NAMES = BENCHMARKS.map(({name}) => name).join(', ');
 
 const USAGE = `npm run bench -- [NAME…] [--scale 0.1]

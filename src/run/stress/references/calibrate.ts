@@ -31,6 +31,8 @@ import type {Field} from '../values/vary.js';
 const SPECS_AT_ONCE = 8;
 /** So many get references however slow the controller is, where other trials cover the rest. */
 const LEAST_MAIN_SPECS = 5;
+/** A controller whose first object is healthy this soon has time for every main field's references. */
+const QUICK_MS = 500;
 const STALLED_QUIET_PERIODS = 3;
 const SERIAL_WALKS = 3;
 const EFFECT_POLL_MS = 500;
@@ -100,9 +102,9 @@ export async function calibrate(
     dropped.set(spec, unusable.brief);
     if (!spec.isGuess) doubts.push(unusable.message);
   };
-  await pMap(left(), addReferences, {
-    concurrency: copies.isSerial ? 1 : deps.triesAllFields ? LEAST_MAIN_SPECS : SPECS_AT_ONCE,
-  });
+  const isQuick = isHealthy && pace.alone.healthyMs < QUICK_MS;
+  const atOnce = deps.triesAllFields ? (isQuick ? 2 * SPECS_AT_ONCE : LEAST_MAIN_SPECS) : SPECS_AT_ONCE;
+  await pMap(left(), addReferences, {concurrency: copies.isSerial ? 1 : atOnce});
   const baseUnusable = await baseAdded;
   if (baseUnusable) return baseUnusable;
   // Only now: where the base is unusable too, they would repeat its reason.

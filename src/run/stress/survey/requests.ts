@@ -64,8 +64,6 @@ export async function surveyRequests(
     history.append({type: 'limit', message});
   }
   const all = steps.flat();
-  const workOf = ({writes}: Requests): string =>
-    JSON.stringify(writes.map(({write, onDeletion}) => [write, onDeletion]));
   return {
     writes: firstOfEach(all, workOf).flatMap(({writes}) => writes),
     reads: firstOfEach(
@@ -73,6 +71,12 @@ export async function surveyRequests(
       ({read, after, onDeletion}) => JSON.stringify([read, !after, onDeletion]),
     ),
   };
+}
+
+/** How often a write is repeated depends on timing, so it doesn't tell one step's work from another's. */
+function workOf({writes}: Requests): string {
+  const keys = writes.map(({write, place, onDeletion}) => [{...write, nth: 0}, place === 'no-change', onDeletion]);
+  return [...new Set(keys.map((key) => JSON.stringify(key)))].sort().join();
 }
 
 function firstOfEach<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {

@@ -115,6 +115,9 @@ export class Waiter {
       if (decision.sendProbe) void probes.send();
       if (decision.freeTurn) scheduler.leave(trial);
       suspects.note(trial, decision.isSuspect);
+      const isLeftWrong = decision.isSuspect && trial.isQuiet && !learnt.isConfirming && !pace.isCongested;
+      if (isLeftWrong && !rules.tentative && rules.timeoutMs === rules.runTimeoutMs)
+        suspects.announceEarly(trial, assessment);
 
       const check = {type: 'check', trial: copy.id, expected} as const;
       switch (next.do) {
