@@ -43,7 +43,7 @@ export const auditLog: Benchmark = {
         ours: seconds(ours.cpuSeconds),
         peer: `jq selecting its 409s: ${seconds(theirs.cpuSeconds)}`,
         value: ours.cpuSeconds / theirs.cpuSeconds,
-        atMost: 0.5,
+        atMost: 0.33,
       },
       {what: 'Memory to judge it', ours: megabytes(ours.peakMb), value: ours.peakMb, unit: 'MB', atMost: 200},
       {

@@ -54,7 +54,7 @@ export async function startFleet(rig: Rig, size: number) {
   };
 }
 
-function deployment(name: string) {
+export function deployment(name: string) {
   const labels = {app: name};
   const container = {
     name: 'web',
@@ -72,7 +72,7 @@ function deployment(name: string) {
   };
 }
 
-function statusOf(observedGeneration: number, replicas: number) {
+export function statusOf(observedGeneration: number, replicas: number) {
   const conditions = [
     {type: 'Available', status: 'True', reason: 'MinimumReplicasAvailable'},
     {type: 'Progressing', status: 'True', reason: 'NewReplicaSetAvailable'},

@@ -5,8 +5,10 @@ import {conda} from '../../src/sandbox/conda.js';
 import {messageOf} from '../../src/model/user-error.js';
 import {auditLog} from './check.js';
 import type {Benchmark, Figure} from './benchmark.js';
+import {churn} from './churn.js';
 import {fastPaths} from './fast-paths.js';
 import {helpTime} from './help.js';
+import {manyConflicts} from './many-conflicts.js';
 import {firstSuspect, wholePass} from './operator.js';
 import {overview} from './overview.js';
 import {burstRate, sideBySide} from './stress.js';
@@ -24,6 +26,8 @@ const BENCHMARKS = [
   fastPaths,
   sideBySide,
   watchMemory,
+  churn,
+  manyConflicts,
   overview,
 ];
 const NAMES = BENCHMARKS.map(({name}) => name).join(', ');

@@ -3,10 +3,13 @@ import {readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {promisify} from 'node:util';
 import {sampleWidget, widgetCrd} from '../../src/demo/manifests.js';
+import {widgetType} from '../../src/demo/resources.js';
+import {pathOf} from '../../src/kube/cluster.js';
 import type {Report} from '../../src/model/report.js';
 import {startSandbox} from '../../src/sandbox/sandbox.js';
 import {timeOf} from '../../src/sources/audit/time.js';
 import {root} from '../../test/catalogue/run-program.js';
+import {BARE_AGENT, patchInTurn} from './bare-client.js';
 import {median, seconds, type Benchmark, type Rig} from './benchmark.js';
 import {environmentOf, launch} from './program.js';
 
@@ -27,23 +30,30 @@ export const burstRate: Benchmark = {
     await shell('kubectl create -f "$0"', sample);
     await shell(LOOP, sampleWidget.metadata.name);
     const flags = ['-f', sample, '--scenario', 'burst', '--parallel', '1', '--yes'];
-    for (const seed of ['1', '2', '3']) await stress(rig, [...flags, '--seed', seed], sandbox.kubeconfig);
+    const patches = Array.from({length: 20}, (_, index) => ({spec: {size: (index % 5) + 1}}));
+    for (const seed of ['1', '2', '3', '4', '5', '6']) {
+      await stress(rig, [...flags, '--seed', seed], sandbox.kubeconfig);
+      for (const namespace of [`bare-${seed}-a`, `bare-${seed}-b`, `bare-${seed}-c`]) {
+        await shell(`kubectl create namespace ${namespace} && kubectl create -n ${namespace} -f "$0"`, sample);
+        await shell(`kubectl wait -n ${namespace} --for=condition=Ready -f "$0"`, sample);
+        await patchInTurn(sandbox.kubeconfig, pathOf(widgetType, namespace, sampleWidget.metadata.name), patches);
+      }
+    }
     await controller.stop();
 
-    // Both as the server saw them.
-    const [bursts, loops] = [
-      burstsOf(sandbox.auditLog, /^kubectl-reconcile/),
-      burstsOf(sandbox.auditLog, /^kubectl\//),
-    ];
-    const [ours, theirs] = [bursts, loops].map((all) => median(all.map(({perSecond}) => perSecond)));
-    const serverMs = median(bursts.map(({serverMs}) => serverMs));
+    // All as the server saw them.
+    const [bursts, bare, loops] = [/^kubectl-reconcile/, new RegExp(BARE_AGENT), /^kubectl\//].map((agent) =>
+      burstsOf(sandbox.auditLog, agent),
+    );
+    const [ours, ceiling, loop] = [bursts!, bare!, loops!].map((all) => median(all.map(({perSecond}) => perSecond)));
+    const serverMs = median(bursts!.map(({serverMs}) => serverMs));
     return [
       {
         what: 'Updates a second in a burst, with the controller at work',
         ours: `${ours!.toFixed(0)} (${(1000 / ours!).toFixed(1)} ms each, ${serverMs.toFixed(1)} of them in the API server)`,
-        peer: `a kubectl patch loop: ${theirs!.toFixed(1)}`,
-        value: ours! / theirs!,
-        atLeast: 20,
+        peer: `a bare client: ${ceiling!.toFixed(0)}, and a kubectl patch loop: ${loop!.toFixed(1)}`,
+        value: ours! / ceiling!,
+        atLeast: 0.85,
       },
     ];
   },

@@ -1,11 +1,12 @@
 import type {Entry, EntryOf} from '../model/entry.js';
-import {nameOf} from '../model/object.js';
+import {nameOf, refOf} from '../model/object.js';
 import type {Write} from '../model/write.js';
 import {Assessor} from './end-state/assess.js';
 import {excuseForExit} from './excused-exit.js';
 import {compileAssertion} from './expect/assertion.js';
 import {FailedReconciles} from './failed-reconciles.js';
 import {Findings} from './findings.js';
+import {GoneTargets} from './gone-targets.js';
 import type {Notice} from '../model/notice.js';
 import {OldVersionTimes} from './old-version-times.js';
 import {Problems, type Ongoing} from './problems.js';
@@ -55,6 +56,7 @@ export class Judge {
   }));
   #writeObservers = this.#observers.filter(({observer}) => observer.onWrite !== undefined);
   readonly #oldVersion = new OldVersionTimes();
+  readonly #goneTargets = new GoneTargets(this.store);
   readonly #problems = new Problems();
   #lookedAt = 0;
   #seq = 0;
@@ -244,11 +246,8 @@ export class Judge {
       case 'end':
         this.#state.end = entry;
         yield* this.#readAttempts(this.#state.writes.advance(Infinity));
-        for (const tree of store.trees.values()) {
-          if (!tree.trial) tree.result.outcome = outcomeAt(store, tree, entry.at);
-          if (!tree.closed) this.#callRules((observer) => observer.onClose?.(tree, entry.at));
-          if (!tree.trial) this.#noteDoubts(tree);
-        }
+        for (const tree of store.trees.values()) this.#close(tree, entry.at);
+        this.#state.limits.push(...this.#goneTargets.limits());
         if (this.#state.run?.command !== 'stress')
           this.#callRules((observer) => observer.onClose?.(store.unplaced, entry.at));
         this.#noteRuleLimits();
@@ -269,10 +268,26 @@ export class Judge {
     const change = this.store.see(entry);
     const tree = this.store.openTree(entry.tree);
     if (tree && entry.event === 'listed' && entry.role === 'target') this.#state.timeline.expectConvergence(tree);
-    if (!change) return;
-    this.#state.writes.recentWrites.noteChange(change);
-    yield* this.#state.timeline.take(change);
-    this.#callRules((observer) => observer.onChange?.(change), observers);
+    if (change) {
+      this.#state.writes.recentWrites.noteChange(change);
+      yield* this.#state.timeline.take(change);
+      this.#callRules((observer) => observer.onChange?.(change), observers);
+    }
+    const gone = tree && this.#goneTargets.take(tree, entry.at);
+    if (gone) this.#forget(gone, entry.at);
+  }
+
+  #forget(tree: Tree, at: number): void {
+    this.#close(tree, at);
+    this.store.trees.delete(tree.id);
+    const address = tree.target && {...refOf(tree.target.object), resource: tree.target.resource};
+    if (address && !this.store.find(address)) this.#state.writes.recentWrites.forget(address);
+  }
+
+  #close(tree: Tree, at: number): void {
+    if (!tree.trial) tree.result.outcome = outcomeAt(this.store, tree, at);
+    if (!tree.closed) this.#callRules((observer) => observer.onClose?.(tree, at));
+    if (!tree.trial) this.#noteDoubts(tree);
   }
 
   #readAttempts(attempts: Attempt[]): Notice[] {

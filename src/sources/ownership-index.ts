@@ -8,7 +8,7 @@ import type {Address} from '../model/write.js';
 export type Ownership = {tree?: string} | 'foreign' | 'unowned';
 
 /** Deleted objects are remembered, since writes and children can arrive after the deletion. This bounds the memory. */
-const MAX_DELETED = 10_000;
+const MAX_DELETED = 2000;
 
 interface Holder {
   uid: string;

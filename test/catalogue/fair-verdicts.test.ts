@@ -23,6 +23,7 @@ describe.concurrent('a verdict', () => {
   it('looks at a suspect again, and warns if it has healed', async ({expect}) => {
     const {code, report, stderr} = await stress('late-removal', NOTE);
     expect(stderr).toMatch(/Suspect \(remove\): ConfigMap sample-config differs in data\.note\. Looking again 90s/);
+    expect(stderr).toMatch(/Suspect \(remove\): .* data\.note\. Nothing has changed for [^]*Looking again/);
     expect(complaints(report)).toEqual([
       expect.stringMatching(/^slow-convergence Widget \(remove\): the right state came \d\d/),
     ]);

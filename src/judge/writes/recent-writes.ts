@@ -52,6 +52,10 @@ export class RecentWrites {
     return this.#byObject.obtain(key, noWrites);
   }
 
+  forget(address: Address): void {
+    this.#byObject.delete(keyOf(address));
+  }
+
   noteChange({seq, at, event, member, before, after, writer}: Change): void {
     const {namespace, name} = after.metadata;
     const past = this.open(keyOf({resource: member.resource, namespace, name}));

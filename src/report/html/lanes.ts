@@ -8,12 +8,11 @@ import type {Lane} from './mark.js';
 /** Gives each object one lane, whether a watch, a request or a notice names it. */
 export class Lanes {
   readonly groups = ['Whole run'];
-  readonly list: Lane[] = [];
   readonly #trials = new Map<string, number>();
   readonly #kinds = new Map<string, string>();
   /** Each object's latest lane, since two trials can use one name. */
-  readonly #latest = new Map<string, number>();
-  readonly #tool = new Map<number, number>();
+  readonly #latest = new Map<string, Lane>();
+  readonly #tool = new Map<number, Lane>();
 
   openTrial({trial, purpose, scenario}: EntryOf<'trial'>): void {
     this.groups[0] = 'Outside the trials';
@@ -22,37 +21,36 @@ export class Lanes {
     this.groups.push(printable(`${name} (trial ${trial})`));
   }
 
-  ofTool(trial?: string): number {
+  ofTool(trial?: string): Lane {
     const group = this.#trials.get(trial ?? '') ?? 0;
-    const lane = this.#tool.get(group) ?? this.#add({group, role: 'tool', label: group ? 'Steps and faults' : 'Run'});
+    const lane = this.#tool.get(group) ?? {group, role: 'tool', label: group ? 'Steps and faults' : 'Run'};
     this.#tool.set(group, lane);
     return lane;
   }
 
-  ofObject({object: {kind, metadata}, resource, tree, role}: EntryOf<'object'>): number {
+  ofObject({object: {kind, metadata}, resource, tree, role}: EntryOf<'object'>): Lane {
     this.#kinds.set(resource, kind);
-    const index = this.ofRef({kind, namespace: metadata.namespace, name: metadata.name}, tree);
-    Object.assign(this.list[index]!, {role, label: printable(`${kind} ${metadata.name}`)});
-    return index;
+    const lane = this.ofRef({kind, namespace: metadata.namespace, name: metadata.name}, tree);
+    return Object.assign(lane, {role, label: printable(`${kind} ${metadata.name}`)});
   }
 
-  ofAddress({resource, namespace, name = '(generated name)'}: Address, tree?: string): number {
+  ofAddress({resource, namespace, name = '(generated name)'}: Address, tree?: string): Lane {
     return this.ofRef({kind: this.#kinds.get(resource) ?? guessKind(resource), namespace, name}, tree);
   }
 
-  ofRef({kind, namespace, name}: ObjectRef, tree?: string): number {
+  ofRef({kind, namespace, name}: ObjectRef, tree?: string): Lane {
     // A guessed kind can differ from the real one in its capitals.
     const key = `${kind.toLowerCase()}/${namespace ?? ''}/${name}`;
     const group = this.#trials.get(tree ?? '');
     const latest = this.#latest.get(key);
-    if (latest !== undefined && (group === undefined || this.list[latest]!.group === group)) return latest;
+    if (latest !== undefined && (group === undefined || latest.group === group)) return latest;
     const label = printable(`${kind} ${name}`);
-    const lane = this.#add({group: group ?? 0, role: 'written', label, namespace: namespace && printable(namespace)});
+    const lane: Lane = {group: group ?? 0, role: 'written', label, namespace: namespace && printable(namespace)};
     this.#latest.set(key, lane);
     return lane;
   }
 
-  #add(lane: Lane): number {
-    return this.list.push(lane) - 1;
+  forget(lanes: ReadonlySet<Lane>): void {
+    for (const [key, lane] of this.#latest) if (lanes.has(lane)) this.#latest.delete(key);
   }
 }

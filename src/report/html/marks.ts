@@ -14,28 +14,35 @@ import {
   type Caption,
 } from './captions.js';
 import {Lanes} from './lanes.js';
-import type {Mark, TimelineData} from './mark.js';
+import type {Lane, Mark, TimelineData} from './mark.js';
 
 export interface Caps {
   marks: number;
   /** Characters of diffs and notes, over all marks. */
   text: number;
+  /** Lanes of objects that only requests show. A big audit log has more of them than anyone could page through. */
+  written: number;
 }
 
-const CAPS: Caps = {marks: 150_000, text: 20_000_000};
+type Placed = Omit<Mark, 'lane'>;
+
+const CAPS: Caps = {marks: 150_000, text: 20_000_000, written: 5000};
 const REQUESTS_KEPT = 5000;
 
 /** Reduces a history to the marks of its timeline, in bounded memory. */
 export class Marks {
   readonly #lanes = new Lanes();
-  readonly #marks: Mark[] = [];
+  readonly #byLane = new Map<Lane, Placed[]>();
   /** These are captioned again at the end, when the judge has decided which write won. */
-  readonly #conflicts = new Map<Mark, ConflictNotice>();
+  readonly #conflicts = new WeakMap<Placed, ConflictNotice>();
   readonly #requests = new Recent<true>(REQUESTS_KEPT);
   readonly #conflictTrees = new Recent<string | undefined>(REQUESTS_KEPT);
   readonly #endedTrials = new Set<string | undefined>();
   #startedAt?: number;
+  #marks = 0;
   #text = 0;
+  #lanesAtLastCut = 0;
+  #lanesCut = 0;
   #dropped = 0;
   #stripped = 0;
 
@@ -62,8 +69,13 @@ export class Marks {
   }
 
   data(): Omit<TimelineData, 'moments'> {
-    for (const [mark, notice] of this.#conflicts) Object.assign(mark, printed(captionOfConflict(notice)));
-    return {groups: this.#lanes.groups, lanes: this.#lanes.list, marks: this.#marks.toSorted((a, b) => a.at - b.at)};
+    const marks = [...this.#byLane.values()].flatMap((own, lane) =>
+      own.map((mark): Mark => {
+        const notice = this.#conflicts.get(mark);
+        return Object.assign(mark, {lane}, notice && printed(captionOfConflict(notice)));
+      }),
+    );
+    return {groups: this.#lanes.groups, lanes: [...this.#byLane.keys()], marks: marks.sort((a, b) => a.at - b.at)};
   }
 
   /** Notes for the page on what the caps left out. */
@@ -71,6 +83,9 @@ export class Marks {
     return [
       ...(this.#dropped > 0
         ? [`The timeline holds the first ${this.caps.marks} marks, and leaves out the last ${this.#dropped}.`]
+        : []),
+      ...(this.#lanesCut > 0
+        ? [`The timeline leaves out ${this.#lanesCut} of the lanes with the fewest failed requests.`]
         : []),
       ...(this.#stripped > 0 ? [`To keep this file small, ${this.#stripped} later marks have no diff or notes.`] : []),
     ];
@@ -101,20 +116,50 @@ export class Marks {
   }
 
   /** The lane is asked for only if the mark is kept, so that lanes are bounded too. */
-  #add(when: Pick<Mark, 'seq' | 'at' | 'until'>, lane: () => number, caption: Caption): Mark | undefined {
-    if (this.#marks.length >= this.caps.marks) return void this.#dropped++;
+  #add(when: Pick<Mark, 'seq' | 'at' | 'until'>, laneOf: () => Lane, caption: Caption): Placed | undefined {
+    if (this.#byLane.size >= this.#lanesAtLastCut + this.caps.written) this.#cutLanes();
+    if (this.#marks >= this.caps.marks) return void this.#dropped++;
     const origin = this.#startedAt ?? when.at;
     const until = when.until === undefined ? undefined : when.until - origin;
-    const mark: Mark = {seq: when.seq, at: when.at - origin, until, lane: lane(), ...printed(caption)};
-    const size = [...(mark.notes ?? []), ...(mark.diff ?? []).flat()].reduce((sum, text) => sum + text.length, 0);
-    this.#text += size;
-    if (size > 0 && this.#text > this.caps.text) {
+    const mark: Placed = {seq: when.seq, at: when.at - origin, until, ...printed(caption)};
+    const size = sizeOf(mark);
+    if (size > 0 && this.#text + size > this.caps.text) {
       mark.diff = mark.notes = undefined;
       this.#stripped++;
     }
-    this.#marks.push(mark);
+    const lane = laneOf();
+    const own = this.#byLane.get(lane);
+    if (own) own.push(mark);
+    else this.#byLane.set(lane, [mark]);
+    this.#marks++;
+    this.#text += sizeOf(mark);
     return mark;
   }
+
+  /** Of the lanes that only requests show, keeps those with the most failures, then the most marks, then the latest. */
+  #cutLanes(): void {
+    const ranked = [...this.#byLane]
+      .filter(([{role}]) => role === 'written')
+      .map(([lane, marks]) => ({lane, marks, failed: marks.filter(isFailure).length}))
+      .sort((a, b) => a.failed - b.failed || a.marks.length - b.marks.length);
+    const cut = ranked.slice(0, -this.caps.written);
+    for (const {lane, marks} of cut) {
+      this.#byLane.delete(lane);
+      this.#marks -= marks.length;
+      for (const mark of marks) this.#text -= sizeOf(mark);
+    }
+    this.#lanes.forget(new Set(cut.map(({lane}) => lane)));
+    this.#lanesCut += cut.length;
+    this.#lanesAtLastCut = this.#byLane.size;
+  }
+}
+
+function isFailure({kind}: Placed): boolean {
+  return kind === 'conflict' || kind === 'refusal';
+}
+
+function sizeOf({notes = [], diff = []}: Placed): number {
+  return [...notes, ...diff.flat()].reduce((sum, text) => sum + text.length, 0);
 }
 
 function printed({title, writer, notes, diff, ...rest}: Caption): Caption {

@@ -98,15 +98,24 @@ export class Copy {
   async create(spec: Spec): Promise<void> {
     await this.makeNamespace();
     for (const manifest of this.manifests) {
-      if (this.spec && manifest !== this.subject.target) await this.#update(manifest, this.spec, spec);
+      if (this.spec && manifest !== this.subject.target)
+        await this.#sendPatch(manifest, this.#patch(manifest, this.spec, spec));
       else if (manifest === this.subject.target || !this.created.has(manifest)) await this.#create(manifest, spec);
     }
     this.spec = spec;
   }
 
-  async update(spec: Spec): Promise<void> {
-    for (const manifest of this.manifests) await this.#update(manifest, this.spec ?? spec, spec);
-    this.spec = spec;
+  update(spec: Spec): Promise<void> {
+    return this.prepareUpdate(this.spec ?? spec, spec)();
+  }
+
+  /** Works the patches out, and gives what sends them. */
+  prepareUpdate(from: Spec, to: Spec): () => Promise<void> {
+    const patches = this.manifests.map((manifest) => [manifest, this.#patch(manifest, from, to)] as const);
+    return async () => {
+      for (const [manifest, body] of patches) await this.#sendPatch(manifest, body);
+      this.spec = to;
+    };
   }
 
   async createInputs(spec: Spec): Promise<void> {
@@ -180,8 +189,7 @@ export class Copy {
     }
   }
 
-  async #update(manifest: Manifest, from: Spec, to: Spec): Promise<void> {
-    const body = this.#patch(manifest, from, to);
+  async #sendPatch(manifest: Manifest, body: Json | undefined): Promise<void> {
     if (body === undefined) return;
     const path = this.pathOf(manifest);
     const uid = this.identityAt(path)?.uid;

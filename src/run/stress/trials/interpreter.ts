@@ -59,16 +59,14 @@ export class Interpreter {
         );
       case 'update':
         if (step.spec === copy.spec) return true;
-        return this.#act(step, step.spec.changeFrom(copy.spec as Spec) || 'undo that', () => this.#update(step.spec));
+        return this.#act(step, step.spec.changeFrom(copy.spec as Spec) || 'undo that', () =>
+          this.#updateInTurn([step.spec]),
+        );
       case 'burst':
         return this.#act(
           step,
           `make ${step.specs.length} rapid updates, ending at ${step.specs.at(-1)?.toString()}`,
-          async () => {
-            // The server would store nothing for an update that is the same in every way, and tell no watcher.
-            for (const spec of step.specs)
-              await (spec === copy.spec ? copy.annotate(copy.pathOf(target)) : this.#update(spec));
-          },
+          () => this.#updateInTurn(step.specs),
         );
       case 'annotate':
         return this.#act(step, `annotate ${nameOf(step.object.object)}`, () => copy.annotate(copy.pathOf(step.object)));
@@ -148,12 +146,26 @@ export class Interpreter {
     return true;
   }
 
-  async #update(spec: Spec): Promise<void> {
+  /** All are prepared first, so that nothing delays one after another. */
+  async #updateInTurn(specs: Spec[]): Promise<void> {
+    const updates = specs.map((spec, index) => this.#prepare(specs[index - 1] ?? (this.trial.copy.spec as Spec), spec));
+    for (const send of updates) await send();
+  }
+
+  #prepare(from: Spec, to: Spec): () => Promise<void> {
     const {copy, tree} = this.trial;
     const {target} = copy.subject;
-    if (spec.manifestsChangedFrom(copy.spec as Spec).includes(target))
-      this.faults.noteEarlier(tree.liveTarget?.object, `${nameOf(target.object)} as it was before its last update`);
-    await copy.update(this.#visit(spec));
+    // The server would store nothing for an update that is the same in every way, and tell no watcher.
+    if (to === from) return () => copy.annotate(copy.pathOf(target));
+    const [send, changesTarget] = [
+      copy.prepareUpdate(from, this.#visit(to)),
+      to.manifestsChangedFrom(from).includes(target),
+    ];
+    return () => {
+      if (changesTarget)
+        this.faults.noteEarlier(tree.liveTarget?.object, `${nameOf(target.object)} as it was before its last update`);
+      return send();
+    };
   }
 
   async #delete(): Promise<void> {
