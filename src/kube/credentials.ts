@@ -5,12 +5,15 @@ import {CredentialCache} from './credential-cache.js';
 import type {Endpoint} from './endpoint.js';
 import {runExecPlugin, type PluginOptions} from './exec-plugin.js';
 import type {UserConfig} from './kubeconfig.js';
+import {allowedCommand} from './kuberc.js';
+import type {OidcTokens} from './oidc.js';
+import {readPem} from './pem.js';
 
 /** A token file is read again this often, because its token may be rotated. */
 const REREAD_MS = 60_000;
 
 export async function credentialsFor(
-  {url, cluster, user}: Endpoint,
+  {url, cluster, user, userSource, kuberc}: Endpoint,
   authority: Buffer | undefined,
   pluginOptions: PluginOptions,
 ): Promise<CredentialCache> {
@@ -23,12 +26,15 @@ export async function credentialsFor(
 
   const {exec, 'auth-provider': provider} = user;
   if (provider && !user.token && !user.tokenFile) {
-    const authorize = await authProvider(provider);
-    return new CredentialCache(async () => ({cert, key, authorization: await authorize(), expires: Date.now() + 1000}));
+    const tokens = await providerTokens(provider, userSource, pluginOptions.terminal);
+    return new CredentialCache(async () => ({cert, key, ...(await tokens.get())}));
   }
   return new CredentialCache(async () => {
     const authorization = await staticAuthorization(user);
-    if (exec && !authorization && !cert) return runExecPlugin(exec, cluster, authority, pluginOptions);
+    if (exec && !authorization && !cert) {
+      const command = await allowedCommand(exec.command, kuberc, process.env);
+      return runExecPlugin({...exec, command}, cluster, authority, pluginOptions);
+    }
     return {cert, key, authorization, expires: user.tokenFile ? Date.now() + REREAD_MS : undefined};
   });
 }
@@ -51,36 +57,14 @@ async function staticAuthorization({
   return username && `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
 }
 
-/**
- * OIDC is the one auth provider that kubectl still has. Its client is large and rarely needed, so it loads on demand.
- */
-async function authProvider(provider: NonNullable<UserConfig['auth-provider']>): Promise<() => Promise<string>> {
-  if (provider.name !== 'oidc') {
-    throw new UserError(
-      `kubectl no longer has the "${provider.name}" auth provider. Use its credential plugin instead.`,
-    );
-  }
-  const {OpenIDConnectAuth} = await import('@kubernetes/client-node/dist/oidc_auth.js');
-  const oidc = new OpenIDConnectAuth();
-  const user = {name: 'oidc', authProvider: {name: 'oidc', config: {...provider.config}}};
-  return async () => {
-    const headers: Record<string, string> = {};
-    try {
-      await oidc.applyAuthentication(user, {headers});
-    } catch (error) {
-      throw new UserError(`Cannot refresh the OIDC token: ${messageOf(error)}. Log in again.`);
-    }
-    if (!headers.Authorization) throw new UserError('The OIDC token is missing or has expired. Log in again.');
-    return headers.Authorization;
-  };
-}
-
-export async function readPem(what: string, base64?: string, path?: string): Promise<Buffer | undefined> {
-  if (base64) return Buffer.from(base64, 'base64');
-  if (!path) return undefined;
-  try {
-    return Buffer.from(decodeText(await readFile(path)));
-  } catch (error) {
-    throw new UserError(`Cannot read the ${what}: ${messageOf(error)}`);
-  }
+/** OIDC is the one auth provider that kubectl still has. Its client is large and rarely needed, so it loads on demand. */
+async function providerTokens(
+  {name, config = {}}: NonNullable<UserConfig['auth-provider']>,
+  source: Endpoint['userSource'],
+  terminal: PluginOptions['terminal'],
+): Promise<OidcTokens> {
+  if (name !== 'oidc')
+    throw new UserError(`kubectl no longer has the "${name}" auth provider. Use its credential plugin instead.`);
+  const oidc = await import('./oidc.js');
+  return new oidc.OidcTokens(config, source, terminal);
 }

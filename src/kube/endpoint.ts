@@ -1,11 +1,12 @@
 import {existsSync, readFileSync} from 'node:fs';
 import {join, resolve} from 'node:path';
 import {UserError} from '../model/user-error.js';
-import {loadKubeconfig, type ClusterConfig, type Kubeconfig, type UserConfig} from './kubeconfig.js';
+import {loadKubeconfig, type ClusterConfig, type Kubeconfig, type UserConfig, type UserSource} from './kubeconfig.js';
 
 /** kubectl's connection flags. */
 export interface Overrides {
   kubeconfig?: string;
+  kuberc?: string;
   context?: string;
   cluster?: string;
   user?: string;
@@ -29,6 +30,9 @@ export interface Endpoint {
   url: URL;
   cluster: ClusterConfig;
   user: UserConfig;
+  userSource?: UserSource;
+  /** What --kuberc names. */
+  kuberc?: string;
 }
 
 type Choice = Omit<Endpoint, 'url' | 'namespace'> & {namespace?: string};
@@ -53,7 +57,15 @@ export async function findEndpoint(
   const url = serverUrl(cluster.server, cluster, user);
   // As in kubectl, the Pod's namespace applies even to a context for another cluster.
   const namespace = flags.namespace || choice.namespace || pod?.namespace || 'default';
-  return {context: choice.context || url.host, namespace, url, cluster, user};
+  return {
+    context: choice.context || url.host,
+    namespace,
+    url,
+    cluster,
+    user,
+    userSource: choice.userSource,
+    kuberc: flags.kuberc,
+  };
 }
 
 function fromKubeconfig(config: Kubeconfig, flags: Overrides): Choice {
@@ -67,6 +79,7 @@ function fromKubeconfig(config: Kubeconfig, flags: Overrides): Choice {
       ? required('cluster', config.clusters, flags.cluster)
       : (config.clusters.get(context.cluster ?? '') ?? {}),
     user: flags.user ? required('user', config.users, flags.user) : (config.users.get(context.user ?? '') ?? {}),
+    userSource: config.userSources.get(flags.user || (context.user ?? '')),
   };
 }
 

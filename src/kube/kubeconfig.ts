@@ -73,6 +73,12 @@ export type ClusterConfig = z.infer<typeof clusterSchema>;
 export type UserConfig = z.infer<typeof userSchema>;
 export type ExecConfig = z.infer<typeof execSchema>;
 
+/** The file that defines a user, and its name there. */
+export interface UserSource {
+  path: string;
+  name: string;
+}
+
 /** Every file merged into one, with absolute paths. */
 export interface Kubeconfig {
   /** The paths that were tried. `found` has those that exist. */
@@ -81,6 +87,7 @@ export interface Kubeconfig {
   currentContext?: string;
   clusters: Map<string, ClusterConfig>;
   users: Map<string, UserConfig>;
+  userSources: Map<string, UserSource>;
   contexts: Map<string, z.infer<typeof contextSchema>>;
 }
 
@@ -90,7 +97,14 @@ export interface Kubeconfig {
  */
 export async function loadKubeconfig(explicit: string | undefined, env: NodeJS.ProcessEnv): Promise<Kubeconfig> {
   const searched = explicit ? [explicit] : defaultPaths(env);
-  const merged: Kubeconfig = {searched, found: [], clusters: new Map(), users: new Map(), contexts: new Map()};
+  const merged: Kubeconfig = {
+    searched,
+    found: [],
+    clusters: new Map(),
+    users: new Map(),
+    userSources: new Map(),
+    contexts: new Map(),
+  };
   for (const path of searched) {
     let source: string;
     try {
@@ -112,7 +126,10 @@ export async function loadKubeconfig(explicit: string | undefined, env: NodeJS.P
     for (const {name, cluster = {}} of file.clusters ?? []) {
       keepFirst(merged.clusters, name, {...cluster, ...absolutePaths(folder, cluster, ['certificate-authority'])});
     }
-    for (const {name, user = {}} of file.users ?? []) keepFirst(merged.users, name, withAbsolutePaths(folder, user));
+    for (const {name, user = {}} of file.users ?? []) {
+      keepFirst(merged.users, name, withAbsolutePaths(folder, user));
+      keepFirst(merged.userSources, name, {path: resolve(path), name});
+    }
     for (const {name, context = {}} of file.contexts ?? []) keepFirst(merged.contexts, name, context);
   }
   return merged;

@@ -5,10 +5,11 @@ import {checkServerIdentity, createSecureContext, type PeerCertificate} from 'no
 import {UserError} from '../model/user-error.js';
 import type {Cluster} from './cluster.js';
 import type {Credential} from './credential-cache.js';
-import {credentialsFor, readPem} from './credentials.js';
+import {credentialsFor} from './credentials.js';
 import type {Endpoint} from './endpoint.js';
 import type {Terminal} from './exec-plugin.js';
 import {impersonation} from './impersonation.js';
+import {readPem} from './pem.js';
 import {agentFor, hostOf, proxyFor} from './proxy.js';
 
 export type Transport = Pick<Cluster, 'server' | 'open' | 'dropIdle' | 'close'> & {

@@ -1,0 +1,16 @@
+import {Agent, fetch, Pool, ProxyAgent, type RequestInit, type Response} from 'undici';
+import {rememberCredential} from '../model/conceal.js';
+import {proxyFor} from './proxy.js';
+
+/** For any server but the API server. It takes the proxy that kubectl would, for each host that it is redirected to. */
+export function webFetch(url: URL | string, init: RequestInit, env: NodeJS.ProcessEnv, ca?: Buffer): Promise<Response> {
+  const dispatcher = new Agent({
+    factory(origin) {
+      const proxy = proxyFor(new URL(origin), undefined, env);
+      if (!proxy) return new Pool(origin, {connect: {ca}});
+      rememberCredential(proxy.password);
+      return new ProxyAgent({uri: proxy.href.replace(/^socks5h:/, 'socks5:'), requestTls: {ca}});
+    },
+  });
+  return fetch(url, {...init, dispatcher});
+}
