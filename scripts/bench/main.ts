@@ -1,7 +1,6 @@
 import {parseArgs} from 'node:util';
 import {makeScratchDir} from '../../src/process/scratch.js';
 import {findBinaries} from '../../src/sandbox/binaries.js';
-import {conda} from '../../src/sandbox/conda.js';
 import {messageOf} from '../../src/model/user-error.js';
 import {auditLog} from './check.js';
 import type {Benchmark, Figure} from './benchmark.js';
@@ -78,7 +77,7 @@ function show(figure: Figure) {
 async function main() {
   const {chosen, scale, help} = readOptions();
   if (help) return console.log(USAGE);
-  const {kubectl, folder} = await findBinaries({installers: [conda], progress: console.error});
+  const {kubectl, folder} = await findBinaries({progress: console.error});
   if (!kubectl) throw new Error(`${folder} has no kubectl.`);
   for (const benchmark of chosen) {
     const figures = await measure(benchmark, kubectl, scale);

@@ -4,7 +4,7 @@ import {pipeline} from 'node:stream/promises';
 import {pathToFileURL} from 'node:url';
 import {chromium} from 'playwright-core';
 import type {Report} from '../../src/model/report.js';
-import {findOnPath} from '../../src/sandbox/binary-folder.js';
+import {findOnPath} from '../../src/files/executable.js';
 import {count, megabytes, seconds, type Benchmark} from './benchmark.js';
 import {launch} from './program.js';
 

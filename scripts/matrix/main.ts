@@ -1,7 +1,6 @@
 import {spawn} from 'node:child_process';
 import {parseArgs} from 'node:util';
 import {findBinaries} from '../../src/sandbox/binaries.js';
-import {conda} from '../../src/sandbox/conda.js';
 import {messageOf} from '../../src/model/user-error.js';
 import {CURRENT} from '../../test/catalogue/built-in.js';
 import {perform} from './perform.js';
@@ -29,7 +28,7 @@ function readOptions() {
 }
 
 async function performAll(runs: Run[], jobs: number) {
-  const {kubectl, folder} = await findBinaries({version: CURRENT, installers: [conda], progress: console.error});
+  const {kubectl, folder} = await findBinaries({version: CURRENT, progress: console.error});
   if (!kubectl) throw new Error(`${folder} has no kubectl.`);
   const stop = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM']) process.on(name, () => stop.abort());

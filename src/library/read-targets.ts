@@ -3,7 +3,8 @@ import type {KubeObject} from '../model/object.js';
 import {printable} from '../model/printable.js';
 import type {StressOptions} from '../run/stress/options.js';
 import {readManifests} from '../run/stress/subject/manifests.js';
-import {DEFAULT_VERSION, parseVersion} from '../sandbox/version.js';
+import {resolveVersion} from '../sandbox/binaries.js';
+import {DEFAULT_VERSION} from '../sandbox/version.js';
 import type {GivenForStress} from './config/merge.js';
 import type {TargetWords} from './config/resolve.js';
 import type {Host} from './host.js';
@@ -47,7 +48,7 @@ async function releaseOf(
   if (options.sandbox) {
     return {
       namespace: options.namespace,
-      kubernetesVersion: parseVersion(options.kubernetesVersion ?? DEFAULT_VERSION),
+      kubernetesVersion: await resolveVersion(options.kubernetesVersion ?? DEFAULT_VERSION, {signal}),
     };
   }
   const cluster = await connect(connectOptionsOf(options, terminal));

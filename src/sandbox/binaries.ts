@@ -1,56 +1,78 @@
-import {mkdir, readdir, rename, rm} from 'node:fs/promises';
+import {readdir} from 'node:fs/promises';
 import {homedir} from 'node:os';
 import {join, resolve} from 'node:path';
 import {TOOL} from '../model/tool.js';
-import {makeScratchDir} from '../process/scratch.js';
 import {messageOf, UserError} from '../model/user-error.js';
-import {readBinaries, type Binaries} from './binary-folder.js';
+import {binariesOnPath, readBinaries, type Binaries} from './binary-folder.js';
 import {conda} from './conda.js';
-import {envtest, PLATFORM} from './envtest.js';
-import type {Installation, Installer} from './installer.js';
-import {candidates, DEFAULT_VERSION, parseVersion, satisfies} from './version.js';
+import {envtest} from './envtest.js';
+import {etcdOnPath} from './etcd-on-path.js';
+import {install} from './install.js';
+import {PLATFORM, type Surroundings} from './installer.js';
+import {kubernetesRelease} from './kubernetes-release.js';
+import {candidates, DEFAULT_VERSION, newestFirst, parseVersion, satisfies} from './version.js';
 
-export interface BinaryOptions {
+const INSTALLERS = [conda, etcdOnPath, envtest, kubernetesRelease];
+
+export interface BinaryOptions extends Partial<Surroundings> {
+  /** `1.34`, `1.34.3` or `latest`. */
   version?: string;
   /** A folder that holds the binaries. */
   assets?: string;
-  progress?: (text: string) => void;
-  signal?: AbortSignal;
-  env?: NodeJS.ProcessEnv;
-  installers?: Installer[];
 }
 
-/** Looks in the named folder, else in the cache, else installs into the cache. */
+/** Looks in the named folder, else in the cache, else on PATH, else installs into the cache. */
 export async function findBinaries(options: BinaryOptions = {}): Promise<Binaries> {
-  const {assets, signal, env = process.env, progress = () => {}, installers = [conda, envtest]} = options;
-  const asked = options.version === undefined ? undefined : parseVersion(options.version);
+  const {assets} = options;
+  const surroundings = surroundingsOf(options);
+  const {env, signal} = surroundings;
+  const asked = options.version === undefined ? undefined : await resolveVersion(options.version, options);
   if (assets !== undefined) return fromNamedFolder(assets, '--assets', asked);
   if (env.KUBEBUILDER_ASSETS) return fromNamedFolder(env.KUBEBUILDER_ASSETS, 'KUBEBUILDER_ASSETS', asked);
 
   const version = asked ?? DEFAULT_VERSION;
-  const cache = join(cacheDir(env), PLATFORM);
-  const cached = await fromCache(cache, version);
+  const cached = await fromCache(cacheOf(surroundings), version);
+  if (cached?.controllerManager) return cached;
+  const found = await binariesOnPath(env);
+  const onPath = found && satisfies(found.version, asked ?? found.version) ? found : undefined;
+  if (onPath?.controllerManager) return onPath;
   if (cached) return cached;
-
-  await mkdir(cache, {recursive: true}).catch((error: unknown) => {
-    throw new UserError(`Can't make the cache: ${messageOf(error)}. Set KUBECTL_RECONCILE_CACHE to a writable folder.`);
+  return install(INSTALLERS, cacheOf(surroundings), {...surroundings, version}).catch((error: unknown) => {
+    if (!onPath || signal?.aborted) throw error;
+    return onPath;
   });
-  const failures: string[] = [];
-  for (const installer of installers) {
-    try {
-      return await install(installer, cache, {version, env, progress, signal});
-    } catch (error) {
-      signal?.throwIfAborted();
-      failures.push(`  - ${installer.name}: ${messageOf(error)}`);
-    }
-  }
+}
+
+/** `1.31` or `1.31.4`, from what the user typed. `latest` is the newest that a source, the cache or PATH has. */
+export async function resolveVersion(text: string, options: BinaryOptions = {}): Promise<string> {
+  if (text.trim() !== 'latest') return parseVersion(text);
+  const surroundings = surroundingsOf(options);
+  surroundings.progress('Looking for the newest Kubernetes');
+  const lists = await Promise.allSettled([
+    ...INSTALLERS.flatMap((installer) => installer.versions?.(surroundings) ?? []),
+    readdir(cacheOf(surroundings)).catch(() => []),
+    binariesOnPath(surroundings.env).then((found) => (found ? [found.version] : [])),
+  ]);
+  surroundings.signal?.throwIfAborted();
+  const [newest] = newestFirst(lists.flatMap((list) => (list.status === 'fulfilled' ? list.value : [])));
+  if (newest) return newest;
+  const failures = lists.flatMap((list) => (list.status === 'rejected' ? `  - ${messageOf(list.reason)}` : []));
   throw new UserError(
-    [
-      `Can't get the binaries of Kubernetes ${version} for the sandbox.`,
-      ...failures,
-      'Choose another --kubernetes-version, install micromamba, or give --assets a folder with etcd and kube-apiserver.',
-    ].join('\n'),
+    ["Can't find the newest Kubernetes.", ...failures, 'Give --kubernetes-version as 1.34.'].join('\n'),
   );
+}
+
+function surroundingsOf({
+  platform = PLATFORM,
+  env = process.env,
+  progress = () => {},
+  signal,
+}: BinaryOptions): Surroundings {
+  return {platform, env, progress, signal};
+}
+
+function cacheOf({env, platform}: Surroundings): string {
+  return join(cacheDir(env), platform);
 }
 
 export function cacheDir(env: NodeJS.ProcessEnv): string {
@@ -77,36 +99,4 @@ async function fromCache(cache: string, version: string): Promise<Binaries | und
     partial ??= binaries;
   }
   return partial;
-}
-
-/** The finished folder enters the cache in one rename, so an interrupted or parallel install can't corrupt it. */
-async function install(
-  installer: Installer,
-  cache: string,
-  request: Omit<Installation, 'workDir' | 'target'>,
-): Promise<Binaries> {
-  const staging = await makeScratchDir(cache);
-  try {
-    const workDir = join(staging.path, 'work');
-    const target = join(staging.path, 'target');
-    await mkdir(workDir);
-    await mkdir(join(target, 'bin'), {recursive: true});
-    await installer.install({...request, workDir, target});
-
-    const {version} = await readBinaries(target);
-    if (!satisfies(version, request.version)) throw new Error(`it gave Kubernetes ${version}`);
-    const destination = join(cache, version);
-    try {
-      await rename(target, destination);
-    } catch {
-      // Another run got there first, or a damaged copy is in the way.
-      const existing = await readBinaries(destination).catch(() => undefined);
-      if (existing) return existing;
-      await rm(destination, {recursive: true, force: true});
-      await rename(target, destination);
-    }
-    return await readBinaries(destination);
-  } finally {
-    await staging.remove();
-  }
 }

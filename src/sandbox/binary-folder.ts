@@ -1,8 +1,9 @@
 import {execFile} from 'node:child_process';
-import {accessSync, constants, statSync} from 'node:fs';
-import {join, resolve} from 'node:path';
+import {dirname, resolve} from 'node:path';
 import {promisify} from 'node:util';
+import {findOnPath, isExecutable} from '../files/executable.js';
 import {messageOf, UserError} from '../model/user-error.js';
+import {minorOf, satisfies} from './version.js';
 
 export const BINARY_NAMES = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kubectl'];
 
@@ -15,6 +16,8 @@ export interface Binaries {
   apiServer: string;
   controllerManager?: string;
   kubectl?: string;
+  /** Why the sources that were just tried gave no controller manager. */
+  failures?: string[];
 }
 
 /** The binaries in a folder or in its `bin`. Throws UserError if they can't make a control plane. */
@@ -29,21 +32,21 @@ export async function readBinaries(folder: string): Promise<Binaries> {
   return {folder: resolve(folder), version: await versionOf(apiServer), etcd, apiServer, controllerManager, kubectl};
 }
 
-export function findOnPath(name: string, env: NodeJS.ProcessEnv): string | undefined {
-  const folders = (env.PATH ?? '').split(':').filter(Boolean);
-  return folders.map((folder) => join(folder, name)).find(isExecutable);
+/** Undefined unless they can make a control plane. A controller manager of another minor version is left out. */
+export async function binariesOnPath(env: NodeJS.ProcessEnv): Promise<Binaries | undefined> {
+  const [etcd, apiServer, manager, kubectl] = BINARY_NAMES.map((name) => findOnPath(name, env)).map(
+    (path) => path && resolve(path),
+  );
+  if (!etcd || !apiServer) return undefined;
+  const [version, managerVersion] = await Promise.all(
+    [apiServer, manager].map(async (path) => path && (await versionOf(path).catch(() => undefined))),
+  );
+  if (!version) return undefined;
+  const controllerManager = managerVersion && satisfies(managerVersion, minorOf(version)) ? manager : undefined;
+  return {folder: dirname(apiServer), version, etcd, apiServer, controllerManager, kubectl};
 }
 
-export function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-async function versionOf(apiServer: string): Promise<string> {
+export async function versionOf(apiServer: string): Promise<string> {
   const {stdout} = await promisify(execFile)(apiServer, ['--version'], {timeout: 60_000}).catch((error: unknown) => {
     throw new UserError(`${apiServer} does not run on this machine (${messageOf(error).trim().split('\n').at(-1)}).`);
   });

@@ -21,7 +21,7 @@ export type {Exec};
 const PORT_ATTEMPTS = 5;
 
 export interface SandboxOptions {
-  /** `1.34` or `1.34.3`. */
+  /** `1.34`, `1.34.3` or `latest`. */
   version?: string;
   /** A folder that holds the binaries. */
   assets?: string;
@@ -68,7 +68,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
   const notes = coverageNotesFor(controllers);
   if (controllers.length < asked.length) {
     notes.unshift(
-      `${binaries.folder} has no kube-controller-manager. To get one, install micromamba and stop using that folder, or add the binary to it.`,
+      `${binaries.folder} has no kube-controller-manager${binaries.failures?.length ? ` (${binaries.failures.join('; ')})` : ''}. Add the binary to it, or install micromamba and then remove or stop using that folder.`,
     );
   }
 

@@ -6,7 +6,7 @@ export const DEFAULT_VERSION = '1.34';
 export function parseVersion(text: string): string {
   const version = /^v?(\d+\.\d+(?:\.\d+)?)$/.exec(text.trim().replace(/^(v?\d+\.\d+)\.[x*]$/, '$1'))?.[1];
   if (version === undefined) {
-    throw new UserError(`"${text}" is not a Kubernetes version. Give --kubernetes-version as 1.34 or 1.34.3.`);
+    throw new UserError(`"${text}" is not a Kubernetes version. Give --kubernetes-version as 1.34, 1.34.3 or latest.`);
   }
   return version;
 }
@@ -23,7 +23,17 @@ export function isAtLeast(version: string, least: string): boolean {
 
 /** The full releases that satisfy `wanted`, newest first. */
 export function candidates(versions: string[], wanted: string): string[] {
+  return newestFirst(versions).filter((version) => satisfies(version, wanted));
+}
+
+/** `1.34`, of `1.34.3`. */
+export function minorOf(version: string): string {
+  return version.split('.', 2).join('.');
+}
+
+/** Leaves out whatever is not a full release. */
+export function newestFirst(versions: string[]): string[] {
   return versions
-    .filter((version) => /^\d+\.\d+\.\d+$/.test(version) && satisfies(version, wanted))
+    .filter((version) => /^\d+\.\d+\.\d+$/.test(version))
     .sort((a, b) => b.localeCompare(a, 'en', {numeric: true}));
 }

@@ -1,5 +1,4 @@
 import {findBinaries} from '../../src/sandbox/binaries.js';
-import {conda} from '../../src/sandbox/conda.js';
 
 export interface BuiltIn {
   name: string;
@@ -40,7 +39,7 @@ export const BUILT_IN: BuiltIn[] = [
 /** The arguments of kubectl that take these controllers out of the sandbox and run the real ones behind the tap. */
 export async function builtInArgs({file, vary, controllers}: BuiltIn, version: string, flags: string[]) {
   // The envtest archive has no controller manager.
-  const {controllerManager, folder} = await findBinaries({version, installers: [conda]});
+  const {controllerManager, folder} = await findBinaries({version});
   if (!controllerManager) throw new Error(`${folder} has no kube-controller-manager.`);
   return [
     ...['reconcile-stress', '-f', file, ...vary.flatMap((field) => ['--vary', field])],

@@ -185,6 +185,18 @@ describe('kubectl reconcile sandbox', () => {
     await until(sandbox.isClean);
   });
 
+  test('ends its components through ps, as it must on macOS', async () => {
+    const temp = await scratch();
+    const NODE_OPTIONS = `--import=data:text/javascript,Object.defineProperty(process,'platform',{value:'darwin'})`;
+    const flags = ['--controllers', 'none', '--assets', (await findBinaries()).folder];
+    const command = spawnKubectl(['reconcile', 'sandbox', ...flags], {env: {TMPDIR: temp, NODE_OPTIONS}});
+    await command.waitFor(/Press Ctrl-C/);
+    const children = childrenOf(command.pid);
+    command.signal('SIGINT');
+    expect((await command.done).code).toBe(0);
+    expect([await readdir(temp), children.filter(isRunning)]).toEqual([[], []]);
+  });
+
   test('exits 2 when a component dies', async () => {
     const sandbox = await run('ready');
     process.kill(

@@ -1,10 +1,9 @@
 import {cacheDir, findBinaries} from '../../src/sandbox/binaries.js';
-import {conda} from '../../src/sandbox/conda.js';
+import {DEFAULT_VERSION} from '../../src/sandbox/version.js';
 
 /** Installs the binaries once, before the workers would race to. Workers inherit the variables set here. */
 export default async function setup() {
-  // The envtest archive would not do: it has no controller manager.
-  const binaries = await findBinaries({installers: [conda], progress: (text) => console.error(text)});
+  const binaries = await findBinaries({version: DEFAULT_VERSION, progress: (text) => console.error(text)});
   if (!binaries.controllerManager || !binaries.kubectl) {
     throw new Error(`The tests need kube-controller-manager and kubectl too, and ${binaries.folder} lacks one.`);
   }
