@@ -7,7 +7,9 @@ metadata:
 spec:
   version: v0.1.0
   shortDescription: Watch a controller and judge whether it converges
-  description: A kubectl plugin that tells whether a Kubernetes controller converges to the latest spec, whatever the path.
+  description: |
+    A kubectl plugin that tells whether a Kubernetes controller converges to the
+    latest spec, whatever the path.
   caveats: Needs Node.js 20.20 or later on PATH.
   platforms:
     - selector:
@@ -18,7 +20,7 @@ spec:
               - linux
               - darwin
       uri: release/kubectl-reconcile-0.1.0.tgz
-      sha256: 4fd0ea6f88bf269763ae7e0dcbef2a7a6a9170297e0029b6fa14037431d9f7f4
+      sha256: c04264a689a8406e6d15fe3aaefcacc052daaa32e0c05bc33853eb68790bc86b
       files:
         - from: package/bin
           to: .

@@ -2,19 +2,19 @@
 import {execFileSync} from 'node:child_process';
 import {createHash} from 'node:crypto';
 import {mkdirSync, readFileSync, writeFileSync} from 'node:fs';
-import {dirname, join} from 'node:path';
+import {join} from 'node:path';
 import {parseArgs} from 'node:util';
 import {stringify} from 'yaml';
 
 const PLUGINS = [
-  ['reconcile', 'plugin.yaml', 'Test whether a controller converges'],
-  ['reconcile-watch', 'krew/reconcile-watch.yaml', 'Watch a controller and judge whether it converges'],
-  ['reconcile-stress', 'krew/reconcile-stress.yaml', 'Provoke a controller and compare its end states'],
-  ['reconcile-check', 'krew/reconcile-check.yaml', 'Judge recordings and logs of a controller'],
+  ['reconcile', 'Test whether a controller converges'],
+  ['reconcile-watch', 'Watch a controller and judge whether it converges'],
+  ['reconcile-stress', 'Provoke a controller and compare its end states'],
+  ['reconcile-check', 'Judge recordings and logs of a controller'],
 ];
 
 const root = join(import.meta.dirname, '..');
-const baseUrl = baseUrlOf(process.argv.slice(2));
+const {baseUrl, homepage} = addressesOf(process.argv.slice(2));
 const {name, version, description} = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 const archive = `${name}-${version}.tgz`;
 
@@ -33,11 +33,14 @@ const header = [
   '# Written by `npm run release`. The sha256 is that of the archive built then: run it again before you install.',
   ...(baseUrl ? [] : ['# The archive is not published, so the uri is a local path. Give it to Krew with --archive.']),
 ];
-for (const [plugin, file, shortDescription] of PLUGINS) {
+mkdirSync(join(root, 'krew'), {recursive: true});
+for (const [plugin, shortDescription] of PLUGINS) {
   const yaml = stringify(manifestOf(plugin, shortDescription), {singleQuote: true, lineWidth: 0});
-  mkdirSync(dirname(join(root, file)), {recursive: true});
-  writeFileSync(join(root, file), [...header, yaml].join('\n'));
-  console.log(`wrote ${file}`);
+  // Krew's index wants each file named after its plugin.
+  for (const file of [`krew/${plugin}.yaml`, ...(plugin === 'reconcile' ? ['plugin.yaml'] : [])]) {
+    writeFileSync(join(root, file), [...header, yaml].join('\n'));
+    console.log(`wrote ${file}`);
+  }
 }
 
 function manifestOf(plugin, shortDescription) {
@@ -48,7 +51,9 @@ function manifestOf(plugin, shortDescription) {
     spec: {
       version: `v${version}`,
       shortDescription,
-      description: `${description}.`,
+      homepage,
+      // Krew prints it as it is, and its index wants lines of 80 characters at most.
+      description: `${description}.`.replace(/(.{1,80})(?: |$)/g, '$1\n'),
       caveats: 'Needs Node.js 20.20 or later on PATH.',
       platforms: [
         {
@@ -63,14 +68,15 @@ function manifestOf(plugin, shortDescription) {
   };
 }
 
-function baseUrlOf(args) {
+function addressesOf(args) {
   try {
-    const url = parseArgs({args, options: {'base-url': {type: 'string'}}}).values['base-url'];
-    if (url !== undefined && !/^https?:\/\/\S+$/.test(url)) throw new Error(`"${url}" is not an http(s) address`);
-    return url?.replace(/\/+$/, '');
+    const {values} = parseArgs({args, options: {'base-url': {type: 'string'}, homepage: {type: 'string'}}});
+    const wrong = Object.values(values).find((url) => !/^https?:\/\/\S+$/.test(url));
+    if (wrong !== undefined) throw new Error(`"${wrong}" is not an http(s) address`);
+    return {baseUrl: values['base-url']?.replace(/\/+$/, ''), homepage: values.homepage};
   } catch (error) {
     console.error(`error: ${error instanceof Error ? error.message : String(error)}`);
-    console.error('usage: npm run release [-- --base-url URL]');
+    console.error('usage: npm run release [-- --base-url URL --homepage URL]');
     process.exit(2);
   }
 }

@@ -39,6 +39,7 @@ export function connectOptionsOf(
 ): ConnectOptions {
   return {
     kubeconfig: options.kubeconfig,
+    kuberc: options.kuberc,
     context: options.context,
     cluster: options.cluster,
     user: options.user,

@@ -10,7 +10,8 @@ import type {GivenForStress} from './config/merge.js';
 import type {Host} from './host.js';
 import {sandboxOptions} from './options/declarations.js';
 import type {NameOf} from './options/option.js';
-import {parseBudget, parseShard} from './options/syntax.js';
+import {shardOf} from './options/shard.js';
+import {parseBudget} from './options/syntax.js';
 import {readTargets, type StressTarget} from './read-targets.js';
 import {
   connectOptionsOf,
@@ -41,7 +42,7 @@ export async function stress(
   refuseContradictions(options, nameOf);
   refuseUnusable(targets, options, nameOf);
   const {stop, start, dryRun = false} = options;
-  const shard = options.shard ? parseShard(options.shard) : undefined;
+  const shard = options.shard ? shardOf(options.shard, process.env) : undefined;
   // Shards must agree on the seed, or together they would not run the whole.
   const seed = options.seed ?? (shard ? 1 : randomInt(SEEDS));
   const record = options.record || undefined;

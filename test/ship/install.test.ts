@@ -8,7 +8,7 @@ import {kubectl} from '../support/control-plane.js';
 import {controllerCommand, manifest} from '../support/controllers.js';
 import {archiveIn, name, releaseFromCopy, root, run, version} from './packed.js';
 
-const MANIFESTS = ['plugin.yaml', ...['watch', 'stress', 'check'].map((each) => `krew/reconcile-${each}.yaml`)];
+const MANIFESTS = ['', '-watch', '-stress', '-check'].map((each) => `krew/reconcile${each}.yaml`);
 const QUIETLY = ['--prefer-offline', '--no-audit', '--no-fund'];
 
 const scratch = await realpath(await mkdtemp(join(tmpdir(), 'install-')));
@@ -88,7 +88,15 @@ test.concurrent('the Krew manifests, followed as Krew follows them, give plugins
 
 test('the checked-in manifests differ from fresh ones only in the sha256', async () => {
   const text = async (path: string) => (await readFile(path, 'utf8')).replace(/sha256: \w{64}/, '');
-  for (const file of MANIFESTS) expect(await text(join(root, file))).toBe(await text(join(source, file)));
+  for (const file of ['plugin.yaml', ...MANIFESTS])
+    expect(await text(join(root, file))).toBe(await text(join(source, file)));
+});
+
+test.each(MANIFESTS)("%s has the name and the line lengths that Krew's index asks for", async (file) => {
+  const {metadata, spec} = parse(await readFile(join(root, file), 'utf8'));
+  expect(basename(file)).toBe(`${metadata.name}.yaml`);
+  expect(spec.shortDescription).toMatch(/^.{1,50}$/);
+  expect(`${spec.description}\n${spec.caveats}`).not.toMatch(/.{81}/);
 });
 
 test('the notices cover the packages in the bundles, and no tool', async () => {

@@ -5,7 +5,8 @@ import {FORMAT_CHOICES} from '../../report/files/formats.js';
 import {SCENARIOS} from '../../run/stress/scenarios/index.js';
 import {DEFAULT_VERSION} from '../../sandbox/version.js';
 import type {OptionTable} from './option.js';
-import {budgetProblem, nameProblem, operatorProblem, shardProblem, timeProblem, withoutLogin} from './syntax.js';
+import {shardProblem} from './shard.js';
+import {budgetProblem, nameProblem, operatorProblem, timeProblem, withoutLogin} from './syntax.js';
 
 const SCENARIO_NAMES = SCENARIOS.map(({name}) => name);
 
@@ -102,7 +103,7 @@ const trialOptions = {
     inFile: 'unsaved',
     harmless: true,
     replay: 'clear',
-    summary: 'Run only this share of the trials, with seed 1 unless one is given.',
+    summary: 'Run only this share of the trials, with seed 1 unless one is given. In a parallel CI job, give auto.',
   },
   shrink: {
     type: 'boolean',
@@ -156,7 +157,7 @@ export const sandboxOptions = grouped('SANDBOX', {
   kubernetesVersion: {
     placeholder: 'VERSION',
     harmless: true,
-    summary: `The sandbox's Kubernetes version, such as 1.31 or 1.29.4 (default: ${DEFAULT_VERSION}).`,
+    summary: `The sandbox's Kubernetes version, such as 1.31, 1.29.4 or latest (default: ${DEFAULT_VERSION}).`,
   },
   controllers: {
     placeholder: 'LIST',
@@ -217,6 +218,7 @@ export const kubectlOptions = {
   namespace: {char: 'n', placeholder: 'NAME', harmless: true, summary: "The namespace (default: the context's)."},
   ...grouped('KUBECTL', {
     kubeconfig: {...file, summary: 'The kubeconfig to use.'},
+    kuberc: {...file, summary: "kubectl's preferences, for their policy on credential plugins."},
     context: {placeholder: 'NAME', harmless: true, summary: 'The kubeconfig context to use.'},
     cluster: {placeholder: 'NAME', summary: 'The kubeconfig cluster to use.'},
     user: {placeholder: 'NAME', summary: 'The kubeconfig user to use.'},

@@ -1,6 +1,4 @@
 import {durationProblem, parseDuration} from '../../model/duration.js';
-import type {Shard} from '../../model/entry.js';
-import {LIMITS} from '../../model/limits.js';
 import {nearest} from '../../model/nearest.js';
 
 const RFC_3339 = /^(\d{4}-\d\d-\d\d)[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)$/i;
@@ -12,17 +10,6 @@ export function parseBudget(text: string): number | undefined {
 
 export function budgetProblem(text: string): string | undefined {
   return text === 'none' ? undefined : durationProblem(text)?.concat(' For no limit, give none.');
-}
-
-export function parseShard(text: string): Shard {
-  const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
-  return {index, count};
-}
-
-export function shardProblem(text: string): string | undefined {
-  const {index, count} = parseShard(text);
-  if (count > LIMITS.shards) return `the limit is ${LIMITS.shards} shards. Use fewer.`;
-  return index < 1 || index > count ? `"${text}" is not a shard. Write I/N with I from 1 to N, as in 2/3.` : undefined;
 }
 
 /** An RFC 3339 time, or a duration back from `now`, in epoch milliseconds. */
