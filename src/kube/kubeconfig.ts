@@ -137,11 +137,16 @@ export async function loadKubeconfig(explicit: string | undefined, env: NodeJS.P
 
 function defaultPaths(env: NodeJS.ProcessEnv): string[] {
   if (env.KUBECONFIG) return [...new Set(env.KUBECONFIG.split(delimiter).filter(Boolean))];
+  const path = inKubeFolder('config', env);
+  return path === undefined ? [] : [path];
+}
+
+export function inKubeFolder(name: string, env: NodeJS.ProcessEnv): string | undefined {
   try {
-    return [join(env.HOME || homedir(), '.kube', 'config')];
+    return join(env.HOME || homedir(), '.kube', name);
   } catch {
     // A container's user may have neither HOME nor a passwd entry.
-    return [];
+    return undefined;
   }
 }
 

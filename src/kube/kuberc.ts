@@ -1,14 +1,17 @@
-import {homedir} from 'node:os';
-import {join, resolve} from 'node:path';
+import {resolve} from 'node:path';
 import * as z from 'zod/mini';
 import {BoundedYaml} from '../files/bounded-yaml.js';
 import {findOnPath} from '../files/executable.js';
 import {decodeYaml, readYamlFile} from '../files/yaml-file.js';
+import {isMap} from '../model/object.js';
 import {messageOf, UserError} from '../model/user-error.js';
+import {inKubeFolder} from './kubeconfig.js';
+
+const POLICY_KEY = /^credential.?plugin/i;
 
 const text = z.nullish(z.string());
-const preferenceSchema = z.object({
-  kind: z.literal('Preference'),
+/** Strict, so that a misspelt key is not taken for no policy. */
+const preferenceSchema = z.strictObject({
   credentialPluginPolicy: z.nullish(z.enum(['', 'AllowAll', 'DenyAll', 'Allowlist'])),
   // kubectl 1.35 has `name`, and later ones `command`.
   credentialPluginAllowlist: z.nullish(z.array(z.object({command: text, name: text}))),
@@ -27,7 +30,8 @@ export async function allowedCommand(
 ): Promise<string> {
   if (env.KUBERC === 'off' || env.KUBECTL_KUBERC === 'false') return command;
   const named = flag || env.KUBERC;
-  const path = named || join(env.HOME || homedir(), '.kube', 'kuberc');
+  const path = named || inKubeFolder('kuberc', env);
+  if (path === undefined) return command;
   const locate = (each: string): string => (each.includes('/') ? resolve(each) : (findOnPath(each, env) ?? each));
   const preferences = await readPreferences(path, Boolean(named));
   for (const {credentialPluginPolicy: policy, credentialPluginAllowlist: list} of preferences) {
@@ -49,15 +53,20 @@ export async function allowedCommand(
 async function readPreferences(path: string, mustExist: boolean): Promise<Preference[]> {
   const name = `The kuberc ${path}`;
   const bytes = await readYamlFile(resolve(path), name).catch((error: NodeJS.ErrnoException) => {
-    if (error.code === 'ENOENT' && !mustExist) return Buffer.alloc(0);
+    if (['ENOENT', 'ENOTDIR'].includes(error.code ?? '') && !mustExist) return Buffer.alloc(0);
     throw new UserError(`Cannot read the kuberc ${path}: ${messageOf(error)}. Fix it, or set KUBERC=off.`);
   });
   const yaml = new BoundedYaml(decodeYaml(bytes), name);
-  const values = yaml.validDocuments().flatMap((document) => yaml.valueOf(document) ?? []);
-  return values.map((value) => {
-    const {data, error} = preferenceSchema.safeParse(value);
+  const documents = yaml.validDocuments().map((document) => yaml.valueOf(document));
+  return documents.filter(isMap).map((document) => {
+    const policy = Object.fromEntries(Object.entries(document).filter(([key]) => POLICY_KEY.test(key)));
+    const {data, error} = preferenceSchema.safeParse(policy);
     if (data) return data;
-    const field = error.issues[0]?.path.join('.') || 'its top level';
-    throw new UserError(`${name} has a wrong value at ${field}. Fix it, or set KUBERC=off.`);
+    const [issue] = error.issues;
+    const what =
+      issue?.code === 'unrecognized_keys'
+        ? `the unknown key ${issue.keys[0]}`
+        : `a wrong value at ${issue?.path.join('.')}`;
+    throw new UserError(`${name} has ${what}. Fix it, or set KUBERC=off.`);
   });
 }

@@ -19,6 +19,7 @@ test.each([
   [undefined, 'login', 'login'],
   ['', 'login', 'login'],
   [preference('aliases: []'), 'login', 'login'],
+  ['aliases: []\n---\nkind: Other', 'login', 'login'],
   [preference('credentialPluginPolicy: AllowAll'), 'login', 'login'],
   [allowing('name: login'), 'login', '~/bin/login'],
   [allowing('command: login'), '~/bin/login', '~/bin/login'],
@@ -34,6 +35,7 @@ test.each([
   [allowing('command: absent'), 'absent', /was not found/],
   [preference('credentialPluginPolicy: Allowlist'), 'login', /must have both/],
   [preference('credentialPluginPolicy: denyall'), 'login', /wrong value at credentialPluginPolicy/],
+  [preference('CredentialPluginPolicy: DenyAll'), 'login', /unknown key CredentialPluginPolicy/],
   ['kind: [', 'login', /kuberc/],
 ])('%j keeps %s from running', async (kuberc, command, message) => {
   await expect(check(kuberc, command)).rejects.toThrow(message);
@@ -41,6 +43,7 @@ test.each([
 
 test('KUBERC names the file, or turns it off', async () => {
   expect(await check(DENY, 'login', {KUBERC: 'off'})).toBe('login');
+  expect(await check(DENY, 'login', {HOME: '/dev/null'})).toBe('login');
   await expect(check(undefined, 'login', {KUBERC: '/absent/kuberc'})).rejects.toThrow(/Cannot read the kuberc/);
 });
 

@@ -1,5 +1,5 @@
 import {once} from 'node:events';
-import {lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync} from 'node:fs';
+import {lstatSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync} from 'node:fs';
 import {createServer} from 'node:https';
 import type {AddressInfo} from 'node:net';
 import {text} from 'node:stream/consumers';
@@ -12,19 +12,24 @@ import {connected, folderWith} from './fake-server.js';
 const encoded = (part: object) => Buffer.from(JSON.stringify(part)).toString('base64url');
 
 /** An identity provider whose refresh tokens work once. At any other path it gives back the bearer token. */
-async function loggedIn({rotates = true, format = (config: object) => `# Mine\n${stringify(config)}`} = {}) {
+async function loggedIn({
+  rotates = true,
+  isBasic = false,
+  format = (config: object) => `# Mine\n${stringify(config)}`,
+} = {}) {
   const {ca, cert, key} = await loopbackCertificate();
   const issued: string[] = [];
   const tokenFor = (seconds: number) => {
     const now = Math.floor(Date.now() / 1000);
-    const claims = {iss: url, aud: 'cli', sub: `me${issued.length}`, iat: now, exp: now + seconds};
+    const claims = {iss: url, aud: ['cli', 'other'], sub: `me${issued.length}`, iat: now, exp: now + seconds};
     return `${encoded({alg: 'RS256'})}.${encoded(claims)}.c2ln`;
   };
   const replyTo = (path: string, form: URLSearchParams, authorization = ''): [number, object] => {
     if (path.includes('openid-configuration')) return [200, {issuer: url, token_endpoint: `${url}/token`}];
     if (path !== '/token') return [200, {token: authorization.replace('Bearer ', '')}];
     const isRight =
-      form.get('client_secret') === 'shh' && form.get('refresh_token') === `r${rotates ? issued.length : 0}`;
+      (isBasic ? authorization === `Basic ${btoa('cli:shh')}` : form.get('client_secret') === 'shh') &&
+      form.get('refresh_token') === `r${rotates ? issued.length : 0}`;
     if (!isRight) return [400, {error: 'invalid_grant'}];
     issued.push(tokenFor(3600));
     const refresh = rotates && {refresh_token: `r${issued.length}`};
@@ -79,12 +84,20 @@ test.each([
   [true, 'r1'],
   [false, 'r0'],
 ])('the file keeps its link, mode and comments, and a refresh token that works (%#)', async (rotates, expected) => {
-  const {path, connect, saved} = await loggedIn({rotates});
+  const {path, connect, saved} = await loggedIn({rotates, isBasic: rotates});
   await (
     await connect()
   )();
   expect(saved()).toMatch(new RegExp(`^# Mine\\n[^]*refresh-token: ${expected}\\n`));
   expect([lstatSync(path('config')).isSymbolicLink(), statSync(path('real')).mode & 0o777]).toEqual([true, 0o700]);
+});
+
+test('a kubeconfig that has gone costs only the saving', async () => {
+  const {path, issued, connect, printed} = await loggedIn();
+  const tokenSent = await connect();
+  rmSync(path('real'));
+  expect([await tokenSent()]).toEqual(issued);
+  expect(printed()).toContain('could not be saved');
 });
 
 test('a locked file is left alone, and the run goes on', async () => {
