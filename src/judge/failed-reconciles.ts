@@ -12,6 +12,13 @@ const FEWEST = 3;
 export class FailedReconciles {
   readonly #groups = new Recent<Summary & {lastGapMs: number}>(OBJECTS_KEPT);
 
+  readonly #failing = new Recent<true>(OBJECTS_KEPT);
+
+  /** Whether an object with this name has failed often enough to be listed. */
+  lists(name: string): boolean {
+    return this.#failing.get(name) === true;
+  }
+
   take({at, agent, namespace, name, code, message, undated}: EntryOf<'failed-reconcile'>): void {
     const group = this.#groups.obtain([agent, namespace, name, code].join(' '), () => ({
       ...{client: agent ?? 'a controller', namespace, name, code, undated},
@@ -23,6 +30,7 @@ export class FailedReconciles {
       endedAt: at,
       lastGapMs: usualGap(group.lastGapMs, at - group.endedAt),
     });
+    if (group.count >= FEWEST && name !== undefined) this.#failing.set(name, true);
   }
 
   /** `end` is when the logs end. Those still going come first. */

@@ -1,11 +1,12 @@
 import {showCount} from '../model/words.js';
+import type {FailedReconciles} from './failed-reconciles.js';
 import type {ObjectStore} from './object-store.js';
 import {convergenceOf} from './standing.js';
 import type {Tree} from './tree.js';
 
 const KEPT = 500;
-/** A verdict needs only a few examples of a doubt. */
-const DOUBTED_KEPT = 20;
+/** So many more are kept, of those in doubt and of those whose reconciles failed. The report needs only examples. */
+const EXAMPLES_KEPT = 100;
 
 /** Bounds the memory of a watch whose targets come and go, by choosing the deleted ones to forget. */
 export class GoneTargets {
@@ -13,8 +14,12 @@ export class GoneTargets {
   /** The oldest first. */
   readonly #empty = new Set<Tree>();
   #doubted = 0;
+  #failed = 0;
 
-  constructor(private readonly store: ObjectStore) {}
+  constructor(
+    private readonly store: ObjectStore,
+    private readonly failures: Pick<FailedReconciles, 'lists'>,
+  ) {}
 
   /** Call after each change to a tree. Gives the tree to forget, if there is one. */
   take(tree: Tree, now: number): Tree | undefined {
@@ -23,7 +28,8 @@ export class GoneTargets {
     const oldest = this.#empty.values().next().value as Tree;
     this.#empty.delete(oldest);
     if (!oldest.target) return oldest;
-    if (convergenceOf(this.store, oldest, now).doubt !== undefined && this.#doubted++ < DOUBTED_KEPT) return undefined;
+    if (convergenceOf(this.store, oldest, now).doubt !== undefined && this.#doubted++ < EXAMPLES_KEPT) return undefined;
+    if (this.failures.lists(oldest.target.object.metadata.name) && this.#failed++ < EXAMPLES_KEPT) return undefined;
     this.#forgotten++;
     return oldest;
   }

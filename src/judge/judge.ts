@@ -56,7 +56,7 @@ export class Judge {
   }));
   #writeObservers = this.#observers.filter(({observer}) => observer.onWrite !== undefined);
   readonly #oldVersion = new OldVersionTimes();
-  readonly #goneTargets = new GoneTargets(this.store);
+  readonly #goneTargets = new GoneTargets(this.store, this.#state.failedReconciles);
   readonly #problems = new Problems();
   #lookedAt = 0;
   #seq = 0;

@@ -1,5 +1,7 @@
+import {execFile} from 'node:child_process';
 import {symlink} from 'node:fs/promises';
 import {join, resolve} from 'node:path';
+import {promisify} from 'node:util';
 import {findOnPath} from '../files/executable.js';
 import type {Installer} from './installer.js';
 
@@ -9,6 +11,9 @@ export const etcdOnPath: Installer = {
   has: () => ['etcd'],
   async install({missing, env, target}) {
     const etcd = findOnPath('etcd', env);
-    if (etcd && !missing.includes('kube-apiserver')) await symlink(resolve(etcd), join(target, 'bin', 'etcd'));
+    if (!etcd || missing.includes('kube-apiserver')) return;
+    // A version manager's shim is there even if the program is not.
+    await promisify(execFile)(etcd, ['--version'], {timeout: 60_000});
+    await symlink(resolve(etcd), join(target, 'bin', 'etcd'));
   },
 };

@@ -33,6 +33,15 @@ it('keeps the doubt about a target that no controller saw', () => {
   });
 });
 
+it('keeps a target whose reconciles kept failing', () => {
+  const {story, widget, child} = watching();
+  for (let count = 0; count < 3; count++)
+    story.say({type: 'failed-reconcile', namespace: 'w', name: 'a', message: 'no'});
+  widget.remove();
+  child.remove();
+  expect(churn(story, 600).failedReconciles).toMatchObject([{name: 'a', count: 3}]);
+});
+
 it('keeps a finding that is made only when its target is closed', () => {
   const {story, widget, child} = watching();
   widget.set({'spec.size': 2});

@@ -57,6 +57,12 @@ test('an etcd on PATH spares a Mac the archive', async () => {
   expect(requests).toEqual([]);
 });
 
+test('one that does not run is passed over', async () => {
+  const {env, installClient} = await machineWith('darwin-arm64', true);
+  await installClient('etcd', 'exit 127');
+  expect(sourcesOf(await findBinaries({env, platform: 'darwin-arm64'}))).toEqual(['envtest', 'conda', 'conda']);
+});
+
 test('binaries on PATH are used, unless another version is asked for', async () => {
   const {env, requests} = await machineWith('linux-arm64', false);
   await writeBinaries(env.PATH, '1.33.5', ALL, 'PATH');

@@ -21,6 +21,7 @@ function runAction(inputs: Record<string, string>) {
   const expand = (text: string) =>
     text
       .replace('${{ runner.temp }}', temp)
+      .replace('${{ steps.cache.outputs.cache-primary-key }}', 'key-')
       .replace(/\$\{\{ inputs\.(\S+) \}\}/, (_, name: string) => inputs[name] ?? action.inputs[name].default);
   symlinkSync(process.env.KUBECTL_RECONCILE_CACHE!, expand(action.runs.steps.find(({id}) => id === 'cache').with.path));
 
@@ -48,6 +49,7 @@ it('fails the step on a flawed controller, and writes the summary and the report
   const {codes, outputs, summary} = runAction({args, 'kubernetes-version': '1.34'});
   expect([codes, outputs.verdict]).toEqual([[0, 1], 'fail']);
   expect(summary).toMatch(/^## ❌ FAIL[^]*path-dependent/);
+  expect(outputs['cache-key']).toMatch(/^key-.*1\.34\.\d+-/);
   expect(readdirSync(outputs.reports)).toEqual(['report.html', 'report.json', 'report.md', 'report.xml']);
 });
 

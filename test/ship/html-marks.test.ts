@@ -11,13 +11,12 @@ it('stops at its caps, and says what it left out', () => {
   ]);
 });
 
-it('keeps the lane of a late failure, however many objects were written before it', () => {
+it('keeps the lanes of a failure and of a loop, however many other objects are written', () => {
   const marks = new Marks({marks: 10, text: 1000, written: 2});
   for (let seq = 1; seq <= 100; seq++) {
-    const request = {verb: 'update', resource: 'widgets', name: `w${seq}`, code: seq === 50 ? 403 : 200} as const;
-    marks.take({type: 'write', source: 'audit', ...request, seq, at: seq}, []);
+    const request = {verb: 'update', resource: 'widgets', name: seq < 4 ? 'loop' : `w${seq}`} as const;
+    marks.take({type: 'write', source: 'audit', ...request, code: seq === 50 ? 403 : 200, seq, at: seq}, []);
   }
-  const data = marks.data();
-  expect(data.marks.map(({lane}) => data.lanes[lane]!.label.split(' ')[1])).toEqual(['w50', 'w98', 'w99', 'w100']);
-  expect(marks.omissions()).toEqual(['The timeline leaves out 96 of the lanes with the fewest failed requests.']);
+  expect(marks.data().lanes.map(({label}) => label.split(' ')[1])).toEqual(['loop', 'w50', 'w99', 'w100']);
+  expect(marks.omissions()).toEqual([expect.stringContaining('leaves out 94 of the lanes')]);
 });

@@ -85,7 +85,7 @@ export class Marks {
         ? [`The timeline holds the first ${this.caps.marks} marks, and leaves out the last ${this.#dropped}.`]
         : []),
       ...(this.#lanesCut > 0
-        ? [`The timeline leaves out ${this.#lanesCut} of the lanes with the fewest failed requests.`]
+        ? [`The timeline leaves out ${this.#lanesCut} of the lanes with the fewest requests and failures.`]
         : []),
       ...(this.#stripped > 0 ? [`To keep this file small, ${this.#stripped} later marks have no diff or notes.`] : []),
     ];
@@ -136,13 +136,14 @@ export class Marks {
     return mark;
   }
 
-  /** Of the lanes that only requests show, keeps those with the most failures, then the most marks, then the latest. */
+  /** Of the lanes that only requests show, keeps those with the most failures, and the busiest. A tie keeps the latest. */
   #cutLanes(): void {
-    const ranked = [...this.#byLane]
+    const all = [...this.#byLane]
       .filter(([{role}]) => role === 'written')
-      .map(([lane, marks]) => ({lane, marks, failed: marks.filter(isFailure).length}))
-      .sort((a, b) => a.failed - b.failed || a.marks.length - b.marks.length);
-    const cut = ranked.slice(0, -this.caps.written);
+      .map(([lane, marks]) => ({lane, marks, failed: marks.filter(isFailure).length}));
+    const half = Math.ceil(this.caps.written / 2);
+    const others = all.sort((a, b) => a.marks.length - b.marks.length).slice(0, -half);
+    const cut = others.sort((a, b) => a.failed - b.failed).slice(0, -half);
     for (const {lane, marks} of cut) {
       this.#byLane.delete(lane);
       this.#marks -= marks.length;

@@ -6,7 +6,6 @@ import type {ReferencePool} from '../references/reference-pool.js';
 import {FIELDS_SCENARIO} from '../scenarios/fields.js';
 import {CRASHED, type CrashRecovery} from '../trials/crash-recovery.js';
 import type {Dispatcher} from '../trials/dispatcher.js';
-import {Halted} from '../trials/halted.js';
 import type {TrialQueue} from '../trials/trial-queue.js';
 import type {TrialResult} from '../trials/trial-runner.js';
 import type {Trial} from '../trials/trial.js';
@@ -20,7 +19,6 @@ interface LateCrashesDeps {
   trials: Pick<Trials, 'opened'>;
   pool: Pick<ReferencePool, 'sizeOf'>;
   history: Pick<History, 'append'>;
-  halt: AbortController;
 }
 
 /**
@@ -32,7 +30,7 @@ export async function runPastCrashes(
   dispatcher: Dispatcher,
   queue: TrialQueue,
 ): Promise<TrialResult[]> {
-  const {crashes, history, halt} = deps;
+  const {crashes, history} = deps;
   const results: TrialResult[] = [];
   for (;;) {
     let suspects: Trial[] = [];
@@ -44,17 +42,15 @@ export async function runPastCrashes(
     if (outcome !== CRASHED) return [...results, ...round];
 
     const culprit = await firstToCrash(deps, suspects);
-    const [mix, survived] = specsIn(round.find(({trial}) => trial === culprit)?.planned ?? []);
-    if (!mix || !survived) {
-      halt.abort(new Halted());
-      throw halt.signal.reason;
-    }
-    const fields = showList(mix.fieldsChangedFrom(survived).map((field) => mix.nameOf(field)));
-    const clue = mix.changed.length > 1 ? `, and not on one that differs only in ${fields}` : '';
-    history.append({type: 'crash-cause', spec: mix.toString() + clue});
     const ended = round.filter(({skipped, trial}) => skipped instanceof ControllerCrashed && trial !== culprit);
     queue.again(ended);
     results.push(...round.filter((result) => !ended.includes(result)));
+    const [mix, survived] = specsIn(round.find(({trial}) => trial === culprit)?.planned ?? []);
+    // No value explains it, so another crash ends the run, and the trials under way then keep their findings.
+    if (!mix || !survived) return [...results, ...(await dispatcher.runAll(queue))];
+    const fields = showList(mix.fieldsChangedFrom(survived).map((field) => mix.nameOf(field)));
+    const clue = mix.changed.length > 1 ? `, and not on one that differs only in ${fields}` : '';
+    history.append({type: 'crash-cause', spec: mix.toString() + clue});
   }
 }
 

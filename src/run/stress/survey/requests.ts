@@ -16,7 +16,7 @@ import {NORMAL, type TrialScheduler} from '../trials/trial-scheduler.js';
 import type {Trials} from '../trials/trials.js';
 import type {Spec} from '../values/spec.js';
 import type {SurveyedUpdate} from './updates.js';
-import {distinctWrites} from './writes.js';
+import {distinctWrites, workOf} from './writes.js';
 
 /** After the objects are right, how long a last write may yet take. */
 const TRAILING_MS = 300;
@@ -65,18 +65,12 @@ export async function surveyRequests(
   }
   const all = steps.flat();
   return {
-    writes: firstOfEach(all, workOf).flatMap(({writes}) => writes),
+    writes: firstOfEach(all, ({writes}) => workOf(writes)).flatMap(({writes}) => writes),
     reads: firstOfEach(
       all.flatMap(({reads}) => reads),
       ({read, after, onDeletion}) => JSON.stringify([read, !after, onDeletion]),
     ),
   };
-}
-
-/** How often a write is repeated depends on timing, so it doesn't tell one step's work from another's. */
-function workOf({writes}: Requests): string {
-  const keys = writes.map(({write, place, onDeletion}) => [{...write, nth: 0}, place === 'no-change', onDeletion]);
-  return [...new Set(keys.map((key) => JSON.stringify(key)))].sort().join();
 }
 
 function firstOfEach<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {

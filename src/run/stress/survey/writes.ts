@@ -43,6 +43,13 @@ export function distinctWrites(
   });
 }
 
+/** The same for two steps that differ only by timing: in repeats of a status or a no-op, or in how long a series is. */
+export function workOf(writes: KnownWrite[]): string {
+  const isRepeat = ({write: {nth = 1, subresource}, place}: KnownWrite): boolean =>
+    nth > MOST_ALIKE || (nth > 1 && (subresource === 'status' || place === 'no-change'));
+  return JSON.stringify(writes.filter((each) => !isRepeat(each)).map(({write, onDeletion}) => [write, onDeletion]));
+}
+
 function isCreate({verb, code}: Write): boolean {
   return verb === 'create' || code === CREATED;
 }

@@ -3,7 +3,7 @@ import type {Write} from '../../../../src/model/write.js';
 import type {Copy} from '../../../../src/run/stress/copies/copy.js';
 import {mostTellingFirst} from '../../../../src/run/stress/scenarios/write-order.js';
 import {updatesToSurvey} from '../../../../src/run/stress/survey/updates.js';
-import {distinctWrites} from '../../../../src/run/stress/survey/writes.js';
+import {distinctWrites, workOf} from '../../../../src/run/stress/survey/writes.js';
 import {describeWrite, isOutcome, selects} from '../../../../src/run/stress/faults/write-selector.js';
 
 const copyWith = (token: string) =>
@@ -80,4 +80,15 @@ test('an update is surveyed if it changes a new part of a child, and undone if i
     ...['replicas', 'image', 'storage'].map((spec) => ({spec, goesBack: false})),
     {spec: 'enabled', goesBack: true},
   ]);
+});
+
+test('takes two steps for the same work unless they change a child a different number of times', () => {
+  const known = (nth: number, more = {}, place = 'last') => ({
+    write: {verb: 'patch', resource: 'a', nth, ...more},
+    place,
+  });
+  const once = [known(1), known(1, {subresource: 'status'})];
+  const isLike = (extra) => workOf([...once, extra]) === workOf(once as never);
+  const repeats = [known(2, {subresource: 'status'}), known(2, {}, 'no-change'), known(11)];
+  expect([...repeats, known(2)].map(isLike)).toEqual([true, true, true, false]);
 });
