@@ -35,10 +35,11 @@ runs:
       uses: actions/cache/restore@v4
       with:
         path: ${{ runner.temp }}/kubectl-reconcile-cache
-        key: kubectl-reconcile-${{ runner.os }}-${{ runner.arch }}-${{ inputs.kubernetes-version }}-${{ hashFiles('**/reconcile.yaml') }}
+        # No entry has this key, so the latest that begins with it is restored.
+        key: kubectl-reconcile-${{ runner.os }}-${{ runner.arch }}-
+        restore-keys: kubectl-reconcile-${{ runner.os }}-${{ runner.arch }}-
 
     - name: Get micromamba, through which the sandbox gets Kubernetes
-      if: steps.cache.outputs.cache-hit != 'true'
       uses: mamba-org/setup-micromamba@v2
 
     - name: Stress
@@ -48,6 +49,7 @@ runs:
       env:
         ARGS: ${{ inputs.args }}
         VERSION: ${{ inputs.kubernetes-version }}
+        KEY: ${{ steps.cache.outputs.cache-primary-key }}
         KUBECTL_RECONCILE_CACHE: ${{ runner.temp }}/kubectl-reconcile-cache
       run: |
         reports=$(mktemp -d "$RUNNER_TEMP/reconcile.XXXXXX")
@@ -64,12 +66,19 @@ runs:
         [ ! -e "$reports/report.md" ] || cat "$reports/report.md" >> "$GITHUB_STEP_SUMMARY"
         case $code in 0) verdict=pass ;; 1) verdict=fail ;; 3) verdict=inconclusive ;; *) verdict= ;; esac
         echo "verdict=$verdict" >> "$GITHUB_OUTPUT"
+        # The cache is saved under the versions that it holds, and only if each has a controller manager.
+        versions=
+        for folder in "$KUBECTL_RECONCILE_CACHE"/*/[0-9]*; do
+          [ -e "$folder/bin/kube-controller-manager" ] || exit "$code"
+          versions+=${folder##*/}-
+        done
+        echo "cache-key=$KEY$versions" >> "$GITHUB_OUTPUT"
         exit "$code"
 
     # A failing run has fetched the binaries too.
     - name: Save Kubernetes
-      if: ${{ !cancelled() && steps.cache.outputs.cache-hit != 'true' && steps.stress.outputs.verdict != '' }}
+      if: ${{ !cancelled() && steps.stress.outputs.cache-key && steps.stress.outputs.cache-key != steps.cache.outputs.cache-matched-key }}
       uses: actions/cache/save@v4
       with:
         path: ${{ runner.temp }}/kubectl-reconcile-cache
-        key: ${{ steps.cache.outputs.cache-primary-key }}
+        key: ${{ steps.stress.outputs.cache-key }}

@@ -1,6 +1,9 @@
 import {availableParallelism} from 'node:os';
 import {defineConfig} from 'vitest/config';
 
+/** Files whose runs take 20s or more, most of it in timeouts and quiet periods. */
+const LONG = 'test/**/*.long.test.ts';
+
 const shared = {
   globalSetup: 'test/support/global-setup.ts',
   hookTimeout: 180_000,
@@ -16,10 +19,11 @@ export default defineConfig({
           ...shared,
           name: 'main',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/catalogue/**', 'test/faults/**', 'test/interop/**', 'test/ship/**'],
+          exclude: ['test/catalogue/**', 'test/faults/**', 'test/interop/**', 'test/ship/**', LONG],
           testTimeout: 180_000,
         },
       },
+      {test: {...shared, name: 'long', include: [LONG], testTimeout: 180_000}},
       {
         test: {
           ...shared,

@@ -16,6 +16,8 @@ case ${1:-} in
     if [ $# -lt 2 ] || [ -z "${SEED:-}" ]; then usage; fi
     shard=$2
     shift 2
+    # Each recording is named after its shard's number.
+    case $shard in */*) ;; *) usage ;; esac
     recording=$results/shard-${shard%/*}.jsonl
     mkdir -p "$results"
     # An earlier run's recording must not stand in for a shard that can't start.
