@@ -11,6 +11,7 @@ import {manyConflicts} from './many-conflicts.js';
 import {firstSuspect, wholePass} from './operator.js';
 import {overview} from './overview.js';
 import {burstRate, sideBySide} from './stress.js';
+import {quickTests, wholeCi} from './suites.js';
 import {tapLatency} from './tap.js';
 import {watchCpu, watchMemory} from './watch.js';
 
@@ -28,6 +29,8 @@ const BENCHMARKS = [
   churn,
   manyConflicts,
   overview,
+  quickTests,
+  wholeCi,
 ];
 const NAMES = BENCHMARKS.map(({name}) => name).join(', ');
 
