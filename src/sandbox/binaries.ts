@@ -8,13 +8,13 @@ import {conda} from './conda.js';
 import {envtest} from './envtest.js';
 import {etcdOnPath} from './etcd-on-path.js';
 import {install} from './install.js';
-import {PLATFORM, type Surroundings} from './installer.js';
+import {PLATFORM, type Machine} from './installer.js';
 import {kubernetesRelease} from './kubernetes-release.js';
 import {candidates, DEFAULT_VERSION, newestFirst, parseVersion, satisfies} from './version.js';
 
 const INSTALLERS = [conda, etcdOnPath, envtest, kubernetesRelease];
 
-export interface BinaryOptions extends Partial<Surroundings> {
+export interface BinaryOptions extends Partial<Machine> {
   /** `1.34`, `1.34.3` or `latest`. */
   version?: string;
   /** A folder that holds the binaries. */
@@ -24,20 +24,20 @@ export interface BinaryOptions extends Partial<Surroundings> {
 /** Looks in the named folder, else in the cache, else on PATH, else installs into the cache. */
 export async function findBinaries(options: BinaryOptions = {}): Promise<Binaries> {
   const {assets} = options;
-  const surroundings = surroundingsOf(options);
-  const {env, signal} = surroundings;
+  const machine = machineOf(options);
+  const {env, signal} = machine;
   const asked = options.version === undefined ? undefined : await resolveVersion(options.version, options);
   if (assets !== undefined) return fromNamedFolder(assets, '--assets', asked);
   if (env.KUBEBUILDER_ASSETS) return fromNamedFolder(env.KUBEBUILDER_ASSETS, 'KUBEBUILDER_ASSETS', asked);
 
   const version = asked ?? DEFAULT_VERSION;
-  const cached = await fromCache(cacheOf(surroundings), version);
+  const cached = await fromCache(cacheOf(machine), version);
   if (cached?.controllerManager) return cached;
   const found = await binariesOnPath(env);
   const onPath = found && satisfies(found.version, asked ?? found.version) ? found : undefined;
   if (onPath?.controllerManager) return onPath;
   if (cached) return cached;
-  return install(INSTALLERS, cacheOf(surroundings), {...surroundings, version}).catch((error: unknown) => {
+  return install(INSTALLERS, cacheOf(machine), {...machine, version}).catch((error: unknown) => {
     if (!onPath || signal?.aborted) throw error;
     return onPath;
   });
@@ -46,14 +46,14 @@ export async function findBinaries(options: BinaryOptions = {}): Promise<Binarie
 /** `1.31` or `1.31.4`, from what the user typed. `latest` is the newest that a source, the cache or PATH has. */
 export async function resolveVersion(text: string, options: BinaryOptions = {}): Promise<string> {
   if (text.trim() !== 'latest') return parseVersion(text);
-  const surroundings = surroundingsOf(options);
-  surroundings.progress('Looking for the newest Kubernetes');
+  const machine = machineOf(options);
+  machine.progress('Looking for the newest Kubernetes');
   const lists = await Promise.allSettled([
-    ...INSTALLERS.flatMap((installer) => installer.versions?.(surroundings) ?? []),
-    readdir(cacheOf(surroundings)).catch(() => []),
-    binariesOnPath(surroundings.env).then((found) => (found ? [found.version] : [])),
+    ...INSTALLERS.flatMap((installer) => installer.versions?.(machine) ?? []),
+    readdir(cacheOf(machine)).catch(() => []),
+    binariesOnPath(machine.env).then((found) => (found ? [found.version] : [])),
   ]);
-  surroundings.signal?.throwIfAborted();
+  machine.signal?.throwIfAborted();
   const [newest] = newestFirst(lists.flatMap((list) => (list.status === 'fulfilled' ? list.value : [])));
   if (newest) return newest;
   const failures = lists.flatMap((list) => (list.status === 'rejected' ? `  - ${messageOf(list.reason)}` : []));
@@ -62,16 +62,11 @@ export async function resolveVersion(text: string, options: BinaryOptions = {}):
   );
 }
 
-function surroundingsOf({
-  platform = PLATFORM,
-  env = process.env,
-  progress = () => {},
-  signal,
-}: BinaryOptions): Surroundings {
+function machineOf({platform = PLATFORM, env = process.env, progress = () => {}, signal}: BinaryOptions): Machine {
   return {platform, env, progress, signal};
 }
 
-function cacheOf({env, platform}: Surroundings): string {
+function cacheOf({env, platform}: Machine): string {
   return join(cacheDir(env), platform);
 }
 

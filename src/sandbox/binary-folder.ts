@@ -46,11 +46,11 @@ export async function binariesOnPath(env: NodeJS.ProcessEnv): Promise<Binaries |
   return {folder: dirname(apiServer), version, etcd, apiServer, controllerManager, kubectl};
 }
 
-export async function versionOf(apiServer: string): Promise<string> {
-  const {stdout} = await promisify(execFile)(apiServer, ['--version'], {timeout: 60_000}).catch((error: unknown) => {
-    throw new UserError(`${apiServer} does not run on this machine (${messageOf(error).trim().split('\n').at(-1)}).`);
+export async function versionOf(binary: string): Promise<string> {
+  const {stdout} = await promisify(execFile)(binary, ['--version'], {timeout: 60_000}).catch((error: unknown) => {
+    throw new UserError(`${binary} does not run on this machine (${messageOf(error).trim().split('\n').at(-1)}).`);
   });
   const version = /v(\d+\.\d+\.\d+)/.exec(stdout)?.[1];
-  if (version === undefined) throw new UserError(`${apiServer} --version printed no Kubernetes version.`);
+  if (version === undefined) throw new UserError(`${binary} --version printed no Kubernetes version.`);
   return version;
 }

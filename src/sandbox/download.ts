@@ -3,7 +3,7 @@ import {createWriteStream} from 'node:fs';
 import {pipeline} from 'node:stream/promises';
 import type {Response} from 'undici';
 import {messageOf} from '../model/user-error.js';
-import type {Surroundings} from './installer.js';
+import type {Machine} from './installer.js';
 
 const TEXT_TIMEOUT_MS = 30_000;
 const PROGRESS_BYTES = 10e6;
@@ -16,7 +16,7 @@ interface Download {
   checksum: string;
 }
 
-export async function fetchText(url: URL, {env, signal}: Surroundings): Promise<string> {
+export async function fetchText(url: URL, {env, signal}: Machine): Promise<string> {
   const timeout = AbortSignal.timeout(TEXT_TIMEOUT_MS);
   return (await get(url, env, signal ? AbortSignal.any([signal, timeout]) : timeout)).text();
 }
@@ -25,7 +25,7 @@ export async function fetchText(url: URL, {env, signal}: Surroundings): Promise<
 export async function download(
   {what, url, algorithm, checksum}: Download,
   file: string,
-  {env, progress, signal}: Surroundings,
+  {env, progress, signal}: Machine,
 ): Promise<void> {
   const {body, headers} = await get(url, env, signal);
   const length = Number(headers.get('content-length'));

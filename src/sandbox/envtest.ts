@@ -5,7 +5,7 @@ import {promisify} from 'node:util';
 import {parse} from 'yaml';
 import {z} from 'zod';
 import {download, fetchText, shown} from './download.js';
-import type {Installer, Surroundings} from './installer.js';
+import type {Installer, Machine} from './installer.js';
 import {candidates, minorOf, newestFirst} from './version.js';
 
 const UPSTREAM_INDEX = 'https://raw.githubusercontent.com/kubernetes-sigs/controller-tools/HEAD/envtest-releases.yaml';
@@ -18,7 +18,7 @@ const Index = z.object({
 export const envtest: Installer = {
   name: 'envtest archive',
   has: () => ['etcd', 'kube-apiserver', 'kubectl'],
-  versions: async (surroundings) => [...(await archivesFor(surroundings)).keys()],
+  versions: async (machine) => [...(await archivesFor(machine)).keys()],
   async install(installation) {
     const {version: wanted, missing, platform, workDir, target, progress, signal} = installation;
     progress(`Looking for an envtest archive of Kubernetes ${wanted}`);
@@ -45,9 +45,9 @@ export const envtest: Installer = {
 };
 
 /** By version. */
-async function archivesFor(surroundings: Surroundings): Promise<Map<string, {url: URL; checksum: string}>> {
-  const indexUrl = new URL(surroundings.env.KUBECTL_RECONCILE_ENVTEST_INDEX || UPSTREAM_INDEX);
-  const text = await fetchText(indexUrl, surroundings);
+async function archivesFor(machine: Machine): Promise<Map<string, {url: URL; checksum: string}>> {
+  const indexUrl = new URL(machine.env.KUBECTL_RECONCILE_ENVTEST_INDEX || UPSTREAM_INDEX);
+  const text = await fetchText(indexUrl, machine);
   let releases;
   try {
     ({releases} = Index.parse(parse(text, {logLevel: 'error'})));
@@ -55,7 +55,7 @@ async function archivesFor(surroundings: Surroundings): Promise<Map<string, {url
     throw new Error(`${shown(indexUrl)} is not an index of envtest releases`);
   }
   const archives = Object.entries(releases).flatMap(([tag, files]) => {
-    const file = files[`envtest-${tag}-${surroundings.platform}.tar.gz`];
+    const file = files[`envtest-${tag}-${machine.platform}.tar.gz`];
     return file ? [[tag.replace(/^v/, ''), {url: new URL(file.selfLink, indexUrl), checksum: file.hash}] as const] : [];
   });
   return new Map(archives);

@@ -1,5 +1,5 @@
 /** The machine, and how to tell its user. */
-export interface Surroundings {
+export interface Machine {
   /** As Go spells it, such as `darwin-arm64`. */
   platform: string;
   env: NodeJS.ProcessEnv;
@@ -7,7 +7,7 @@ export interface Surroundings {
   signal?: AbortSignal;
 }
 
-export interface Installation extends Surroundings {
+export interface Installation extends Machine {
   /** `1.34` or `1.34.3`. Once there is an API server, it is that one's. */
   version: string;
   /** The names of the binaries that no earlier source had. */
@@ -25,7 +25,7 @@ export interface Installer {
   has(platform: string): string[];
   install(installation: Installation): Promise<void>;
   /** The versions of Kubernetes that it has an API server for. */
-  versions?(surroundings: Surroundings): Promise<string[]>;
+  versions?(machine: Machine): Promise<string[]>;
 }
 
 export const PLATFORM = `${process.platform}-${{x64: 'amd64', ppc64: 'ppc64le'}[process.arch as string] ?? process.arch}`;
