@@ -3,12 +3,11 @@ import type {KubeObject} from '../model/object.js';
 import {printable} from '../model/printable.js';
 import type {StressOptions} from '../run/stress/options.js';
 import {readManifests} from '../run/stress/subject/manifests.js';
-import {resolveVersion} from '../sandbox/binaries.js';
-import {DEFAULT_VERSION} from '../sandbox/version.js';
+import {sandboxVersion} from '../sandbox/binaries.js';
 import type {GivenForStress} from './config/merge.js';
 import type {TargetWords} from './config/resolve.js';
 import type {Host} from './host.js';
-import {connectOptionsOf} from './run-options.js';
+import {connectOptionsOf, sandboxOptionsOf} from './run-options.js';
 
 export interface StressTarget extends TargetWords {
   /** Manifests that are already in memory, in place of those in files. */
@@ -48,7 +47,7 @@ async function releaseOf(
   if (options.sandbox) {
     return {
       namespace: options.namespace,
-      kubernetesVersion: await resolveVersion(options.kubernetesVersion ?? DEFAULT_VERSION, {signal}),
+      kubernetesVersion: await sandboxVersion({...sandboxOptionsOf(options), signal}),
     };
   }
   const cluster = await connect(connectOptionsOf(options, terminal));

@@ -23,30 +23,45 @@ export interface BinaryOptions extends Partial<Machine> {
 
 /** Looks in the named folder, else in the cache, else on PATH, else installs into the cache. */
 export async function findBinaries(options: BinaryOptions = {}): Promise<Binaries> {
-  const {assets} = options;
   const machine = machineOf(options);
-  const {env, signal} = machine;
-  const asked = options.version === undefined ? undefined : await resolveVersion(options.version, options);
-  if (assets !== undefined) return fromNamedFolder(assets, '--assets', asked);
-  if (env.KUBEBUILDER_ASSETS) return fromNamedFolder(env.KUBEBUILDER_ASSETS, 'KUBEBUILDER_ASSETS', asked);
-
+  const asked = options.version === undefined ? undefined : await resolveVersion(options.version, machine);
+  const {chosen, lastResort} = await findInstalled(machine, options.assets, asked);
+  if (chosen) return chosen;
   const version = asked ?? DEFAULT_VERSION;
-  const cached = await fromCache(cacheOf(machine), version);
-  if (cached?.controllerManager) return cached;
-  const found = await binariesOnPath(env);
-  const onPath = found && satisfies(found.version, asked ?? found.version) ? found : undefined;
-  if (onPath?.controllerManager) return onPath;
-  if (cached) return cached;
   return install(INSTALLERS, cacheOf(machine), {...machine, version}).catch((error: unknown) => {
-    if (!onPath || signal?.aborted) throw error;
-    return onPath;
+    if (!lastResort || machine.signal?.aborted) throw error;
+    return lastResort;
   });
 }
 
-/** `1.31` or `1.31.4`, from what the user typed. `latest` is the newest that a source, the cache or PATH has. */
-export async function resolveVersion(text: string, options: BinaryOptions = {}): Promise<string> {
-  if (text.trim() !== 'latest') return parseVersion(text);
+/** The version that a sandbox would run, which may lack its patch number. It installs nothing. */
+export async function sandboxVersion(options: BinaryOptions = {}): Promise<string> {
   const machine = machineOf(options);
+  if (options.version !== undefined) return resolveVersion(options.version, machine);
+  return (await findInstalled(machine, options.assets, undefined)).chosen?.version ?? DEFAULT_VERSION;
+}
+
+/** `lastResort` is for when nothing can be installed. */
+async function findInstalled(
+  machine: Machine,
+  assets: string | undefined,
+  asked: string | undefined,
+): Promise<{chosen?: Binaries; lastResort?: Binaries}> {
+  const {env} = machine;
+  if (assets !== undefined) return {chosen: await fromNamedFolder(assets, '--assets', asked)};
+  if (env.KUBEBUILDER_ASSETS)
+    return {chosen: await fromNamedFolder(env.KUBEBUILDER_ASSETS, 'KUBEBUILDER_ASSETS', asked)};
+
+  const cached = await fromCache(cacheOf(machine), asked ?? DEFAULT_VERSION);
+  if (cached?.controllerManager) return {chosen: cached};
+  const found = await binariesOnPath(env);
+  const onPath = found && satisfies(found.version, asked ?? found.version) ? found : undefined;
+  return onPath?.controllerManager ? {chosen: onPath} : {chosen: cached, lastResort: onPath};
+}
+
+/** `1.31` or `1.31.4`, from what the user typed. `latest` is the newest that a source, the cache or PATH has. */
+async function resolveVersion(text: string, machine: Machine): Promise<string> {
+  if (text.trim() !== 'latest') return parseVersion(text);
   machine.progress('Looking for the newest Kubernetes');
   const lists = await Promise.allSettled([
     ...INSTALLERS.flatMap((installer) => installer.versions?.(machine) ?? []),

@@ -4,7 +4,7 @@ import {join} from 'node:path';
 import {promisify} from 'node:util';
 import {expect, test} from 'vitest';
 import type {Binaries} from '../../src/sandbox/binary-folder.js';
-import {findBinaries} from '../../src/sandbox/binaries.js';
+import {findBinaries, sandboxVersion} from '../../src/sandbox/binaries.js';
 import {findClient, packagesFor} from '../../src/sandbox/conda.js';
 import {ALL, machine, writeBinaries} from './machine.js';
 
@@ -70,6 +70,17 @@ test('binaries on PATH are used, unless another version is asked for', async () 
   for (const version of [undefined, '1.33']) expect(sourcesOf(await find(version))).toEqual(['PATH', 'PATH', 'PATH']);
   expect(requests).toEqual([]);
   expect(sourcesOf(await find('1.36'))).toEqual(['envtest', 'envtest', 'release']);
+});
+
+test('the version that charts are rendered for is that of the binaries, and none are installed for it', async () => {
+  const {path, env, requests} = await machineWith('linux-arm64', false);
+  const versionWith = (more = {}) => sandboxVersion({env, platform: 'linux-arm64', ...more});
+  expect(await versionWith()).toBe('1.34');
+  await writeBinaries(env.PATH, '1.33.5', ALL);
+  expect(await versionWith()).toBe('1.33.5');
+  expect(await versionWith({assets: await writeBinaries(join(path, 'assets'), '1.29.0')})).toBe('1.29.0');
+  expect(await versionWith({version: 'v1.31'})).toBe('1.31');
+  expect(requests).toEqual([]);
 });
 
 test('those with no matching controller manager are used only if no source answers', async () => {
