@@ -32,8 +32,8 @@ export class OidcTokens {
   async #refresh(): Promise<void> {
     if (!['idp-issuer-url', 'client-id', 'refresh-token'].every((key) => this.config[key]))
       throw new UserError('The OIDC token is missing or has expired. Log in again.');
-    const tokens = await refreshedTokens(this.config).catch((error: Error) => {
-      throw new UserError(`Cannot refresh the OIDC token: ${messageOf(error.cause ?? error)}. Log in again.`);
+    const tokens = await refreshedTokens(this.config).catch((error: unknown) => {
+      throw new UserError(`Cannot refresh the OIDC token: ${messageOf(error)}. Log in again.`);
     });
     this.config = {...this.config, ...tokens};
     if (!this.source) return;

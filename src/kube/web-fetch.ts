@@ -2,7 +2,10 @@ import {Agent, fetch, Pool, ProxyAgent, type RequestInit, type Response} from 'u
 import {rememberCredential} from '../model/conceal.js';
 import {proxyFor} from './proxy.js';
 
-/** For any server but the API server. It takes the proxy that kubectl would, for each host that it is redirected to. */
+/**
+ * For any server but the API server. It takes the proxy that kubectl would, for each host that it is redirected to. It
+ * rejects with the first cause, since fetch's own error says only "fetch failed".
+ */
 export function webFetch(url: URL | string, init: RequestInit, env: NodeJS.ProcessEnv, ca?: Buffer): Promise<Response> {
   const dispatcher = new Agent({
     factory(origin) {
@@ -12,5 +15,11 @@ export function webFetch(url: URL | string, init: RequestInit, env: NodeJS.Proce
       return new ProxyAgent({uri: proxy.href.replace(/^socks5h:/, 'socks5:'), requestTls: {ca}});
     },
   });
-  return fetch(url, {...init, dispatcher});
+  return fetch(url, {...init, dispatcher}).catch((error: unknown) => {
+    throw firstCauseOf(error);
+  });
+}
+
+function firstCauseOf(error: unknown): unknown {
+  return error instanceof Error && error.cause ? firstCauseOf(error.cause) : error;
 }

@@ -56,13 +56,9 @@ async function get(url: URL, env: NodeJS.ProcessEnv, signal: AbortSignal | undef
   // Most runs download nothing, and the client is large.
   const {webFetch} = await import('../kube/web-fetch.js');
   const response = await webFetch(url, {signal}, env).catch((error: unknown) => {
-    throw new Error(`can't reach ${shown(url)} (${messageOf(firstCauseOf(error))})`);
+    throw new Error(`can't reach ${shown(url)} (${messageOf(error)})`);
   });
   if (response.ok) return response;
   await response.body?.cancel();
   throw new Error(`${shown(url)} answered ${response.status}`);
-}
-
-function firstCauseOf(error: unknown): unknown {
-  return error instanceof Error && error.cause ? firstCauseOf(error.cause) : error;
 }
