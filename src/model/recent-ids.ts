@@ -1,5 +1,5 @@
 /**
- * Like `Recent`, for request ids, of which a log holds millions. It keeps a 53-bit digest of each id instead of its
+ * Like `Recent`, for request ids and names, of which a run may see millions. It keeps a 53-bit digest of each id instead of its
  * text, so there is nothing for the garbage collector to do. Two ids are confused once in about 10^11 look-ups.
  *
  * For a million ids and a size of 30,000, it took 1.1 s of CPU time and 2 MiB, and lru-cache 1.6 s and 5.6 MiB.

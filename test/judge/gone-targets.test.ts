@@ -1,4 +1,4 @@
-import {expect, it} from 'vitest';
+import {describe, expect, it} from 'vitest';
 import {Story, watching} from './story.js';
 
 const HEALTHY = {'status.observedGeneration': 1, 'status.ready': true};
@@ -54,4 +54,33 @@ it('keeps a finding that is made only when its target is closed', () => {
   const report = churn(story, 600);
   expect(report.rules).toEqual(['stale-write']);
   expect(report.objects.map(({object}) => object.name)).not.toContain('a');
+});
+
+describe('with expect', () => {
+  function settleAndGo(rule: string, first: object) {
+    const story = new Story('watch', {expect: [{rule}]});
+    const target = story.put('added', 'target', 'first', 'Widget first', first);
+    target.set(HEALTHY);
+    story.wait(31_000);
+    target.remove();
+    return churn(story, 600);
+  }
+
+  it('counts a forgotten target as checked', () => {
+    expect(settleAndGo('self.spec.size == 1', {'spec.size': 1})).toMatchObject({verdict: 'pass'});
+  });
+
+  it('fails on a forgotten target', () => {
+    expect(settleAndGo('self.spec.size == 1', {'spec.size': 2})).toMatchObject({
+      findings: [{rule: 'expectation-failed', object: {name: 'first'}}],
+      reasons: [],
+    });
+  });
+
+  it('says that it could not be evaluated on a forgotten target', () => {
+    expect(settleAndGo('self.spec.sise == 1', {'spec.size': 1})).toMatchObject({
+      verdict: 'inconclusive',
+      reasons: [expect.stringContaining('could not be evaluated on Widget first')],
+    });
+  });
 });

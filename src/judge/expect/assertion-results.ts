@@ -54,10 +54,12 @@ interface TreeResults {
 /** What one assertion has given so far. A failure is reported only when its tree closes, since it may yet be repaired. */
 export class AssertionResults {
   readonly #byTree = new Map<Tree, TreeResults>();
+  /** All the watched trees that have closed, as one. Any number may, so it keeps only the first failure of each sort. */
+  readonly #closed = noResults();
   /** Trees with a failure that had not lasted for the timeout when the watch, the trial or its step ended. */
   readonly #undecided = new Map<Tree, Failure>();
-  /** Watched trees that got a new input before a failure had lasted for the timeout. */
-  readonly #superseded = new Map<Tree, Failure>();
+  /** The first failure in a watched tree that got a new input before it had lasted for the timeout. */
+  #superseded?: Failure;
 
   constructor(
     private readonly store: ObjectStore,
@@ -109,24 +111,26 @@ export class AssertionResults {
   dismiss(tree: Tree): void {
     this.#byTree.delete(tree);
     this.#undecided.delete(tree);
-    this.#superseded.delete(tree);
   }
 
   close(tree: Tree, at: number): FindingDraft | undefined {
     if (!this.#byTree.has(tree)) return undefined;
     const results = this.#resultsOf(tree);
     const current = currentFailure(results);
-    if (current && !this.#counts(current, at)) this.#undecided.set(tree, current);
+    if (current && !this.#counts(current, at) && (tree.trial || this.#undecided.size === 0))
+      this.#undecided.set(tree, current);
     results.failures = results.failures.filter((each) => this.#counts(each, at));
     results.decided ||= results.failures.length > 0;
     const failure = results.failures.findLast(({problem}) => !problem);
+    if (!tree.trial) this.#addToClosed(tree, results);
     return failure && this.#draftOf(failure);
   }
 
   /** What was left unchecked, once every tree has closed. */
   *limits(): Iterable<Omit<CoverageNote, 'type'>> {
     const name = `The expect rule "${this.#expression}"`;
-    const all = [...this.#byTree].flatMap(([tree, results]) => (tree.trial?.purpose === 'shrink' ? [] : results));
+    const kept = [...this.#byTree].flatMap(([tree, results]) => (tree.trial?.purpose === 'shrink' ? [] : results));
+    const all = [...kept, this.#closed];
     const known = new Map(all.flatMap(({fields}) => [...fields]));
     const removedIn = ({scope, problem}: Failure): string[] => {
       const missing = problem?.missing;
@@ -142,7 +146,7 @@ export class AssertionResults {
     const unexplained = problems.find((failure) => removedIn(failure).length === 0);
     const hasFailed = all.some(({failures}) => failures.some(({problem}) => !problem));
     const undecided = [...this.#undecided.values()].find(({tree}) => tree.trial?.purpose !== 'shrink');
-    const [superseded] = this.#superseded.values();
+    const superseded = this.#superseded;
     const timeout = showDuration(this.store.settings.timeoutMs);
     if (unexplained) {
       const message = `${name} could not be evaluated on ${nameOf(unexplained.scope.self)}: ${unexplained.problem?.message}.`;
@@ -181,14 +185,25 @@ export class AssertionResults {
   /** A new input ends the state that the last result was about. */
   #resultsOf(tree: Tree): TreeResults {
     const {inputAt} = tree;
-    const results = this.#byTree.get(tree) ?? {inputAt, held: false, decided: false, fields: new Map(), failures: []};
+    const results = this.#byTree.get(tree) ?? noResults(inputAt);
     this.#byTree.set(tree, results);
     if (results.inputAt === inputAt) return results;
     const current = currentFailure(results);
     if (current) current.until = inputAt;
-    if (current && !this.#counts(current, inputAt ?? 0))
-      (tree.trial ? this.#undecided : this.#superseded).set(tree, current);
+    if (current && !this.#counts(current, inputAt ?? 0)) {
+      if (tree.trial) this.#undecided.set(tree, current);
+      else this.#superseded ??= current;
+    }
     return Object.assign(results, {inputAt, held: false});
+  }
+
+  #addToClosed(tree: Tree, {decided, failures}: TreeResults): void {
+    this.#byTree.delete(tree);
+    this.#closed.decided ||= decided;
+    for (const failure of failures) {
+      if (!this.#closed.failures.some(({problem}) => !problem === !failure.problem))
+        this.#closed.failures.push(failure);
+    }
   }
 
   #noteTrue(tree: Tree, results: TreeResults): void {
@@ -230,6 +245,10 @@ export class AssertionResults {
       evidence,
     };
   }
+}
+
+function noResults(inputAt?: number): TreeResults {
+  return {inputAt, held: false, decided: false, fields: new Map(), failures: []};
 }
 
 function currentFailure({failures}: TreeResults): Failure | undefined {

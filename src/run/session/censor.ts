@@ -2,6 +2,7 @@ import {credentials, secretValues} from '../../model/conceal.js';
 import type {Entry, CoverageNote, RunStarted} from '../../model/entry.js';
 import type {Match} from '../../model/known-values.js';
 import {Recent} from '../../model/recent.js';
+import {RecentIds} from '../../model/recent-ids.js';
 import {aliased} from '../../judge/end-state/normalise.js';
 import {RecordedCopies} from './recorded-copies.js';
 
@@ -20,7 +21,7 @@ const SHOWN_EARLY =
  */
 export class Censor {
   /** What identifies objects and their types. */
-  readonly #names = new Recent<true>(REMEMBERED_NAMES);
+  readonly #names = new RecentIds(REMEMBERED_NAMES);
   /** The matches that the recording has hidden. */
   readonly #hidden = new Recent<true>(REMEMBERED_MATCHES);
   readonly #copies = new RecordedCopies();
@@ -87,11 +88,11 @@ export class Censor {
   }
 
   #noteNames(...names: Array<string | undefined>): void {
-    for (const name of names) if (name !== undefined) this.#names.set(name, true);
+    for (const name of names) if (name !== undefined) this.#names.claim(name);
   }
 
   #isName({text}: Match): boolean {
-    return this.#names.get(text) === true;
+    return this.#names.has(text);
   }
 }
 
