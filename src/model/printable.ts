@@ -1,5 +1,6 @@
 /** Control characters, and the marks that reorder text or break a line. */
 const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+const UNPRINTABLE_IN_LINES = new RegExp(`(?!\\n)${UNPRINTABLE.source}`, 'gu');
 const NAMED: Record<string, string> = {'\n': '\\n', '\r': '\\r', '\t': '\\t'};
 
 /** Text from the cluster, made safe for one line of a terminal. */
@@ -14,7 +15,7 @@ export function printableLines(text: string): string {
 
 /** JSON that is safe for a terminal too. JSON.stringify leaves C1 controls as they are. */
 export function printableJson(value: unknown, indent?: number): string {
-  return JSON.stringify(value, undefined, indent).replace(UNPRINTABLE, (c) => (c === '\n' ? c : unicodeEscape(c)));
+  return JSON.stringify(value, undefined, indent).replace(UNPRINTABLE_IN_LINES, unicodeEscape);
 }
 
 function unicodeEscape(char: string): string {
