@@ -29,12 +29,16 @@ export function environmentOf({kubectl, folder}: Rig, kubeconfig = join(folder, 
 
 /** Starts a program whose CPU time and memory are measured. Its output goes to a file, so that it never waits for us. */
 export async function launch(rig: Rig, command: string[], kubeconfig?: string) {
+  return launchIn(environmentOf(rig, kubeconfig), rig, command);
+}
+
+export async function launchIn(env: NodeJS.ProcessEnv, rig: Rig, command: string[]) {
   const output = join(rig.folder, `output-${started++}`);
   const file = openSync(output, 'w');
   const began = performance.now();
   const shell = spawn('bash', ['-c', TIMED, 'bash', ...command], {
     cwd: root,
-    env: environmentOf(rig, kubeconfig),
+    env,
     stdio: ['pipe', file, 'pipe', 'pipe'],
   });
   closeSync(file);
