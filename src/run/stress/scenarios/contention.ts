@@ -2,8 +2,6 @@ import {create, endFaults, inject, pause, update, wait} from '../plans/step.js';
 import {NOTHING_VARIES, type Scenario} from './scenario.js';
 import {manifestName} from '../values/spec.js';
 
-const INPUTS_CONTENDED = 3;
-
 export const contentionScenario: Scenario = {
   name: 'contention',
   summary: 'a rival writes to the target or an input during updates',
@@ -23,7 +21,7 @@ export const contentionScenario: Scenario = {
         endFaults(),
         wait('settled'),
       ],
-      ...[target, ...inputs.slice(0, INPUTS_CONTENDED)].map((object) => [
+      ...[target, ...inputs].map((object) => [
         ...setUp,
         inject({fault: 'rival', object: manifestName(base.subject, object)}),
         update(other),

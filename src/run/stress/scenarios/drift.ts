@@ -1,13 +1,11 @@
 import {create, drift, wait} from '../plans/step.js';
 import type {Scenario} from './scenario.js';
 
-const MOST_CHILDREN = 8;
-
 export const driftScenario: Scenario = {
   name: 'drift',
   summary: 'deletes or edits each child; waits, then pokes the parent, then restarts the controller',
   plan({base, survey}) {
-    const trials = survey.children.slice(0, MOST_CHILDREN).flatMap((child) => {
+    const trials = survey.children.flatMap((child) => {
       const edits = [...(child.deletable ? [undefined] : []), ...child.edits];
       return edits.map((edit) => [create(base), wait('settled'), drift(child.key, edit)]);
     });

@@ -2,8 +2,6 @@ import {toDuration} from '../../../model/duration.js';
 import {create, deleteTarget, endFaults, inject, pause, update, wait} from '../plans/step.js';
 import {oneForEachField, type Scenario} from './scenario.js';
 
-const MOST_KINDS = 6;
-
 export const lagScenario: Scenario = {
   name: 'lag',
   summary: "delays the controller's watch, one kind at a time, during create, flip and recreate",
@@ -11,7 +9,7 @@ export const lagScenario: Scenario = {
   plan({base, variants, survey, lagMs, random, collectsGarbage}) {
     if (survey.watched.length === 0) return "the controller watches none of the trial's kinds";
     const [first = base, ...others] = oneForEachField(variants, 3);
-    return survey.watched.slice(0, MOST_KINDS).flatMap(({resource}) => {
+    return survey.watched.flatMap(({resource}) => {
       const lagging = inject({fault: 'lag', watch: resource, by: toDuration(lagMs)});
       const end = [pause(Math.round(1.3 * lagMs)), endFaults(), wait('settled')];
       const setUp = [create(base), wait('settled'), lagging];

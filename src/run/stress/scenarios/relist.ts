@@ -2,8 +2,6 @@ import {burst, create, deleteTarget, endFaults, inject, pause, update, wait, typ
 import type {Spec} from '../values/spec.js';
 import {ARRIVAL_MS, oneForEachField, type Materials, type Scenario} from './scenario.js';
 
-/** Each kind's 410 needs the controller to itself, from the first step to the verdict. */
-const MOST_OTHER_KINDS = 3;
 /** For the garbage collector, or the controller, to have removed some children. */
 const CLEAN_UP_MS = 500;
 
@@ -15,13 +13,9 @@ export const relistScenario: Scenario = {
     const {base, survey} = materials;
     const watched = survey.watched.map(({resource}) => resource);
     const {resource: own} = base.subject.target.type;
-    const others = watched
-      .filter((resource) => resource !== own)
-      .map((resource) => onOtherKind(resource, materials))
-      .filter((trials) => trials.length > 0);
     const trials = [
       ...(watched.includes(own) ? onTarget(own, materials) : []),
-      ...others.slice(0, MOST_OTHER_KINDS).flat(),
+      ...watched.filter((resource) => resource !== own).flatMap((resource) => onOtherKind(resource, materials)),
     ];
     return trials.length > 0 ? trials : "the controller watches none of the trial's kinds";
   },
