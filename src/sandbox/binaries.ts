@@ -7,7 +7,7 @@ import {binariesOnPath, readBinaries, type Binaries} from './binary-folder.js';
 import {conda} from './conda.js';
 import {envtest} from './envtest.js';
 import {etcdOnPath} from './etcd-on-path.js';
-import {install} from './install.js';
+import {complete, install} from './install.js';
 import {PLATFORM, type Machine} from './installer.js';
 import {kubernetesRelease} from './kubernetes-release.js';
 import {candidates, DEFAULT_VERSION, newestFirst, parseVersion, satisfies} from './version.js';
@@ -24,29 +24,36 @@ export interface BinaryOptions extends Partial<Machine> {
 /** Looks in the named folder, else in the cache, else on PATH, else installs into the cache. */
 export async function findBinaries(options: BinaryOptions = {}): Promise<Binaries> {
   const machine = machineOf(options);
-  const asked = options.version === undefined ? undefined : await resolveVersion(options.version, machine);
-  const {chosen, lastResort} = await findInstalled(machine, options.assets, asked);
-  if (chosen) return chosen;
-  const version = asked ?? DEFAULT_VERSION;
-  return install(INSTALLERS, cacheOf(machine), {...machine, version}).catch((error: unknown) => {
-    if (!lastResort || machine.signal?.aborted) throw error;
-    return lastResort;
-  });
+  const {version, unasked} = await resolveVersion(options.version, machine);
+  return {...(await findOrInstall(machine, options.assets, version)), unasked};
 }
 
 /** The version that a sandbox would run, which may lack its patch number. It installs nothing. */
 export async function sandboxVersion(options: BinaryOptions = {}): Promise<string> {
   const machine = machineOf(options);
-  if (options.version !== undefined) return resolveVersion(options.version, machine);
-  return (await findInstalled(machine, options.assets, undefined)).chosen?.version ?? DEFAULT_VERSION;
+  const {version} = await resolveVersion(options.version, machine);
+  if (version !== undefined) return version;
+  const {chosen, partlyCached} = await findInstalled(machine, options.assets, undefined);
+  return (chosen ?? partlyCached)?.version ?? DEFAULT_VERSION;
 }
 
-/** `lastResort` is for when nothing can be installed. */
+async function findOrInstall(machine: Machine, assets?: string, asked?: string): Promise<Binaries> {
+  const {chosen, partlyCached, partlyOnPath} = await findInstalled(machine, assets, asked);
+  if (chosen) return chosen;
+  if (partlyCached) return complete([kubernetesRelease], partlyCached, machine);
+  const version = asked ?? DEFAULT_VERSION;
+  return install(INSTALLERS, cacheOf(machine), {...machine, version}).catch((error: unknown) => {
+    if (!partlyOnPath || machine.signal?.aborted) throw error;
+    return partlyOnPath;
+  });
+}
+
+/** Binaries with no controller manager are `chosen` only if the user named their folder. */
 async function findInstalled(
   machine: Machine,
   assets: string | undefined,
   asked: string | undefined,
-): Promise<{chosen?: Binaries; lastResort?: Binaries}> {
+): Promise<{chosen?: Binaries; partlyCached?: Binaries; partlyOnPath?: Binaries}> {
   const {env} = machine;
   if (assets !== undefined) return {chosen: await fromNamedFolder(assets, '--assets', asked)};
   if (env.KUBEBUILDER_ASSETS)
@@ -56,12 +63,16 @@ async function findInstalled(
   if (cached?.controllerManager) return {chosen: cached};
   const found = await binariesOnPath(env);
   const onPath = found && satisfies(found.version, asked ?? found.version) ? found : undefined;
-  return onPath?.controllerManager ? {chosen: onPath} : {chosen: cached, lastResort: onPath};
+  return onPath?.controllerManager ? {chosen: onPath} : {partlyCached: cached, partlyOnPath: onPath};
 }
 
 /** `1.31` or `1.31.4`, from what the user typed. `latest` is the newest that a source, the cache or PATH has. */
-async function resolveVersion(text: string, machine: Machine): Promise<string> {
-  if (text.trim() !== 'latest') return parseVersion(text);
+async function resolveVersion(
+  text: string | undefined,
+  machine: Machine,
+): Promise<Partial<Pick<Binaries, 'version' | 'unasked'>>> {
+  if (text === undefined) return {};
+  if (text.trim() !== 'latest') return {version: parseVersion(text)};
   machine.progress('Looking for the newest Kubernetes');
   const lists = await Promise.allSettled([
     ...INSTALLERS.flatMap((installer) => installer.versions?.(machine) ?? []),
@@ -69,11 +80,12 @@ async function resolveVersion(text: string, machine: Machine): Promise<string> {
     binariesOnPath(machine.env).then((found) => (found ? [found.version] : [])),
   ]);
   machine.signal?.throwIfAborted();
-  const [newest] = newestFirst(lists.flatMap((list) => (list.status === 'fulfilled' ? list.value : [])));
-  if (newest) return newest;
-  const failures = lists.flatMap((list) => (list.status === 'rejected' ? `  - ${messageOf(list.reason)}` : []));
+  const [version] = newestFirst(lists.flatMap((list) => (list.status === 'fulfilled' ? list.value : [])));
+  const unasked = lists.flatMap((list) => (list.status === 'rejected' ? messageOf(list.reason).trim() : []));
+  if (version) return {version, unasked};
+  const reasons = unasked.map((reason) => `  - ${reason}`);
   throw new UserError(
-    ["Can't find the newest Kubernetes.", ...failures, 'Give --kubernetes-version as 1.34.'].join('\n'),
+    ["Can't find the newest Kubernetes.", ...reasons, 'Give --kubernetes-version as 1.34.'].join('\n'),
   );
 }
 

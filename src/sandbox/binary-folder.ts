@@ -1,4 +1,5 @@
 import {execFile} from 'node:child_process';
+import {devNull} from 'node:os';
 import {dirname, resolve} from 'node:path';
 import {promisify} from 'node:util';
 import {findOnPath, isExecutable} from '../files/executable.js';
@@ -18,6 +19,8 @@ export interface Binaries {
   kubectl?: string;
   /** Why the sources that were just tried gave no controller manager. */
   failures?: string[];
+  /** For `latest`: why some sources could not be asked for a newer version. */
+  unasked?: string[];
 }
 
 /** The binaries in a folder or in its `bin`. Throws UserError if they can't make a control plane. */
@@ -37,7 +40,7 @@ export async function binariesOnPath(env: NodeJS.ProcessEnv): Promise<Binaries |
   const [etcd, apiServer, manager, kubectl] = BINARY_NAMES.map((name) => findOnPath(name, env)).map(
     (path) => path && resolve(path),
   );
-  if (!etcd || !apiServer) return undefined;
+  if (!etcd || !apiServer || !(await printedVersionOf(etcd).then(Boolean, () => false))) return undefined;
   const [version, managerVersion] = await Promise.all(
     [apiServer, manager].map(async (path) => path && (await versionOf(path).catch(() => undefined))),
   );
@@ -46,11 +49,18 @@ export async function binariesOnPath(env: NodeJS.ProcessEnv): Promise<Binaries |
   return {folder: dirname(apiServer), version, etcd, apiServer, controllerManager, kubectl};
 }
 
-export async function versionOf(binary: string): Promise<string> {
-  const {stdout} = await promisify(execFile)(binary, ['--version'], {timeout: 60_000}).catch((error: unknown) => {
+/** It runs as in the sandbox, away from the user's home and folder, where a version manager's shim may not. */
+export async function printedVersionOf(binary: string): Promise<string> {
+  const env = {PATH: process.env.PATH, HOME: devNull, ETCD_UNSUPPORTED_ARCH: process.arch};
+  const options = {cwd: '/', env, timeout: 60_000};
+  const {stdout} = await promisify(execFile)(resolve(binary), ['--version'], options).catch((error: unknown) => {
     throw new UserError(`${binary} does not run on this machine (${messageOf(error).trim().split('\n').at(-1)}).`);
   });
-  const version = /v(\d+\.\d+\.\d+)/.exec(stdout)?.[1];
+  return stdout;
+}
+
+export async function versionOf(binary: string): Promise<string> {
+  const version = /v(\d+\.\d+\.\d+)/.exec(await printedVersionOf(binary))?.[1];
   if (version === undefined) throw new UserError(`${binary} --version printed no Kubernetes version.`);
   return version;
 }

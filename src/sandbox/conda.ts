@@ -14,8 +14,10 @@ export const conda: Installer = {
   name: 'conda-forge',
   has: (platform) => [...(hasEtcd(platform) ? ['etcd'] : []), 'kube-apiserver', 'kube-controller-manager', 'kubectl'],
   async versions({env, signal}) {
+    const client = clientIn(env);
+    if (client === undefined) return [];
     const args = ['search', '--json', ...CHANNEL, 'kubernetes-server'];
-    const {stdout} = await promisify(execFile)(findClient(env), args, {env, signal, maxBuffer: Infinity});
+    const {stdout} = await promisify(execFile)(client, args, {env, signal, maxBuffer: Infinity});
     // Each client nests the packages in its own way.
     return [...stdout.matchAll(/"version":\s*"([^"]+)"/g)].map(([, version = '']) => version);
   },
@@ -85,13 +87,17 @@ async function run(client: string, args: string[], env: NodeJS.ProcessEnv, signa
 }
 
 export function findClient(env: NodeJS.ProcessEnv): string {
+  const client = clientIn(env);
+  if (client === undefined) throw new Error('none of micromamba, mamba and conda is installed');
+  return client;
+}
+
+function clientIn(env: NodeJS.ProcessEnv): string | undefined {
   // An activated shell may have these only as functions, with the executable's path in a variable.
   const paths = [
     ...['micromamba', 'mamba', 'conda'].map((name) => findOnPath(name, env)),
     env.MAMBA_EXE,
     env.CONDA_EXE,
   ];
-  const client = paths.find((path) => path !== undefined && isExecutable(path));
-  if (client === undefined) throw new Error('none of micromamba, mamba and conda is installed');
-  return client;
+  return paths.find((path) => path !== undefined && isExecutable(path));
 }

@@ -1,8 +1,7 @@
-import {execFile} from 'node:child_process';
 import {symlink} from 'node:fs/promises';
 import {join, resolve} from 'node:path';
-import {promisify} from 'node:util';
 import {findOnPath} from '../files/executable.js';
+import {printedVersionOf} from './binary-folder.js';
 import type {Installer} from './installer.js';
 
 /** Such as Homebrew's, for an API server that came without one. */
@@ -13,7 +12,7 @@ export const etcdOnPath: Installer = {
     const etcd = findOnPath('etcd', env);
     if (!etcd || missing.includes('kube-apiserver')) return;
     // A version manager's shim is there even if the program is not.
-    await promisify(execFile)(etcd, ['--version'], {timeout: 60_000});
+    await printedVersionOf(etcd);
     await symlink(resolve(etcd), join(target, 'bin', 'etcd'));
   },
 };

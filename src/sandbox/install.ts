@@ -1,10 +1,10 @@
 import {mkdir, mkdtemp, rename, rm} from 'node:fs/promises';
-import {join} from 'node:path';
+import {dirname, join} from 'node:path';
 import {isExecutable} from '../files/executable.js';
 import {messageOf, UserError} from '../model/user-error.js';
 import {makeScratchDir} from '../process/scratch.js';
 import {BINARY_NAMES, readBinaries, versionOf, type Binaries} from './binary-folder.js';
-import type {Installation, Installer} from './installer.js';
+import type {Installation, Installer, Machine} from './installer.js';
 import {satisfies} from './version.js';
 
 type Request = Omit<Installation, 'missing' | 'workDir' | 'target'>;
@@ -29,6 +29,20 @@ export async function install(installers: Installer[], cache: string, request: R
     });
     const installed = await moveInto(join(cache, gathered.version), target);
     return installed.controllerManager ? installed : {...installed, failures};
+  } finally {
+    await staging.remove();
+  }
+}
+
+/** Asks again for what a cached version lacks. The installers must add each binary in one rename. */
+export async function complete(installers: Installer[], cached: Binaries, machine: Machine): Promise<Binaries> {
+  const {folder, version} = cached;
+  // A read-only cache is used as it is.
+  const staging = await makeScratchDir(dirname(folder)).catch(() => undefined);
+  if (!staging) return cached;
+  try {
+    const failures = await gather(installers, {...machine, version}, staging.path, folder);
+    return {...(await readBinaries(folder)), failures};
   } finally {
     await staging.remove();
   }

@@ -71,6 +71,8 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
       `${binaries.folder} has no kube-controller-manager${binaries.failures?.length ? ` (${binaries.failures.join('; ')})` : ''}. Add the binary to it, or install micromamba and then remove or stop using that folder.`,
     );
   }
+  if (binaries.unasked?.length)
+    notes.push(`Kubernetes ${binaries.version} may not be the latest: ${binaries.unasked.join('; ')}.`);
 
   for (let attempt = 1; ; attempt++) {
     try {

@@ -32,6 +32,19 @@ test('goes on without a controller manager that has the wrong checksum, and says
   expect([controllerManager, failures?.at(-1)]).toEqual([undefined, expect.stringContaining('SHA-256')]);
 });
 
+test('a later run gets the controller manager whose download failed', async () => {
+  const {env, files, cache} = await machine(undefined, 'linux-arm64');
+  const find = () => findBinaries({env, platform: 'linux-arm64'});
+  const path = '/release/v1.34.10/bin/linux/arm64/kube-controller-manager';
+  const manager = files.get(path)!;
+  files.delete(path);
+  for (const {controllerManager, failures} of [await find(), await find()])
+    expect([controllerManager, failures?.at(-1)]).toEqual([undefined, expect.stringContaining('answered 404')]);
+  files.set(path, manager);
+  expect((await find()).controllerManager).toBe(join(cache, '1.34.10/bin/kube-controller-manager'));
+  expect(await readdir(cache)).toEqual(['1.34.10']);
+});
+
 test('says what each source lacked', async () => {
   const {env, files} = await machine();
   await expect(findBinaries({env, version: '1.3'})).rejects.toThrow(

@@ -46,8 +46,12 @@ test.each([
   const {env, files} = await machineWith(platform, true);
   const binaries = await findBinaries({env, platform, version: 'latest'});
   expect([binaries.version, sourcesOf(binaries)]).toEqual(['1.36.2', sources]);
+  expect(binaries.unasked).toEqual([]);
   files.clear();
-  expect((await findBinaries({env, platform, version: 'latest'})).folder).toBe(binaries.folder);
+  expect(await findBinaries({env, platform, version: 'latest'})).toMatchObject({
+    folder: binaries.folder,
+    unasked: [expect.stringContaining('index.yaml answered 404')],
+  });
 });
 
 test('an etcd on PATH spares a Mac the archive', async () => {
@@ -57,9 +61,14 @@ test('an etcd on PATH spares a Mac the archive', async () => {
   expect(requests).toEqual([]);
 });
 
-test('one that does not run is passed over', async () => {
+test.each([
+  ['does not run', 'exit 127'],
+  ["is a shim that needs the user's home", '[ -d "$HOME" ] && echo 3.6.0'],
+  ["is a shim that needs the project's folder", '[ -e package.json ] && echo 3.6.0'],
+])('one that %s is passed over, with the other binaries on PATH', async (_, script) => {
   const {env, installClient} = await machineWith('darwin-arm64', true);
-  await installClient('etcd', 'exit 127');
+  await writeBinaries(env.PATH, '1.33.5', ALL, 'PATH');
+  await installClient('etcd', script);
   expect(sourcesOf(await findBinaries({env, platform: 'darwin-arm64'}))).toEqual(['envtest', 'conda', 'conda']);
 });
 
