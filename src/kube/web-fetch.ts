@@ -11,8 +11,17 @@ export function webFetch(url: URL | string, init: RequestInit, env: NodeJS.Proce
     factory(origin) {
       const proxy = proxyFor(new URL(origin), undefined, env);
       if (!proxy) return new Pool(origin, {connect: {ca}});
-      rememberCredential(proxy.password);
-      return new ProxyAgent({uri: proxy.href.replace(/^socks5h:/, 'socks5:'), requestTls: {ca}});
+      const {href, username, password} = proxy;
+      rememberCredential(password);
+      const login = Buffer.from([username, password].map(decodeURIComponent).join(':')).toString('base64');
+      return new ProxyAgent({
+        uri: href.replace(/^socks5h:/, 'socks5:'),
+        // By itself it sends no login that lacks a password.
+        token: username ? `Basic ${login}` : undefined,
+        // Many proxies allow a tunnel only to port 443, so plain HTTP is sent to them as it is.
+        proxyTunnel: false,
+        requestTls: {ca},
+      });
     },
   });
   return fetch(url, {...init, dispatcher}).catch((error: unknown) => {
