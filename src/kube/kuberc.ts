@@ -28,7 +28,9 @@ export async function allowedCommand(
   flag: string | undefined,
   env: NodeJS.ProcessEnv,
 ): Promise<string> {
-  if (env.KUBERC === 'off' || env.KUBECTL_KUBERC === 'false') return command;
+  const off = env.KUBERC === 'off' ? 'KUBERC=off' : env.KUBECTL_KUBERC === 'false' && 'KUBECTL_KUBERC=false';
+  if (off && flag) throw new UserError(`${off} turns off the kuberc that --kuberc names. Remove one of them.`);
+  if (off) return command;
   const named = flag || env.KUBERC;
   const path = named || inKubeFolder('kuberc', env);
   if (path === undefined) return command;

@@ -20,12 +20,16 @@ export async function saveProviderConfig({path, name}: UserSource, values: OidcC
   const lock = `${path}.lock`;
   await takeLock(lock);
   try {
-    const document = parseDocument(decodeYaml(await readFile(path)), {merge: true});
+    const text = decodeYaml(await readFile(path));
+    const document = parseDocument(text, {merge: true});
     const {users} = document.toJS() as {users: Array<{name: string}>};
     const config = ['users', users.findIndex((user) => user.name === name), 'user', 'auth-provider', 'config'];
     if (!document.hasIn(config)) throw new Error(`the user "${name}" has no auth-provider of its own`);
     for (const [key, value] of Object.entries(values)) if (value) document.setIn([...config, key], value);
-    const bytes = Buffer.from(document.toString({lineWidth: 0}));
+    const isJson = text.trimStart().startsWith('{');
+    const bytes = Buffer.from(
+      isJson ? `${JSON.stringify(document, undefined, 2)}\n` : document.toString({lineWidth: 0}),
+    );
     // Cut only afterwards, so that the file is never empty.
     await writeFile(path, bytes, {flag: 'r+', flush: true});
     await truncate(path, bytes.length);

@@ -47,6 +47,10 @@ test('KUBERC names the file, or turns it off', async () => {
   await expect(check(undefined, 'login', {KUBERC: '/absent/kuberc'})).rejects.toThrow(/Cannot read the kuberc/);
 });
 
+test.each([{KUBERC: 'off'}, {KUBECTL_KUBERC: 'false'}])('%j does not silently overrule --kuberc', async (env) => {
+  await expect(allowedCommand('login', folderWith({deny: DENY})('deny'), env)).rejects.toThrow('Remove one of them');
+});
+
 test('a watch runs no plugin that --kuberc denies', async () => {
   const exec = {apiVersion: 'client.authentication.k8s.io/v1', command: 'touch', args: ['ran']};
   const path = folderWith({

@@ -92,6 +92,15 @@ test.each([
   expect([lstatSync(path('config')).isSymbolicLink(), statSync(path('real')).mode & 0o777]).toEqual([true, 0o700]);
 });
 
+test('a JSON kubeconfig stays JSON when it gains a key', async () => {
+  const format = (config: object) =>
+    JSON.stringify(config, (key, value) => (key === 'id-token' ? undefined : value), 2);
+  const {issued, connect, saved} = await loggedIn({format});
+  const tokenSent = await connect();
+  await tokenSent();
+  expect([JSON.parse(saved()).users[1].user['auth-provider'].config['id-token']]).toEqual(issued);
+});
+
 test('a kubeconfig that has gone costs only the saving', async () => {
   const {path, issued, connect, printed} = await loggedIn();
   const tokenSent = await connect();
