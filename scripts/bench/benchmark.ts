@@ -3,8 +3,8 @@ export interface Rig {
   kubectl: string;
   /** A folder of its own, which is removed afterwards. */
   folder: string;
-  /** Multiplies the amount of work. The targets are for 1. */
-  scale: number;
+  /** An amount of work, less with --scale. The targets are for the whole. */
+  scaled: (amount: number) => number;
   /** Has something ended when the benchmark ends, however it does. */
   defer(end: () => unknown): void;
 }

@@ -18,7 +18,7 @@ export const auditLog: Benchmark = {
   name: 'audit',
   async run(rig) {
     const jq = await findJq(rig);
-    const [file, bytes] = [join(rig.folder, 'audit.log'), 500e6 * rig.scale];
+    const [file, bytes] = [join(rig.folder, 'audit.log'), rig.scaled(500e6)];
     const written = await writeAuditLog(file, bytes, 1);
     const [ourRuns, peerRuns] = [[] as Used[], [] as Used[]];
     for (let round = 0; round < ROUNDS; round++) {

@@ -12,7 +12,7 @@ const AT_ONCE = 4;
 export const churn: Benchmark = {
   name: 'churn',
   async run(rig) {
-    const [few, many] = [2000 * rig.scale, 20_000 * rig.scale];
+    const [few, many] = [rig.scaled(2000), rig.scaled(20_000)];
     const sandbox = await startSandbox({controllers: 'none'});
     rig.defer(() => sandbox.stop());
     const {cluster, kubeconfig} = sandbox;

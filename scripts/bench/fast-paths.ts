@@ -20,9 +20,9 @@ type Work = () => number | Promise<number>;
 /** Compares each hand-tuned step of reading an audit log with the built-in that could replace it. */
 export const fastPaths: Benchmark = {
   name: 'fast-paths',
-  async run({folder, scale}) {
+  async run({folder, scaled}) {
     const file = join(folder, 'audit.log');
-    await writeAuditLog(file, 40e6 * scale, 1);
+    await writeAuditLog(file, scaled(40e6), 1);
     const chunks = (await createReadStream(file).toArray()) as Buffer[];
     const lines = readFileSync(file, 'utf8').split('\n').filter(parseMetadataEvent);
     const events = lines.flatMap((line) => parseMetadataEvent(line) ?? []);

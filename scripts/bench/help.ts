@@ -10,7 +10,7 @@ export const helpTime: Benchmark = {
   name: 'help',
   run(rig) {
     const commands = [['-e', ''], ...PROGRAMS.map((program) => [program, '--help'])];
-    const rounds = Array.from({length: Math.ceil(30 * rig.scale)}, () =>
+    const rounds = Array.from({length: rig.scaled(30)}, () =>
       commands.map((args) => {
         const began = performance.now();
         execFileSync(process.execPath, args, {env: environmentOf(rig)});

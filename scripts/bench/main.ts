@@ -15,6 +15,8 @@ import {quickTests, wholeCi} from './suites.js';
 import {tapLatency} from './tap.js';
 import {watchCpu, watchMemory} from './watch.js';
 
+/** These can't be scaled down, and take longest. */
+const SUITES = [quickTests, wholeCi];
 const BENCHMARKS = [
   firstSuspect,
   wholePass,
@@ -29,15 +31,14 @@ const BENCHMARKS = [
   churn,
   manyConflicts,
   overview,
-  quickTests,
-  wholeCi,
+  ...SUITES,
 ];
 const NAMES = BENCHMARKS.map(({name}) => name).join(', ');
 
 const USAGE = `npm run bench -- [NAME…] [--scale 0.1]
   NAME     Only these: ${NAMES}.
-  --scale  Less work, for a quick look. The targets are for the whole.
-It needs Linux and an otherwise idle machine, and exits 1 if a figure falls short.`;
+  --scale  Less work, for a quick look. The targets are for the whole. It leaves out test and ci.
+It needs Linux and an otherwise idle machine, and exits 1 if a figure falls short, or 2 if one can't be measured.`;
 
 function readOptions() {
   const options = {scale: {type: 'string'}, help: {type: 'boolean'}} as const;
@@ -46,7 +47,9 @@ function readOptions() {
   if (!(scale >= 0.01 && scale <= 1)) throw new Error('--scale takes a number from 0.01 to 1.');
   const unknown = positionals.find((name) => !BENCHMARKS.some((benchmark) => benchmark.name === name));
   if (unknown) throw new Error(`There is no benchmark "${unknown}". There are: ${NAMES}.`);
-  const chosen = BENCHMARKS.filter(({name}) => positionals.length === 0 || positionals.includes(name));
+  const chosen = BENCHMARKS.filter((each) =>
+    positionals.length > 0 ? positionals.includes(each.name) : scale === 1 || !SUITES.includes(each),
+  );
   return {chosen, scale, help: values.help};
 }
 
@@ -59,7 +62,8 @@ async function measure(benchmark: Benchmark, kubectl: string, scale: number) {
   const interrupt = () => void endAll().finally(() => process.exit(2));
   process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
   try {
-    return await benchmark.run({kubectl, scale, folder: scratch.path, defer: (end) => void ends.push(end)});
+    const scaled = (amount: number) => Math.max(1, Math.round(amount * scale));
+    return await benchmark.run({kubectl, scaled, folder: scratch.path, defer: (end) => void ends.push(end)});
   } finally {
     await endAll();
     process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
@@ -83,9 +87,14 @@ async function main() {
   const {kubectl, folder} = await findBinaries({progress: console.error});
   if (!kubectl) throw new Error(`${folder} has no kubectl.`);
   for (const benchmark of chosen) {
-    const figures = await measure(benchmark, kubectl, scale);
-    console.log(figures.map(show).join('\n'));
-    if (!figures.every(holds)) process.exitCode = 1;
+    try {
+      const figures = await measure(benchmark, kubectl, scale);
+      console.log(figures.map(show).join('\n'));
+      if (!figures.every(holds)) process.exitCode ??= 1;
+    } catch (error) {
+      console.error(`✗ ${benchmark.name} could not be measured: ${messageOf(error)}`);
+      process.exitCode = 2;
+    }
   }
 }
 

@@ -13,7 +13,7 @@ const START = Date.UTC(2026, 0, 15);
 export const manyConflicts: Benchmark = {
   name: 'conflicts',
   async run(rig) {
-    const objects = 100_000 * rig.scale;
+    const objects = rig.scaled(100_000);
     const [log, page] = [join(rig.folder, 'audit.log'), join(rig.folder, 'report.html')];
     await pipeline(linesFor(objects), createWriteStream(log));
     const reports = ['html', 'json', 'xml', 'md'].flatMap((type) => ['--report', join(rig.folder, `report.${type}`)]);

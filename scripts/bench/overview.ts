@@ -13,7 +13,7 @@ const WATCH_MS = 30_000;
 export const overview: Benchmark = {
   name: 'overview',
   async run(rig) {
-    const objects = 10_000 * rig.scale;
+    const objects = rig.scaled(10_000);
     const {cluster, kubeconfig, auditLog} = await startFleet(rig, objects);
     const stop = new AbortController();
     const misbehaving = misbehave(cluster, 'default', stop.signal);

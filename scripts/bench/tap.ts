@@ -12,7 +12,7 @@ const IDLE = 'kubectl get deployments >/dev/null && echo "$KUBECONFIG" >"$0" && 
 export const tapLatency: Benchmark = {
   name: 'tap',
   async run(rig) {
-    const [warmUp, rounds] = [500 * rig.scale, 2000 * rig.scale];
+    const [warmUp, rounds] = [rig.scaled(500), rig.scaled(2000)];
     const fleet = await startFleet(rig, 1);
     const told = join(rig.folder, 'tap');
     writeFileSync(told, '');

@@ -10,7 +10,7 @@ export const watchCpu: Benchmark = {
   name: 'watch',
   async run(rig) {
     // Enough objects that none has a burst, which would spare us printing its changes.
-    const [objects, changes] = [1000 * rig.scale, 20_000 * rig.scale];
+    const [objects, changes] = [rig.scaled(1000), rig.scaled(20_000)];
     const fleet = await startFleet(rig, objects);
     const peer = await launch(
       rig,
@@ -38,7 +38,7 @@ export const watchCpu: Benchmark = {
 export const watchMemory: Benchmark = {
   name: 'memory',
   async run(rig) {
-    const [objects, few, many] = [10_000 * rig.scale, 20_000 * rig.scale, 200_000 * rig.scale];
+    const [objects, few, many] = [rig.scaled(10_000), rig.scaled(20_000), rig.scaled(200_000)];
     const fleet = await startFleet(rig, objects);
     const watch = await startWatch(rig, fleet.kubeconfig);
     await fleet.change(few);
