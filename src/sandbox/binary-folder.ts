@@ -50,12 +50,14 @@ export async function binariesOnPath(env: NodeJS.ProcessEnv): Promise<Binaries |
 }
 
 /** It runs as in the sandbox, away from the user's home and folder, where a version manager's shim may not. */
-export async function printedVersionOf(binary: string): Promise<string> {
+export async function printedVersionOf(binary: string, ...flags: string[]): Promise<string> {
   const env = {PATH: process.env.PATH, HOME: devNull, ETCD_UNSUPPORTED_ARCH: process.arch};
   const options = {cwd: '/', env, timeout: 60_000};
-  const {stdout} = await promisify(execFile)(resolve(binary), ['--version'], options).catch((error: unknown) => {
-    throw new UserError(`${binary} does not run on this machine (${messageOf(error).trim().split('\n').at(-1)}).`);
-  });
+  const {stdout} = await promisify(execFile)(resolve(binary), [...flags, '--version'], options).catch(
+    (error: unknown) => {
+      throw new UserError(`${binary} does not run on this machine (${messageOf(error).trim().split('\n').at(-1)}).`);
+    },
+  );
   return stdout;
 }
 

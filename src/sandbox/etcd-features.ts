@@ -1,5 +1,4 @@
-import {execFile} from 'node:child_process';
-import {promisify} from 'node:util';
+import {printedVersionOf} from './binary-folder.js';
 import {isAtLeast, satisfies} from './version.js';
 
 export async function canSkipFsync(etcd: string): Promise<boolean> {
@@ -15,9 +14,8 @@ export async function reportsWatchProgress(etcd: string): Promise<boolean> {
 
 /** Undefined if it doesn't run with these flags. */
 function versionOf(etcd: string, ...flags: string[]): Promise<string | undefined> {
-  const options = {env: {ETCD_UNSUPPORTED_ARCH: process.arch}, timeout: 30_000};
-  return promisify(execFile)(etcd, [...flags, '--version'], options).then(
-    ({stdout}) => /\d+\.\d+\.\d+/.exec(stdout)?.[0],
+  return printedVersionOf(etcd, ...flags).then(
+    (printed) => /\d+\.\d+\.\d+/.exec(printed)?.[0],
     () => undefined,
   );
 }
