@@ -14,6 +14,8 @@ import {median, seconds, type Benchmark, type Rig} from './benchmark.js';
 import {environmentOf, launch} from './program.js';
 
 const CONTROLLER = [process.execPath, join(root, 'dist', 'demo-controller.js'), 'correct'];
+/** The example has no Pods, no old version and no list that can be stale. */
+const CANNOT_RUN = ['recover', 'stale', 'upgrade'];
 const LOOP = `for size in $(seq 2 41); do kubectl patch widget "$0" --type=merge -p '{"spec":{"size":'$((size % 5 + 1))'}}'; done`;
 
 export const burstRate: Benchmark = {
@@ -66,7 +68,7 @@ export const sideBySide: Benchmark = {
     const ours = await stress(rig, [...flags, '--', ...CONTROLLER]);
     // One at a time, all would take many minutes. A run that the budget cuts short may be inconclusive.
     const theirs = await stress(rig, [...flags, '--parallel', '1', '--budget', '3m', '--', ...CONTROLLER], {
-      codes: [0, 3],
+      isCutShort: true,
     });
     const show = ({trials, wallSeconds}: typeof ours) => `${trials} in ${seconds(wallSeconds)}`;
     return [
@@ -96,16 +98,20 @@ function writeManifests({folder}: Rig) {
   }) as [string, string];
 }
 
-/** Throws unless it exits with one of `codes`. */
+/** Throws unless every scenario that can run passes. A run that is cut short need only not fail. */
 async function stress(
   rig: Rig,
   args: string[],
-  {kubeconfig, codes = [0]}: {kubeconfig?: string; codes?: number[]} = {},
+  {kubeconfig, isCutShort}: {kubeconfig?: string; isCutShort?: boolean} = {},
 ) {
   const program = await launch(rig, ['kubectl', 'reconcile-stress', '-o', 'json', ...args], kubeconfig);
   const {code, wallSeconds, stderr} = await program.done;
-  if (!codes.includes(code)) throw new Error(`The stress exited with ${code}: ${stderr}${program.stdout()}`);
+  if (code !== 0 && !(isCutShort && code === 3))
+    throw new Error(`The stress exited with ${code}: ${stderr}${program.stdout()}`);
   const {scenarios} = JSON.parse(program.stdout()) as Report;
+  const skipped = scenarios.filter(({name, verdict}) => verdict !== 'pass' && !CANNOT_RUN.includes(name));
+  if (skipped.length > 0 && !isCutShort)
+    throw new Error(`The stress left out ${skipped.map(({name}) => name).join(', ')}.`);
   return {wallSeconds, trials: scenarios.reduce((sum, {trials}) => sum + trials, 0)};
 }
 
